@@ -1,0 +1,16 @@
+CARGO ?= cargo
+PREFIX ?= /usr/local
+TOOLS := docket-lint log-capture prompt-freeze replay-gate tree-fp
+
+.PHONY: build test lint
+
+build:
+	$(CARGO) build --locked --release $(TOOLS:%=-p %)
+
+test:
+	$(CARGO) test --locked --workspace
+
+lint:
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --locked --workspace --all-targets --all-features -- -D warnings
+	$(CARGO) check --locked --workspace

@@ -1,0 +1,18 @@
+//! What every Docket tool does alike: flags, help, errors, output, and reading and replacing files.
+//!
+//! It is published so that the tools can be, and its API is not stable.
+
+pub mod clock;
+mod error;
+pub mod evidence;
+pub mod files;
+mod flag;
+mod generate;
+mod input;
+pub mod output;
+mod tool;
+
+pub use error::{Context, Error, Result};
+pub use flag::Flag;
+pub use input::{Input, PROMPT_LIMIT, RECORD_LIMIT};
+pub use tool::{Status, Tool};

@@ -1,0 +1,16 @@
+//! Parsing and hashing for the Docket tools.
+//!
+//! This crate never prints, spawns, opens a file or reads the clock: callers hand it bytes.
+//! It is published so that the tools can be, and its API is not stable.
+
+pub mod digest;
+
+pub mod log;
+
+pub mod manifest;
+
+mod named;
+
+pub mod shell;
+
+pub mod text;
