@@ -1,0 +1,3 @@
+//! prompt-freeze, as its users run it.
+
+mod canonical;
