@@ -4,6 +4,8 @@
 //! tree_fingerprint=HEAD:TREE
 //! 100644 blob ID<TAB>path              every file, as `git ls-tree -r` prints it
 //! #hidden 100644 blob ID<TAB>path      a `.gitignore` that ignores itself; outside TREE
+//! #crlf<TAB>path                       a file whose CRLF a local setting of git's turned into LF
+//! #mode 100755<TAB>path                the mode on disk, where a local setting made git overlook it
 //! #untracked<TAB>path                  a file that git does not track; only in a log's manifest
 //! ```
 //!
@@ -44,7 +46,11 @@ impl ObjectId {
 
 impl fmt::Display for ObjectId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(&hex::encode(self.as_bytes()))
+        // A manifest prints one for each file, so this stays off the heap.
+        let mut digits = [0; 64];
+        let digits = &mut digits[..2 * self.as_bytes().len()];
+        hex::encode_to_slice(self.as_bytes(), digits).map_err(|_| fmt::Error)?;
+        formatter.pad(str::from_utf8(digits).map_err(|_| fmt::Error)?)
     }
 }
 
@@ -162,18 +168,31 @@ pub struct Manifest {
     /// Git's tree order is the byte order of whole paths, so this is the order of `git ls-tree -r`.
     pub files: BTreeMap<TreePath, Blob>,
     pub hidden: BTreeMap<TreePath, Blob>,
+    pub crlf: BTreeSet<TreePath>,
+    pub disk_modes: BTreeMap<TreePath, Mode>,
     pub untracked: BTreeSet<TreePath>,
 }
 
 impl Manifest {
+    /// A manifest that lists nothing yet.
+    pub fn new(fingerprint: Fingerprint) -> Self {
+        Self {
+            fingerprint,
+            files: BTreeMap::new(),
+            hidden: BTreeMap::new(),
+            crlf: BTreeSet::new(),
+            disk_modes: BTreeMap::new(),
+            untracked: BTreeSet::new(),
+        }
+    }
+
     /// Reads a manifest, or says what is wrong with it and where.
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         let text = text::decode(bytes);
         let mut lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
         let (first, _) = lines.next().ok_or("it is empty")?;
         let fingerprint = Fingerprint::parse(first).ok_or("its first line is not a tree_fingerprint")?;
-        let mut manifest =
-            Self { fingerprint, files: BTreeMap::new(), hidden: BTreeMap::new(), untracked: BTreeSet::new() };
+        let mut manifest = Self::new(fingerprint);
         for (line, number) in lines {
             if let Some(format) = line.strip_prefix("#format=") {
                 return Err(format!("its format is {format}, which needs a newer release of Docket"));
@@ -188,6 +207,12 @@ impl Manifest {
         let path = TreePath::parse(path)?;
         if entry == "#untracked" {
             return self.untracked.insert(path).then_some(());
+        }
+        if entry == "#crlf" {
+            return self.crlf.insert(path).then_some(());
+        }
+        if let Some(mode) = entry.strip_prefix("#mode ") {
+            return self.disk_modes.insert(path, Mode::from_name(mode)?).is_none().then_some(());
         }
         let (list, entry) = match entry.strip_prefix("#hidden ") {
             Some(entry) => (&mut self.hidden, entry),
@@ -228,6 +253,8 @@ impl fmt::Display for Manifest {
                 writeln!(formatter, "{prefix}{mode} blob {id}\t{path}")?;
             }
         }
+        self.crlf.iter().try_for_each(|path| writeln!(formatter, "#crlf\t{path}"))?;
+        self.disk_modes.iter().try_for_each(|(path, mode)| writeln!(formatter, "#mode {mode}\t{path}"))?;
         self.untracked.iter().try_for_each(|path| writeln!(formatter, "#untracked\t{path}"))
     }
 }
@@ -248,6 +275,13 @@ mod tests {
         )
         .unwrap();
         assert_eq!(parsed.files.keys().next().unwrap().to_text(), "café\n\"");
+        assert_eq!(Manifest::parse(parsed.to_string().as_bytes()), Ok(parsed));
+    }
+
+    #[test]
+    fn local_settings_round_trip() {
+        let parsed = manifest("100644 blob ONE\ta\n#crlf\ta\n#mode 100755\ta\n").unwrap();
+        assert_eq!((parsed.crlf.len(), parsed.disk_modes.values().next()), (1, Some(&Mode::Executable)));
         assert_eq!(Manifest::parse(parsed.to_string().as_bytes()), Ok(parsed));
     }
 
