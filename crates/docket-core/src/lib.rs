@@ -13,6 +13,8 @@ pub mod manifest;
 
 mod named;
 
+pub mod secrets;
+
 pub mod shell;
 
 pub mod text;
