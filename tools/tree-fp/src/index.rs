@@ -1,0 +1,201 @@
+//! Git's index: which files are tracked, and which of them need not be read again.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use docket_cli::{Context, Error, Result};
+use docket_core::manifest::{Blob, Mode, ObjectId};
+use gix::index::entry::{Flags, Stage};
+use gix::index::{Entry, State, decode};
+
+use crate::platform::Metadata;
+use crate::repository::Repository;
+use crate::tree;
+
+pub struct Index(gix::index::File);
+
+impl Index {
+    /// Reads the index without checking its checksum, which [`Self::verify`] can do beside the walk.
+    pub fn read(repository: &Repository) -> Result<Self> {
+        let git = repository.git();
+        let path = git.git_dir().join("index");
+        // Only gix can tell which shared file a split index builds on, so it checks such an index itself.
+        let mut neighbours = fs::read_dir(git.git_dir()).into_iter().flatten().flatten();
+        let is_split = neighbours.any(|it| it.file_name().as_encoded_bytes().starts_with(b"sharedindex."));
+        let file =
+            gix::index::File::at_or_default(&path, git.object_hash(), !is_split, decode::Options::default());
+        let mut index = Self(file.map_err(|error| damaged(&path, error.probable_cause()))?);
+        if index.0.is_sparse() {
+            index.expand_folders(repository)?;
+        }
+        Ok(index)
+    }
+
+    /// A sparse index has one entry for a whole folder outside the checkout. This gives each file its own.
+    fn expand_folders(&mut self, repository: &Repository) -> Result<()> {
+        let folders = self.0.entries().iter().filter(|entry| entry.mode.is_sparse());
+        let folders: Vec<_> = folders.map(|entry| (entry.path(&self.0).to_vec(), entry.id)).collect();
+        self.0.remove_entries(|_, _, entry| entry.mode.is_sparse());
+        for (folder, id) in folders {
+            for (path, blob) in repository.files_in(tree::id_of(&id))?.files {
+                let mode = match blob.mode {
+                    Mode::File => gix::index::entry::Mode::FILE,
+                    Mode::Executable => gix::index::entry::Mode::FILE_EXECUTABLE,
+                    Mode::Symlink => gix::index::entry::Mode::SYMLINK,
+                };
+                let id = gix::ObjectId::from_bytes_or_panic(blob.id.as_bytes());
+                let path = [folder.as_slice(), &path.0].concat();
+                self.0.dangerously_push_entry(
+                    Default::default(),
+                    id,
+                    Flags::SKIP_WORKTREE,
+                    mode,
+                    path[..].into(),
+                );
+            }
+        }
+        self.0.sort_entries();
+        Ok(())
+    }
+
+    /// Git skips this check, but one flipped bit in an id would give a fingerprint of nothing on disk.
+    pub fn verify(&self) -> Result<()> {
+        let path = self.0.path();
+        if self.0.checksum().is_some() {
+            let holds = checksum_holds(path, self.0.object_hash());
+            if !holds.context(|| format!("cannot read {}", path.display()))? {
+                return Err(damaged(path, "its checksum is wrong"));
+            }
+            return Ok(());
+        }
+        // With `index.skipHash` there is no checksum, and the order is all that can be checked.
+        self.0.verify_entries().map_err(|_| damaged(path, "its entries are out of order"))
+    }
+
+    pub fn all(&self) -> Span<'_> {
+        Span { state: Some(&self.0), entries: self.0.entries(), depth: 0 }
+    }
+}
+
+fn checksum_holds(path: &Path, kind: gix::hash::Kind) -> io::Result<bool> {
+    let file = File::open(path)?;
+    let length = file.metadata()?.len().saturating_sub(kind.len_in_bytes() as u64);
+    let mut body = BufReader::with_capacity(64 * 1024, (&file).take(length));
+    let mut hasher = gix::hash::hasher(kind);
+    while let chunk @ [_, ..] = body.fill_buf()? {
+        hasher.update(chunk);
+        let length = chunk.len();
+        body.consume(length);
+    }
+    let mut checksum = Vec::new();
+    (&file).read_to_end(&mut checksum)?;
+    Ok(hasher.try_finalize().is_ok_and(|id| id.as_bytes() == checksum))
+}
+
+fn damaged(path: &Path, reason: impl std::fmt::Display) -> Error {
+    Error::new(format!("cannot read the index {}: {reason}", path.display()))
+        .hint("if it is damaged, move it aside and run 'git reset'; or add --plain to do without it")
+}
+
+/// The entries in and below one folder, or a run of them.
+#[derive(Clone, Copy, Default)]
+pub struct Span<'a> {
+    state: Option<&'a State>,
+    entries: &'a [Entry],
+    /// The length of the folder's path, with which every entry's starts.
+    depth: usize,
+}
+
+impl<'a> Span<'a> {
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// Each entry, with its path from the folder.
+    pub fn iter(self) -> impl Iterator<Item = (&'a [u8], Tracked<'a>)> {
+        self.entries
+            .iter()
+            .filter_map(move |entry| Some((self.name(entry), Tracked::new(self.state?, entry))))
+    }
+
+    /// Splits off the entries of one child, and drops all before them. A folder's name ends in `/`.
+    ///
+    /// Children are asked for in order, so the next entry is nearly always the one.
+    pub fn take(&mut self, name: &[u8]) -> Self {
+        let is_folder = name.ends_with(b"/");
+        if self.entries.first().is_some_and(|entry| self.name(entry) < name) {
+            self.entries = &self.entries[self.entries.partition_point(|entry| self.name(entry) < name)..];
+        }
+        let length = match is_folder {
+            true => self.entries.partition_point(|entry| self.name(entry).starts_with(name)),
+            false => self.entries.iter().take_while(|entry| self.name(entry) == name).count(),
+        };
+        let (entries, rest) = self.entries.split_at(length);
+        self.entries = rest;
+        Self { state: self.state, entries, depth: self.depth + name.len() }
+    }
+
+    /// The file that [`Self::take`] split off. In a conflict that is our side of it, as for git.
+    pub fn file(&self) -> Option<Tracked<'a>> {
+        let ours = self.entries.iter().find(|entry| entry.stage() == Stage::Ours);
+        Some(Tracked::new(self.state?, ours.or(self.entries.first())?))
+    }
+
+    pub fn has_submodule(mut self, name: &[u8]) -> bool {
+        self.take(name).file().is_some_and(Tracked::is_submodule)
+    }
+
+    fn name(&self, entry: &Entry) -> &'a [u8] {
+        self.state.and_then(|state| entry.path(state).get(self.depth..)).unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Tracked<'a> {
+    entry: &'a Entry,
+    /// The second in which the index was written.
+    written: u32,
+}
+
+impl<'a> Tracked<'a> {
+    fn new(state: &State, entry: &'a Entry) -> Self {
+        Self { entry, written: state.timestamp().unix_seconds() as u32 }
+    }
+
+    pub fn is_submodule(self) -> bool {
+        self.entry.mode.is_submodule()
+    }
+
+    pub fn skips_worktree(self) -> bool {
+        self.entry.flags.contains(Flags::SKIP_WORKTREE)
+    }
+
+    /// Nothing for a submodule.
+    pub fn blob(self) -> Option<Blob> {
+        Some(Blob { mode: tree::mode_of(self.entry.mode.to_tree_entry_mode()?.kind())?, id: self.id() })
+    }
+
+    pub fn id(self) -> ObjectId {
+        tree::id_of(&self.entry.id)
+    }
+
+    /// Whether the file is beyond doubt the one that git hashed.
+    ///
+    /// `core.trustctime` and `core.checkStat` are not honoured: they could only hide an edit.
+    pub fn vouches_for(self, file: &Metadata) -> bool {
+        let Entry { stat, flags, id, .. } = self.entry;
+        // Git does not keep such entries up to date.
+        let is_neglected =
+            flags.intersects(Flags::ASSUME_VALID | Flags::SKIP_WORKTREE | Flags::INTENT_TO_ADD);
+        // An edit just after git read the file, within one tick of the clock, would leave the times as they
+        // were. When git rewrites an index that holds such an entry, it marks it with a size of zero.
+        let is_racy = stat.mtime.secs >= self.written || (stat.size == 0 && !id.is_empty_blob());
+        !is_neglected
+            && !is_racy
+            && self.entry.stage() == Stage::Unconflicted
+            && (stat.mtime.secs, stat.mtime.nsecs) == file.modified
+            && (stat.ctime.secs, stat.ctime.nsecs) == file.changed
+            && (stat.ino, stat.size) == (file.inode as u32, file.size as u32)
+    }
+}

@@ -1,0 +1,79 @@
+//! What differs between systems.
+
+use std::io;
+use std::os::fd::BorrowedFd;
+
+use rustix::fs::{FileType, Stat};
+
+/// Keeps glibc from loading a module to look up a user, which crashes a static binary.
+///
+/// gix looks one up to find the home folder when `HOME` is unset, and for `~name` in configuration.
+pub fn keep_user_lookups_local() {
+    #[cfg(all(target_os = "linux", target_env = "gnu", target_feature = "crt-static"))]
+    #[expect(unsafe_code, reason = "no crate wraps this call")]
+    {
+        unsafe extern "C" {
+            fn __nss_configure_lookup(
+                database: *const libc::c_char,
+                services: *const libc::c_char,
+            ) -> libc::c_int;
+        }
+        // SAFETY: both strings end in NUL and are static, and no other thread has started.
+        unsafe { __nss_configure_lookup(c"passwd".as_ptr(), c"files".as_ptr()) };
+    }
+}
+
+/// Calls `visit` with each name in an open folder, `.` and `..` included. The type may be unknown.
+#[cfg(target_os = "linux")]
+pub fn read_folder(folder: BorrowedFd<'_>, mut visit: impl FnMut(&[u8], FileType)) -> io::Result<()> {
+    // Unlike the portable reader, this one opens no second handle and allocates nothing.
+    let mut buffer = [std::mem::MaybeUninit::uninit(); 32 * 1024];
+    let mut entries = rustix::fs::RawDir::new(folder, &mut buffer);
+    while let Some(entry) = entries.next().transpose()? {
+        visit(entry.file_name().to_bytes(), entry.file_type());
+    }
+    Ok(())
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn read_folder(folder: BorrowedFd<'_>, mut visit: impl FnMut(&[u8], FileType)) -> io::Result<()> {
+    for entry in rustix::fs::Dir::read_from(folder)? {
+        let entry = entry?;
+        visit(entry.file_name().to_bytes(), entry.file_type());
+    }
+    Ok(())
+}
+
+/// What `stat` says of a file, in the same types on every system.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Metadata {
+    pub kind: FileType,
+    pub is_executable: bool,
+    pub size: u64,
+    pub device: u64,
+    pub inode: u64,
+    /// Seconds and nanoseconds, cut to 32 bits as in git's index.
+    pub modified: (u32, u32),
+    pub changed: (u32, u32),
+}
+
+impl Metadata {
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        (self.device, self.inode) == (other.device, other.inode)
+    }
+}
+
+impl From<Stat> for Metadata {
+    #[allow(clippy::unnecessary_cast, reason = "the fields' types vary between systems")]
+    fn from(stat: Stat) -> Self {
+        Self {
+            kind: FileType::from_raw_mode(stat.st_mode),
+            is_executable: stat.st_mode & 0o100 != 0,
+            size: stat.st_size as u64,
+            device: stat.st_dev as u64,
+            inode: stat.st_ino as u64,
+            modified: (stat.st_mtime as u32, stat.st_mtime_nsec as u32),
+            changed: (stat.st_ctime as u32, stat.st_ctime_nsec as u32),
+        }
+    }
+}
