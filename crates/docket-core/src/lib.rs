@@ -13,6 +13,8 @@ pub mod manifest;
 
 mod named;
 
+pub mod run;
+
 pub mod secrets;
 
 pub mod shell;

@@ -1,0 +1,125 @@
+//! From bytes to lines as a person saw them: no colour, redraws, CI prefixes or odd encodings.
+
+mod prefix;
+mod recent;
+mod terminal;
+
+pub(super) use recent::Recent;
+
+use super::reason::Overflow;
+use crate::text::decode_8bit;
+
+/// How much of a line is kept. The rest is replaced by its hash.
+const LONGEST_LINE: usize = 256 * 1024;
+
+/// One clean line, as a reader gets it.
+pub(super) struct Line<'a> {
+    /// With its indentation, and without trailing space.
+    pub(super) text: &'a str,
+    /// Without its indentation too.
+    pub(super) trimmed: &'a str,
+    /// The lines before this one.
+    pub(super) recent: &'a Recent,
+}
+
+impl<'a> Line<'a> {
+    pub(super) fn new(text: &'a str, recent: &'a Recent) -> Self {
+        Self { text, trimmed: text.trim_ascii_start(), recent }
+    }
+
+    pub(super) fn indent(&self) -> usize {
+        self.text.len() - self.trimmed.len()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Splitter {
+    /// The start of a line whose end is in a later piece.
+    partial: Vec<u8>,
+    overflow: Option<Overflow>,
+    drawn: String,
+    pub(super) saw_nul: bool,
+}
+
+impl Splitter {
+    pub(super) fn feed(&mut self, mut piece: &[u8], on_line: &mut impl FnMut(&str)) {
+        if !self.partial.is_empty() {
+            let Some(end) = memchr::memchr(b'\n', piece) else { return self.hold(piece) };
+            self.hold(&piece[..end]);
+            self.finish(on_line);
+            piece = &piece[end + 1..];
+        }
+        let (whole, rest) = piece.split_at(memchr::memrchr(b'\n', piece).map_or(0, |end| end + 1));
+        self.split(whole, on_line);
+        self.hold(rest);
+    }
+
+    /// Hands over the line that is being held, if there is one.
+    pub(super) fn finish(&mut self, on_line: &mut impl FnMut(&str)) {
+        let mut line = std::mem::take(&mut self.partial);
+        if let Some(Overflow(hash)) = self.overflow.take() {
+            line.extend(format!(" [long line n{hash}]").bytes());
+        }
+        if !line.is_empty() {
+            line.push(b'\n');
+            self.split(&line, on_line);
+        }
+    }
+
+    fn hold(&mut self, bytes: &[u8]) {
+        let (kept, rest) = bytes.split_at(bytes.len().min(LONGEST_LINE - self.partial.len()));
+        self.partial.extend(kept);
+        if !rest.is_empty() {
+            self.overflow.get_or_insert_default().add(rest);
+        }
+    }
+
+    /// Decoding and the search for control characters are done for many lines at once, which is much faster.
+    fn split(&mut self, lines: &[u8], on_line: &mut impl FnMut(&str)) {
+        self.saw_nul = self.saw_nul || memchr::memchr(0, lines).is_some();
+        let text = decode_8bit(lines);
+        let mut controls = memchr::memchr3_iter(b'\x1b', b'\r', b'\x08', text.as_bytes()).peekable();
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', text.as_bytes()) {
+            let line = text[start..end].trim_ascii_end();
+            let needs_drawing = controls.peek().is_some_and(|&at| at < start + line.len());
+            while controls.next_if(|&at| at < end).is_some() {}
+            start = end + 1;
+            if needs_drawing {
+                // A prefix may be outside the colours or inside them.
+                terminal::draw(prefix::strip(line), &mut self.drawn);
+                on_line(prefix::strip(self.drawn.trim_ascii_end()));
+            } else {
+                on_line(prefix::strip(line));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines(bytes: &[u8], piece: usize) -> Vec<String> {
+        let (mut splitter, mut lines) = (Splitter::default(), Vec::new());
+        let mut collect = |line: &str| lines.push(line.to_owned());
+        bytes.chunks(piece).for_each(|piece| splitter.feed(piece, &mut collect));
+        splitter.finish(&mut collect);
+        lines
+    }
+
+    #[test]
+    fn lines_do_not_depend_on_how_the_stream_is_cut() {
+        let bytes = b"#1 0.5 \x1b[31m  caf\xC3\xA9\x1b[0m \r\n\n10%\r100%\r\r\ncaf\xE9";
+        for piece in 1..=bytes.len() {
+            assert_eq!(lines(bytes, piece), ["  café", "", "100%", "café"]);
+        }
+    }
+
+    #[test]
+    fn long_lines_are_bounded_and_still_differ() {
+        let long = |last: u8| lines(&[vec![b'x'; 4 * LONGEST_LINE], vec![last]].concat(), 4096).remove(0);
+        assert!(long(b'1').len() < LONGEST_LINE + 50);
+        assert!(long(b'1') != long(b'2'));
+    }
+}

@@ -1,0 +1,149 @@
+//! What CI systems and task runners put in front of every line.
+
+/// The line without its prefixes, which can be stacked: a container's name inside a CI job's timestamp.
+pub(super) fn strip(mut line: &str) -> &str {
+    while let Some(rest) = strip_one(line) {
+        line = rest;
+    }
+    line
+}
+
+fn strip_one(line: &str) -> Option<&str> {
+    match line.as_bytes().first()? {
+        b'0'..=b'9' => timestamp(line).and_then(after_space).map(|rest| gitlab_stream(rest).unwrap_or(rest)),
+        b'[' => bracketed(line),
+        b'#' => github_command(line).or_else(|| docker_build(line)),
+        b'a'..=b'z' | b'A'..=b'Z' | b'@' => labelled(line),
+        // GitHub starts each part of a download with a byte order mark.
+        0xEF => line.strip_prefix('\u{FEFF}'),
+        _ => None,
+    }
+}
+
+/// What follows a start that fits `pattern`, where `0` is any digit.
+fn shaped<'a>(line: &'a str, pattern: &str) -> Option<&'a str> {
+    let fits =
+        |(byte, wanted): (&u8, u8)| if wanted == b'0' { byte.is_ascii_digit() } else { *byte == wanted };
+    line.as_bytes()
+        .get(..pattern.len())?
+        .iter()
+        .zip(pattern.bytes())
+        .all(fits)
+        .then(|| &line[pattern.len()..])
+}
+
+fn digits(line: &str) -> Option<&str> {
+    let length = line.bytes().take_while(u8::is_ascii_digit).count();
+    (length > 0).then(|| &line[length..])
+}
+
+/// A prefix ends with one space, which an otherwise empty line has lost.
+fn after_space(rest: &str) -> Option<&str> {
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix(' ') }
+}
+
+/// `2026-10-13T15:04:05.123Z`, the same with a space or an offset, or a time alone.
+fn timestamp(line: &str) -> Option<&str> {
+    let time = shaped(line, "0000-00-00").and_then(|rest| rest.strip_prefix(['T', ' '])).unwrap_or(line);
+    let rest = shaped(time, "00:00:00")?;
+    let rest = rest.strip_prefix(['.', ',']).and_then(digits).unwrap_or(rest);
+    let offset =
+        || rest.strip_prefix(['+', '-']).and_then(|it| shaped(it, "00:00").or_else(|| shaped(it, "0000")));
+    Some(rest.strip_prefix('Z').or_else(offset).unwrap_or(rest))
+}
+
+/// `01O ` or `01E+`, after GitLab's timestamp.
+fn gitlab_stream(rest: &str) -> Option<&str> {
+    let rest = shaped(rest, "00")?.strip_prefix(['O', 'E'])?;
+    after_space(rest).or_else(|| rest.strip_prefix('+'))
+}
+
+/// Jenkins's and TeamCity's `[TIME] `, and `[pod/NAME/CONTAINER] ` from kubectl.
+fn bracketed(line: &str) -> Option<&str> {
+    if line.starts_with("[pod/") {
+        return after_space(line.split_once(']')?.1);
+    }
+    let rest = timestamp(&line[1..])?.strip_prefix(']')?;
+    let teamcity = || {
+        let rest = rest
+            .strip_prefix([' ', 'i', 'W', 'E', 'F'])
+            .unwrap_or(rest)
+            .strip_prefix(':')?
+            .trim_start_matches('\t');
+        after_space(
+            rest.strip_prefix(" [").and_then(|step| step.split_once(']')).map_or(rest, |(_, rest)| rest),
+        )
+    };
+    teamcity().or_else(|| after_space(rest))
+}
+
+/// The mark that GitHub and Azure put on a line that a problem matcher recognised.
+fn github_command(line: &str) -> Option<&str> {
+    ["##[error]", "##[warning]"].iter().find_map(|mark| line.strip_prefix(mark))
+}
+
+/// `#12 0.310 `, from `docker build`.
+fn docker_build(line: &str) -> Option<&str> {
+    let seconds = digits(&line[1..])?.strip_prefix(' ')?;
+    after_space(digits(digits(seconds)?.strip_prefix('.')?)?)
+}
+
+/// Prefixes that start with a name.
+fn labelled(line: &str) -> Option<&str> {
+    // Each has one of these three near its start, and most lines have none.
+    let start = &line.as_bytes()[..line.len().min(96)];
+    let at = memchr::memchr3(b'|', b'\t', b':', start)?;
+    let (label, rest) = (&line[..at], &line[at + 1..]);
+    let is_name = |name: &str| {
+        name.len() > 1 && name.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_./@".contains(&it))
+    };
+    match start[at] {
+        // `app-1  | `, from Docker Compose.
+        b'|' => after_space(rest).filter(|_| label.ends_with(' ') && is_name(label.trim_ascii_end())),
+        // `JOB<TAB>STEP<TAB>TIME `, from `gh run view --log`.
+        b'\t' => {
+            let rest = rest.split_once('\t')?.1.trim_start_matches('\u{FEFF}');
+            shaped(rest, "0000-00-00T").map(|_| rest)
+        }
+        // `packages/web test: ` from pnpm, and `web:test: ` from Turborepo.
+        _ => match label.strip_suffix(" test") {
+            Some(package) => after_space(rest).filter(|_| package.contains('/') && is_name(package)),
+            None => after_space(rest.strip_prefix("test:")?).filter(|_| is_name(label)),
+        },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::strip;
+
+    #[test]
+    fn prefixes_go_and_indentation_stays() {
+        for prefix in [
+            "2026-10-13T15:04:05.1234560Z ",
+            "\u{FEFF}2026-10-13T15:04:05.1234560Z ##[error]",
+            "2026-10-13T15:04:05.123456Z 01O ",
+            "2026-10-13 15:04:05+02:00 ",
+            "15:04:05 ",
+            "[2026-10-13T15:04:05.023Z] app-1  | ",
+            "[15:04:05] :\t [Step 1/2] ",
+            "[pod/tests-x1/main] ",
+            "#12 0.310 ",
+            "unit (3.12)\tRun tests\t2026-10-13T15:04:05.1234560Z ",
+            "@shop/web:test: ",
+            "packages/web test: ",
+        ] {
+            assert_eq!(strip(&format!("{prefix}  ok 1")), "  ok 1", "{prefix:?}");
+            assert_eq!(strip(prefix.trim_end()), "", "{prefix:?}");
+        }
+    }
+
+    #[test]
+    fn runners_own_lines_are_left_alone() {
+        for line in
+            ["E   | ValueError", "12 | let x", "[INFO] x", "# 1 test", "ok  \tpkg\t0.1s", "2026-10-13 is due"]
+        {
+            assert_eq!(strip(line), line);
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! The last few lines, for a reader that only knows afterwards that they mattered.
+
+const LINES: usize = 32;
+
+#[derive(Default)]
+pub(in crate::run) struct Recent {
+    /// A ring whose strings are reused, so that remembering a line allocates nothing.
+    ring: [String; LINES],
+    count: u64,
+}
+
+impl Recent {
+    pub(in crate::run) fn push(&mut self, line: &str) {
+        let slot = &mut self.ring[self.count as usize % LINES];
+        slot.clear();
+        slot.push_str(line);
+        self.count += 1;
+    }
+
+    /// How many lines there have been, which is also the number of the next, counting from 0.
+    pub(in crate::run) fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// Up to 32 lines, the latest first.
+    pub(in crate::run) fn iter(&self) -> impl Iterator<Item = &str> {
+        (0..self.count).rev().take(LINES).map(|number| self.ring[number as usize % LINES].as_str())
+    }
+}

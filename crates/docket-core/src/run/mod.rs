@@ -1,0 +1,21 @@
+//! What a log says about the tests that ran.
+//!
+//! Bytes become clean lines (`lines`), which are offered to a reader per test runner (`dispatch`,
+//! `readers`). Readers fill one neutral model (`model`) and decide nothing. Output that no reader claims
+//! is kept as an `excerpt`. `reading` holds all that against the recorded exit code.
+
+mod dispatch;
+mod excerpt;
+mod lines;
+mod model;
+mod name;
+mod readers;
+mod reading;
+mod reason;
+mod text_hash;
+
+pub use excerpt::{Excerpt, ExcerptLine, Role};
+pub use model::{Counts, Ending, Error, ErrorKind, Outcome, Run, Runner, Test};
+pub use name::Name;
+pub use reading::{Failure, Reading, State, read};
+pub use reason::{CUT, Reason};

@@ -1,0 +1,217 @@
+//! The neutral model that every reader fills.
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::ops::AddAssign;
+
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+
+use super::{Name, Reason};
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Runner {
+    pub name: &'static str,
+    /// What to add to the command so that it names every test, such as `-v`.
+    pub verbose_flag: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    Passed,
+    Failed,
+    /// Also ignored, pending, disabled and incomplete.
+    Skipped,
+    /// Marked as expected to fail, or as a to-do, whatever it then did.
+    ExpectedFailure,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Counts {
+    pub passed: u32,
+    /// Tests, not failed assertions, and without [`Error`]s. As many must pass for the run to be fixed.
+    pub failed: u32,
+    pub skipped: u32,
+    pub expected_failures: u32,
+    /// Filtered out or excluded.
+    pub deselected: u32,
+}
+
+impl Counts {
+    pub fn add(&mut self, outcome: Outcome, number: u32) {
+        let count = match outcome {
+            Outcome::Passed => &mut self.passed,
+            Outcome::Failed => &mut self.failed,
+            Outcome::Skipped => &mut self.skipped,
+            Outcome::ExpectedFailure => &mut self.expected_failures,
+        };
+        *count = count.saturating_add(number);
+    }
+
+    /// Those that ran and were judged.
+    pub fn judged(&self) -> u32 {
+        self.passed.saturating_add(self.failed)
+    }
+
+    /// All but the deselected.
+    pub fn total(&self) -> u32 {
+        self.judged().saturating_add(self.skipped).saturating_add(self.expected_failures)
+    }
+}
+
+impl AddAssign for Counts {
+    fn add_assign(&mut self, other: Self) {
+        self.add(Outcome::Passed, other.passed);
+        self.add(Outcome::Failed, other.failed);
+        self.add(Outcome::Skipped, other.skipped);
+        self.add(Outcome::ExpectedFailure, other.expected_failures);
+        self.deselected = self.deselected.saturating_add(other.deselected);
+    }
+}
+
+/// What became of the tests with one name. There is usually one, but most runners allow twins.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Test {
+    pub counts: Counts,
+    /// Each distinct reason, in no particular order. None where the log only names the failure.
+    pub reasons: Vec<Reason>,
+}
+
+/// A failure that is no single test's.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Error {
+    pub kind: ErrorKind,
+    /// The file, class or package, spelled as in the scope of its tests. Empty if there is none.
+    pub subject: String,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ErrorKind {
+    /// It kept tests from running, and they are not counted: a compile, import or suite set-up error.
+    /// A fix must bring more passing tests.
+    Load,
+    /// Any other: a crash, a failed tear-down, an unhandled rejection.
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Ending {
+    /// The runner's closing line never came. This is the default because unknown is not success.
+    #[default]
+    CutOff,
+    /// Every result seems to be in, but this reporter has no closing line. The exit code must vouch for it.
+    Unconfirmed,
+    Finished,
+    /// The runner gave up after a failure, as it was told to or because it crashed, and said so.
+    StoppedEarly,
+    /// The result is an earlier run's.
+    Cached,
+    /// The target was passed over, in the runner's words: `NO-SOURCE`, `no test files`.
+    NotRun(&'static str),
+}
+
+/// One run of one target: a pytest session, a cargo test binary, a Go package, a Gradle task.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Run {
+    pub runner: &'static Runner,
+    /// The same on every host. Empty where the log does not say; such runs are paired in order.
+    pub target: String,
+    pub ending: Ending,
+    /// The tests that the log names, in its order.
+    pub tests: IndexMap<Name, Test, FixedState>,
+    /// The runner's own totals.
+    pub counts: Option<Counts>,
+    /// Every file or class that ran, with its totals if they are shown. Empty unless the log lists them all.
+    pub suites: BTreeMap<String, Option<Counts>>,
+    /// The outcomes in running order, from a progress line whose order is the same in every run.
+    pub progress: Vec<Outcome>,
+    pub errors: Vec<Error>,
+    /// In a run that is cut off: the test that had started. It is blamed if the process crashed.
+    pub running: Option<Name>,
+    /// With the flags of this run, the runner prints nothing at all when it is green (`mvn -q`).
+    pub silent_when_green: bool,
+}
+
+impl Run {
+    pub fn new(runner: &'static Runner) -> Self {
+        Self {
+            runner,
+            target: String::new(),
+            ending: Ending::default(),
+            tests: IndexMap::default(),
+            counts: None,
+            suites: BTreeMap::new(),
+            progress: Vec::new(),
+            errors: Vec::new(),
+            running: None,
+            silent_when_green: false,
+        }
+    }
+
+    /// Counts one result.
+    pub fn record(&mut self, name: Name, outcome: Outcome) {
+        self.tests.entry(name).or_default().counts.add(outcome, 1);
+    }
+
+    /// Gives a reason why a test failed, whether or not the failure has been recorded yet.
+    /// A runner that prints a failure twice may have it explained twice.
+    pub fn explain(&mut self, name: Name, reason: Reason) {
+        /// Past this many, later reasons are appended to the last, so that time and memory stay bounded.
+        const MOST_REASONS: usize = 100;
+        let test = self.tests.entry(name).or_default();
+        test.counts.failed = test.counts.failed.max(1);
+        if let Some(last) = test.reasons.get_mut(MOST_REASONS) {
+            reason.message().lines().for_each(|line| last.push(line));
+        } else if !test.reasons.contains(&reason) {
+            test.reasons.reserve_exact(1);
+            test.reasons.push(reason);
+        }
+    }
+
+    pub fn add_error(&mut self, kind: ErrorKind, subject: &str, reason: Reason) {
+        let error = Error { kind, subject: subject.into(), reason };
+        // Repeats come close together, and a full search would be quadratic.
+        if !self.errors.iter().rev().take(100).any(|known| *known == error) {
+            self.errors.push(error);
+        }
+    }
+
+    /// The totals of the tests that are named.
+    pub fn named_counts(&self) -> Counts {
+        self.tests.values().fold(Counts::default(), |mut sum, test| {
+            sum += test.counts;
+            sum
+        })
+    }
+
+    /// Whether the log names every test that passed, so that one it does not name did not pass.
+    pub fn names_every_pass(&self) -> bool {
+        let named = self.named_counts().passed;
+        self.counts.map_or(named > 0, |counts| named >= counts.passed)
+    }
+
+    /// How many tests there were of each kind, where the log shows that.
+    pub fn totals(&self) -> Option<Counts> {
+        self.counts.or_else(|| Some(self.named_counts()).filter(|named| named.total() > named.failed))
+    }
+
+    pub fn failing(&self) -> impl Iterator<Item = (&Name, &Test)> {
+        self.tests.iter().filter(|(_, test)| test.counts.failed > 0)
+    }
+
+    pub fn is_red(&self) -> bool {
+        !self.errors.is_empty()
+            || self.counts.is_some_and(|counts| counts.failed > 0)
+            || self.failing().next().is_some()
+    }
+}
+
+/// Like equality, this does not depend on the order of the tests.
+impl Hash for Run {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let tests =
+            self.tests.iter().map(|test| FixedState::default().hash_one(test)).fold(0, u64::wrapping_add);
+        (&self.target, self.counts, tests, &self.errors, &self.suites, &self.progress).hash(hasher);
+    }
+}

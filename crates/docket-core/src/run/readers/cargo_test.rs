@@ -1,0 +1,268 @@
+//! `cargo test`, which prints a libtest run for each target.
+
+use std::collections::BTreeMap;
+
+use super::rust_panic::Panics;
+use super::{Claim, Cue, Line, Reader, Runs, counted};
+use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
+
+const RUNNER: Runner = Runner { name: "cargo test", verbose_flag: "the same command without -q" };
+
+#[derive(Default)]
+pub(super) struct CargoTest {
+    /// Cargo names a target on stderr just before libtest starts on stdout.
+    next_target: String,
+    target: Option<Target>,
+}
+
+struct Target {
+    run: Run,
+    /// From `running N tests`.
+    planned: u32,
+    /// How many libtest runs a test has started inside this one.
+    nested: u32,
+    section: Section,
+    /// By test, as it is printed.
+    output: BTreeMap<String, Panics>,
+    /// Whose output the present lines are.
+    speaker: Option<String>,
+}
+
+#[derive(PartialEq)]
+enum Section {
+    Results,
+    /// Captured output, where nothing is libtest's own but the headings.
+    Output,
+    /// The closing list of names.
+    Failures(Vec<String>),
+}
+
+impl Reader for CargoTest {
+    fn cues(&self) -> &'static [Cue] {
+        &[Cue::Start("Running "), Cue::Start("Doc-tests "), Cue::Start("running "), Cue::Start("test result")]
+    }
+
+    fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
+        let in_output = self.target.as_ref().is_some_and(|target| target.section == Section::Output);
+        if in_output {
+            // Nothing to recognise: the lines belong to the target below.
+        } else if let Some(name) = target_name(line) {
+            self.next_target = name;
+        } else if let Some(planned) = planned(line.text) {
+            self.start(planned, runs);
+        } else if let Some(counts) = summary(line.text) {
+            self.end(counts, runs);
+        }
+        let Some(target) = &mut self.target else { return Claim::None };
+        target.read(line);
+        if target.run.ending == Ending::StoppedEarly {
+            self.finish(runs);
+            return Claim::None;
+        }
+        Claim::Sure
+    }
+
+    fn finish(&mut self, runs: &mut Runs) {
+        if let Some(target) = self.target.take() {
+            runs.close(target.into_run());
+        }
+    }
+}
+
+impl CargoTest {
+    fn start(&mut self, planned: u32, runs: &mut Runs) {
+        if let Some(target) = self.target.as_mut().filter(|_| self.next_target.is_empty()) {
+            target.nested = target.nested.saturating_add(1);
+            return;
+        }
+        self.finish(runs);
+        let run = Run { target: std::mem::take(&mut self.next_target), ..Run::new(&RUNNER) };
+        let (section, output) = (Section::Results, BTreeMap::new());
+        self.target = Some(Target { run, planned, nested: 0, section, output, speaker: None });
+    }
+
+    fn end(&mut self, counts: Counts, runs: &mut Runs) {
+        match &mut self.target {
+            Some(target) if target.nested > 0 => target.nested -= 1,
+            Some(target)
+                if counts.total() == target.planned
+                    || counts.failed > 0 && target.section != Section::Results =>
+            {
+                target.run.counts = Some(counts);
+                target.run.ending = Ending::Finished;
+                self.finish(runs);
+            }
+            Some(_) => {}
+            // A summary with no start of its own: the one before it was printed by a test.
+            None => {
+                let was_premature = |run: &Run| {
+                    run.runner == &RUNNER
+                        && !run.is_red()
+                        && run.counts.is_some_and(|it| it.total() == counts.total())
+                };
+                if let Some(run) = runs.reopen_if(was_premature) {
+                    runs.close(Run { counts: Some(counts), ..run });
+                }
+            }
+        }
+    }
+}
+
+impl Target {
+    fn read(&mut self, line: &Line<'_>) {
+        let text = line.text;
+        if let Some(test) = text.strip_prefix("---- ").and_then(|rest| rest.strip_suffix(" stdout ----")) {
+            self.section = Section::Output;
+            self.speaker = Some(test.into());
+        } else if matches!(text, "failures:" | "successes:") && self.nested == 0 {
+            self.section = Section::Failures(Vec::new());
+        } else if let Section::Failures(names) = &mut self.section {
+            match text.strip_prefix("    ") {
+                Some(name) if line.recent.iter().find(|it| !it.starts_with("    ")) != Some("successes:") => {
+                    names.push(name.into());
+                }
+                // The word was a test's, and its output goes on.
+                None if !text.is_empty() && self.speaker.is_some() => self.section = Section::Output,
+                _ => {}
+            }
+        } else if self.section == Section::Output {
+            self.read_output(text);
+        } else if self.nested == 0 {
+            self.read_result(text);
+        }
+    }
+
+    fn read_output(&mut self, line: &str) {
+        if let Some(test) = &self.speaker {
+            self.output.entry(test.clone()).or_default().read(line);
+        }
+    }
+
+    /// `test name ... ok`. With `--nocapture`, what tests print comes in between, and inside such a line.
+    fn read_result(&mut self, line: &str) {
+        let mut rest = line;
+        if let Some((name, result)) = line.strip_prefix("test ").and_then(|rest| rest.split_once(" ...")) {
+            self.run.running = Some(test_name(name));
+            self.speaker = None;
+            rest = result.trim_start();
+        } else if let Some(name) = line.strip_suffix(" --- FAILED") {
+            self.run.running = Some(test_name(name));
+            rest = "FAILED";
+        }
+        if let Some((name, outcome)) =
+            outcome(rest).and_then(|outcome| Some((self.run.running.take()?, outcome)))
+        {
+            self.run.record(name, outcome);
+            self.speaker = None;
+        } else if let Some((thread, _)) = Panics::start(rest) {
+            let running = self.run.running.as_ref().filter(|_| thread == "main");
+            self.speaker = Some(running.map_or(thread, Name::as_str).into());
+            self.read_output(rest);
+        } else if let Some(test) =
+            rest.strip_suffix(" has overflowed its stack").and_then(|it| it.split('\'').nth(1))
+        {
+            self.run.explain(test_name(test), Reason::new("stack overflow"));
+        } else if rest.trim_start().starts_with("process didn't exit successfully") {
+            self.crash(rest.rsplit_once("` (").map_or(rest, |(_, how)| how.trim_end_matches(')')));
+        } else if rest.starts_with("error: test failed")
+            || !self.speaker.as_ref().and_then(|it| self.output.get(it)).is_some_and(Panics::is_in_message)
+        {
+            self.speaker = None;
+        } else {
+            self.read_output(rest);
+        }
+    }
+
+    /// The tests that never reported count as failed, so that a fix has to bring them all back.
+    fn crash(&mut self, how: &str) {
+        match self.run.running.take() {
+            _ if self.run.failing().any(|(_, test)| !test.reasons.is_empty()) => {}
+            Some(name) => self.run.explain(name, Reason::new(how)),
+            None => {
+                self.run.add_error(ErrorKind::Other, "", Reason::new(&format!("the test binary died: {how}")))
+            }
+        }
+        let named = self.run.named_counts();
+        let failed = self.planned.saturating_sub(named.passed).saturating_sub(named.skipped);
+        self.run.counts = Some(Counts { failed, ..named });
+        self.run.ending = Ending::StoppedEarly;
+    }
+
+    fn into_run(mut self) -> Run {
+        if self.run.ending == Ending::Finished {
+            // The closing list has the last word on who failed: a test can print `FAILED` too.
+            self.run.running = None;
+            let listed = if let Section::Failures(names) = self.section { names } else { Vec::new() };
+            self.run
+                .tests
+                .retain(|_, test| std::mem::take(&mut test.counts.failed) == 0 || test.counts.total() > 0);
+            listed.iter().for_each(|name| self.run.record(test_name(name), Outcome::Failed));
+            self.output.retain(|name, _| listed.binary_search(name).is_ok() || listed.contains(name));
+        }
+        for (name, panics) in self.output {
+            let name = test_name(&name);
+            if self.run.tests.get(&name).is_some_and(|test| test.counts.failed > 0) {
+                self.run.explain(name, panics.finish());
+            }
+        }
+        self.run
+    }
+}
+
+/// `Running unittests src/lib.rs (target/debug/deps/fees-b881456b65485163)` gives `src/lib.rs (fees)`.
+fn target_name(line: &Line<'_>) -> Option<String> {
+    if line.indent() == 0 {
+        return None;
+    }
+    if line.trimmed.starts_with("Doc-tests ") {
+        return Some(line.trimmed.into());
+    }
+    let rest = line.trimmed.strip_prefix("Running ")?;
+    let (source, binary) = rest.split_once(" (").unwrap_or(("", rest));
+    let (folder, binary) = binary.rsplit_once(['/', '\\'])?;
+    let name =
+        binary.rsplit_once('-').filter(|_| !folder.starts_with("`rustc ") && !folder.contains("/rustc "))?.0;
+    let source = source.trim_start_matches("unittests ").replace('\\', "/");
+    Some(if source.is_empty() { name.into() } else { format!("{source} ({name})") })
+}
+
+fn planned(line: &str) -> Option<u32> {
+    let (number, words) = counted(line.strip_prefix("running ")?)?;
+    matches!(words.split(" (").next(), Some("test" | "tests")).then_some(number)
+}
+
+fn summary(line: &str) -> Option<Counts> {
+    let (_, totals) = line.strip_prefix("test result: ")?.split_once(". ")?;
+    let mut counts = Counts::default();
+    for (number, kind) in totals.split(';').filter_map(counted) {
+        match kind {
+            "passed" | "measured" => counts.add(Outcome::Passed, number),
+            "failed" => counts.failed = number,
+            "ignored" => counts.skipped = number,
+            "filtered out" => counts.deselected = number,
+            _ => {}
+        }
+    }
+    totals.contains(" measured").then_some(counts)
+}
+
+fn outcome(result: &str) -> Option<Outcome> {
+    // `--report-time` adds ` <0.001s>`.
+    match result.split_once(" <").map_or(result, |(word, _)| word) {
+        "ok" => Some(Outcome::Passed),
+        "FAILED" => Some(Outcome::Failed),
+        word if word == "ignored" || word.starts_with("ignored, ") => Some(Outcome::Skipped),
+        _ => None,
+    }
+}
+
+/// A name without the mode that only some lines show, and without a doctest's line number.
+fn test_name(printed: &str) -> Name {
+    let name = [" - should panic", " - compile fail", " - compile"]
+        .iter()
+        .fold(printed.trim_ascii_end(), |name, mode| name.strip_suffix(mode).unwrap_or(name));
+    match name.ends_with(')').then(|| name.rsplit_once(" (line ")).flatten() {
+        Some((doctest, _)) => Name::new(&doctest.replace('\\', "/")),
+        None => Name::new(name),
+    }
+}

@@ -1,0 +1,52 @@
+//! A reader per test runner. `docs/adding-a-reader.md` says how to write one.
+
+mod cargo_test;
+mod pytest;
+mod python;
+mod rust_panic;
+mod rustc;
+mod unittest;
+
+use super::dispatch::Runs;
+use super::lines::Line;
+
+/// Where two readers could close a run on the same line, the earlier one gets it.
+pub(super) const READERS: &[fn() -> Box<dyn Reader>] =
+    &[new::<pytest::Pytest>, new::<unittest::Unittest>, new::<cargo_test::CargoTest>, new::<rustc::Rustc>];
+
+fn new<R: Reader + Default + 'static>() -> Box<dyn Reader> {
+    Box::<R>::default()
+}
+
+/// Turns one runner's lines into runs. It sees other runners' lines and build noise too.
+pub(super) trait Reader {
+    /// What the lines that could open a claim look like. Without a claim, a reader may be shown no others.
+    fn cues(&self) -> &'static [Cue];
+
+    /// Takes in a line, and says whether the lines that follow are this runner's.
+    fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim;
+
+    /// The log has ended during a claim. A reader that is sure of it closes its run as cut off.
+    fn finish(&mut self, runs: &mut Runs);
+}
+
+/// How a line starts or ends, without its indentation. A digit stands for any digit.
+pub(super) enum Cue {
+    Start(&'static str),
+    End(&'static str),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Claim {
+    None,
+    /// The lines could as well be another program's. The reader is reset if another closes a run.
+    Maybe,
+    /// A run has started, so the log is cut off unless it also ends.
+    Sure,
+}
+
+/// The number and the words of "3 passed".
+fn counted(text: &str) -> Option<(u32, &str)> {
+    let (number, words) = text.trim().split_once(' ')?;
+    Some((number.parse().ok()?, words))
+}

@@ -1,0 +1,212 @@
+//! One section under pytest's FAILURES or ERRORS, and the reason in it.
+
+use super::super::python::{self, Traceback};
+use crate::run::{CUT, Name, Reason};
+
+/// A bound on what is held of one exception until its section ends.
+const MOST_LINES: usize = 5000;
+
+pub(super) struct Failure {
+    title: String,
+    phase: Phase,
+    /// The `E` lines of the latest exception, without the `E`.
+    lines: Vec<String>,
+    /// The exceptions before it.
+    causes: Reason,
+    /// The statement that raised it.
+    statement: String,
+    /// Under `--tb=native`, and in a doctest's report, there are no `E` lines.
+    native: Option<Traceback>,
+    in_output: bool,
+    is_after_frame: bool,
+}
+
+#[derive(PartialEq)]
+enum Phase {
+    Collection,
+    Test,
+    /// A tear-down or a subtest, which fails a test that may be counted as passed as well.
+    Aftermath,
+}
+
+/// How pytest heads the section of a node id.
+pub(super) fn title_of(id: &str) -> String {
+    let title = id.split_once("::").map_or(id, |(_, title)| title);
+    let (path, parameters) = title.split_at(title.find('[').unwrap_or(title.len()));
+    path.replace("::", ".") + parameters
+}
+
+impl Failure {
+    pub(super) fn new(heading: &str) -> Self {
+        let phases = [
+            ("ERROR collecting ", Phase::Collection),
+            ("ERROR at setup of ", Phase::Test),
+            ("ERROR at teardown of ", Phase::Aftermath),
+            ("[doctest] ", Phase::Test),
+        ];
+        let known = phases.into_iter().find_map(|(start, phase)| Some((heading.strip_prefix(start)?, phase)));
+        let (title, phase) = known.unwrap_or_else(|| match super::listing::split_node_id(heading, " ") {
+            (title, "") => (title, Phase::Test),
+            (title, _subtest) => (title, Phase::Aftermath),
+        });
+        Self {
+            title: title.into(),
+            phase,
+            lines: Vec::new(),
+            causes: Reason::default(),
+            statement: String::new(),
+            native: None,
+            in_output: false,
+            is_after_frame: false,
+        }
+    }
+
+    pub(super) fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// The test's name as far as the heading tells it.
+    pub(super) fn name(&self) -> Name {
+        let (path, parameters) = self.title.split_at(self.title.find('[').unwrap_or(self.title.len()));
+        if self.is_collection() {
+            Name::new(&self.title)
+        } else {
+            Name::new(&(path.replace('.', "::") + parameters))
+        }
+    }
+
+    pub(super) fn is_collection(&self) -> bool {
+        self.phase == Phase::Collection
+    }
+
+    pub(super) fn is_aftermath(&self) -> bool {
+        self.phase == Phase::Aftermath
+    }
+
+    pub(super) fn is_in_output(&self) -> bool {
+        self.in_output
+    }
+
+    pub(super) fn read(&mut self, line: &str) {
+        // Captured output, and the reports of plugins, are under rules of dashes.
+        self.in_output = self.in_output || super::framed(line, '-').is_some();
+        if self.in_output {
+            return;
+        }
+        let is_after_frame = std::mem::take(&mut self.is_after_frame);
+        if let Some(native) = &mut self.native {
+            native.read(line);
+        } else if let Some(text) = line.strip_prefix("E ") {
+            if self.lines.len() < MOST_LINES {
+                self.lines.push(text.into());
+            }
+        } else if python::is_chain_link(line) {
+            self.causes = python::caused_by(&explain(
+                &std::mem::take(&mut self.lines),
+                std::mem::take(&mut self.causes),
+            ));
+        } else if Traceback::is_start(line)
+            || line.starts_with("Expected")
+            || line.starts_with("[XPASS(strict)]")
+        {
+            self.native.get_or_insert_default().read(line);
+        } else if self.lines.is_empty() {
+            // The long style marks the statement, and the short style puts it under the frame.
+            if let Some(statement) = line.strip_prefix("> ").or(is_after_frame.then_some(line)) {
+                statement.trim().clone_into(&mut self.statement);
+            }
+            self.is_after_frame = !line.starts_with(' ') && line.contains(": in ");
+        }
+    }
+
+    pub(super) fn finish(self) -> Option<Reason> {
+        if let Some(native) = self.native.map(Traceback::finish) {
+            let mut causes = Reason::default();
+            native.details().iter().for_each(|(kind, text)| causes.push_detail(kind, text));
+            return Some(explain(&native.message().lines().collect::<Vec<_>>(), causes));
+        }
+        let mut reason = (!self.lines.is_empty()).then(|| explain(&self.lines, self.causes))?;
+        // Two assertions in one test can fail with the same values.
+        if self.statement.starts_with("assert ") && !self.statement.ends_with(['(', '[', '{', '\\', ',']) {
+            reason.push_detail("statement", &format!("> {}", self.statement));
+        }
+        Some(reason)
+    }
+}
+
+/// An exception's first line, the same in every traceback style.
+pub(super) fn headline(line: &str) -> String {
+    // pytest drops the type before a rewritten `assert` only when the values hold no quotes.
+    let line = line.trim();
+    let line =
+        line.strip_prefix("AssertionError: ").filter(|rest| rest.starts_with("assert")).unwrap_or(line);
+    match line.strip_suffix("...") {
+        _ if line.starts_with("assert ") => mark_cuts(line),
+        Some(start) => format!("{start}{CUT}"),
+        None => line.into(),
+    }
+}
+
+/// pytest shortens values to `[1, 2, ...]` and `'abc...xyz'`, less so the more verbose it is.
+fn mark_cuts(line: &str) -> String {
+    line.replace(", ...", "...").replace("...", CUT.encode_utf8(&mut [0; 4]))
+}
+
+/// Sorts an exception's lines into what every verbosity shows, and details that only some do.
+fn explain(lines: &[impl AsRef<str>], mut reason: Reason) -> Reason {
+    let lines: Vec<&str> = lines.iter().map(|line| line.as_ref().trim()).collect();
+    // A syntax error comes after the code that it points at.
+    let start =
+        if lines.first().is_some_and(|line| line.starts_with("File \"")) { lines.len() - 1 } else { 0 };
+    let mut lines = lines[start..].iter().copied();
+    let mut assertion = headline(lines.next().unwrap_or_default());
+    reason.push(&assertion);
+    while !assertion.starts_with("assert ") {
+        let Some(line) = lines.next() else { return reason };
+        if line.starts_with("assert ") {
+            assertion = mark_cuts(line);
+            reason.push_detail("assertion", &assertion);
+        } else if !line.starts_with("? ") {
+            reason.push_detail("message", line);
+        }
+    }
+    let (operands, comparison): (Vec<_>, Vec<_>) = lines.partition(|line| {
+        line.starts_with("+ ") && matches!(line[1..].split_whitespace().next(), Some("where" | "and"))
+    });
+    if matches!(assertion.trim_start_matches("assert ").trim_start_matches("not "), "False" | "True" | "None")
+    {
+        operands.iter().for_each(|line| reason.push_detail("operands", &mark_cuts(line)));
+    }
+    if assertion.contains(CUT) || assertion.contains("approx") {
+        explain_comparison(&comparison, &mut reason);
+    }
+    reason
+}
+
+/// Where the assertion's values are cut short, the difference may show only in the comparison below it.
+/// That comes in several styles, and two logs can be compared only in one that they share.
+fn explain_comparison(lines: &[&str], reason: &mut Reason) {
+    let has = |start: &str| lines.iter().any(|line| line.starts_with(start));
+    let style = match (has("...Full output truncated"), has("Full diff:"), has("Skipping ")) {
+        (false, false, false) => "comparison",
+        (false, false, true) => "shortened comparison",
+        (false, true, _) => "full comparison",
+        (true, false, false) => "truncated comparison",
+        (true, false, true) => "shortened, truncated comparison",
+        (true, true, _) => "truncated full comparison",
+    };
+    let mut items = Vec::new();
+    for line in lines {
+        if line.starts_with("At index ") {
+            reason.push_detail("first difference", &mark_cuts(line));
+        } else if !["? ", "Use -v", "...Full output", "Omitting "].iter().any(|start| line.starts_with(start))
+        {
+            items.push(*line);
+        }
+    }
+    // The items of dictionaries and sets come in another order in every process.
+    if has("Differing items:") || has("Extra items in") {
+        items.sort_unstable();
+    }
+    items.iter().for_each(|line| reason.push_detail(style, line));
+}

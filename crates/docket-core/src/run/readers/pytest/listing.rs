@@ -1,0 +1,200 @@
+//! What pytest prints while the tests run: a letter each, or with `-v` a line each.
+
+use std::collections::BTreeMap;
+
+use crate::run::{Counts, Ending, Name, Outcome, Run};
+
+#[derive(Default)]
+pub(super) struct Listing {
+    /// The node ids that were listed as failed. They count only if the summary agrees.
+    pub(super) failed: Vec<String>,
+    pub(super) was_interrupted: bool,
+    /// A test whose line was split by its own output, under `-s` or live logging.
+    running: Option<String>,
+    letters: Vec<Outcome>,
+    totals: Counts,
+    files: BTreeMap<String, Counts>,
+    file: Option<String>,
+    is_at_end: bool,
+    is_shuffled: bool,
+}
+
+impl Listing {
+    pub(super) fn read(&mut self, line: &str, run: &mut Run) {
+        let (line, percentage) = without_progress(line);
+        self.is_at_end |= percentage == Some("100%");
+        if let Some(result) = line.strip_prefix("[gw").and_then(|rest| rest.split_once("] ")) {
+            // xdist: `[gw0] [ 50%] PASSED id`.
+            let result =
+                result.1.strip_prefix('[').and_then(|rest| rest.split_once("] ")).map_or(result.1, |it| it.1);
+            if let Some((outcome, id)) = split_outcome_word(result) {
+                self.record(split_node_id(id, " <- ").0, outcome, run);
+            }
+        } else if starts_with_node_id(line) {
+            let (id, result) = split_node_id(line, " ");
+            // `-vv` adds the file that an inherited test is defined in.
+            let result =
+                result.strip_prefix("<- ").and_then(|rest| rest.split_once(' ')).map_or(result, |it| it.1);
+            self.running = None;
+            match result_of(result) {
+                Some(outcome) => self.record(id, outcome, run),
+                None => self.running = Some(id.into()),
+            }
+        } else if let Some((outcome, id)) = result_of(line).and_then(|it| Some((it, self.running.take()?))) {
+            self.record(&id, outcome, run);
+        } else if percentage.is_some() {
+            self.read_letters(line);
+        } else if line.starts_with("bringing up nodes")
+            || line.starts_with("Using --random")
+            || line.starts_with("created: ")
+        {
+            self.is_shuffled = true;
+        }
+    }
+
+    fn record(&mut self, id: &str, outcome: Outcome, run: &mut Run) {
+        if outcome == Outcome::Failed {
+            self.failed.push(id.into());
+        } else {
+            run.record(node_name(id), outcome);
+        }
+    }
+
+    /// `tests/test_a.py ..F.`, or more letters for the file before.
+    fn read_letters(&mut self, line: &str) {
+        let (file, letters) =
+            line.rsplit_once(' ').map_or((None, line), |(file, letters)| (Some(file), letters));
+        if !are_letters(letters) {
+            return;
+        }
+        if let Some(file) = file {
+            self.file = Some(file.replace('\\', "/"));
+        }
+        let mut counts = Counts::default();
+        for letter in letters.bytes() {
+            let outcome = match letter {
+                b'.' => Outcome::Passed,
+                b'F' | b'E' => Outcome::Failed,
+                b's' => Outcome::Skipped,
+                b'x' | b'X' => Outcome::ExpectedFailure,
+                _ => continue,
+            };
+            counts.add(outcome, 1);
+            self.letters.push(outcome);
+        }
+        self.totals += counts;
+        if let Some(file) = &self.file {
+            *self.files.entry(file.clone()).or_default() += counts;
+        }
+    }
+
+    pub(super) fn totals(&self) -> Counts {
+        self.totals
+    }
+
+    pub(super) fn is_complete(&self) -> bool {
+        self.is_at_end
+    }
+
+    /// Letters are handed on only if they add up to the summary: printed text can break their lines.
+    pub(super) fn finish(self, run: &mut Run, is_a_letter_a_test: bool) {
+        if self.was_interrupted {
+            run.ending = Ending::CutOff;
+        } else if run.ending == Ending::CutOff {
+            run.running = self.running.as_deref().map(node_name);
+        }
+        if is_a_letter_a_test && run.counts.is_some_and(|counts| counts.passed == self.totals.passed) {
+            if run.counts.is_some_and(|counts| counts.failed == self.totals.failed) {
+                run.suites = self.files.into_iter().map(|(file, counts)| (file, Some(counts))).collect();
+            }
+            if !self.is_shuffled {
+                run.progress = self.letters;
+            }
+        }
+    }
+}
+
+/// `..F.   [100%]`, which is how `pytest -q` starts.
+pub(super) fn is_quiet_progress(line: &str) -> bool {
+    matches!(without_progress(line), (letters, Some(_)) if are_letters(letters))
+}
+
+fn are_letters(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|letter| b".FEsxXRu,-y".contains(&letter))
+}
+
+/// Takes `[ 50%]` or `[3/6]` off the end of a line.
+fn without_progress(line: &str) -> (&str, Option<&str>) {
+    let split = line.strip_suffix(']').and_then(|line| line.rsplit_once('['));
+    let is_progress = |text: &str| {
+        text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'%' | b'/'))
+            && text.bytes().any(|it| it == b'%' || it == b'/')
+    };
+    match split.filter(|(rest, progress)| rest.ends_with(' ') && is_progress(progress)) {
+        Some((rest, progress)) => (rest.trim_ascii_end(), Some(progress)),
+        None => (line, None),
+    }
+}
+
+fn starts_with_node_id(line: &str) -> bool {
+    let bytes = line.as_bytes();
+    memchr::memchr2(b':', b' ', bytes)
+        .is_some_and(|at| bytes[at..].starts_with(b"::") && bytes[..at].contains(&b'.'))
+}
+
+/// Splits a node id from what follows `separator`, which the id's `[parameters]` may hold too.
+pub(super) fn split_node_id<'a>(text: &'a str, separator: &str) -> (&'a str, &'a str) {
+    let mut depth = 0_usize;
+    for at in memchr::memchr3_iter(b'[', b']', b' ', text.as_bytes()) {
+        match text.as_bytes()[at] {
+            b'[' => depth += 1,
+            b']' => depth = depth.saturating_sub(1),
+            _ if depth == 0 && text[at..].starts_with(separator) => {
+                return (&text[..at], &text[at + separator.len()..]);
+            }
+            _ => {}
+        }
+    }
+    // Parameters need not balance their brackets.
+    match text.rfind(&format!("]{separator}")).filter(|_| depth > 0) {
+        Some(at) => (&text[..=at], &text[at + 1 + separator.len()..]),
+        None => (text, ""),
+    }
+}
+
+pub(super) fn node_name(id: &str) -> Name {
+    match memchr::memchr_iter(b':', id.as_bytes()).find(|&at| id[at..].starts_with("::")) {
+        Some(at) if id[..at].contains('\\') => {
+            Name::within(&id[..at].replace('\\', "/"), "::", &id[at + 2..])
+        }
+        Some(at) => Name::within(&id[..at], "::", &id[at + 2..]),
+        None => Name::new(&id.replace('\\', "/")),
+    }
+}
+
+/// The outcome that a line starts with, and the rest.
+pub(super) fn split_outcome_word(line: &str) -> Option<(Outcome, &str)> {
+    if line.starts_with("SUBFAIL") {
+        // The subtest's description comes between the word and the id.
+        let id =
+            line.match_indices(' ').map(|(at, _)| &line[at + 1..]).find(|rest| starts_with_node_id(rest));
+        return Some((Outcome::Failed, id?));
+    }
+    let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
+    let outcome = match word {
+        "PASSED" => Outcome::Passed,
+        "FAILED" | "ERROR" | "FAIL" => Outcome::Failed,
+        "SKIPPED" => Outcome::Skipped,
+        "XFAIL" | "XPASS" | "xfail" => Outcome::ExpectedFailure,
+        _ => return None,
+    };
+    Some((outcome, rest))
+}
+
+/// An outcome with nothing after it but its `(reason)` or duration.
+fn result_of(text: &str) -> Option<Outcome> {
+    let (outcome, rest) = split_outcome_word(text)?;
+    let rest = rest.trim_ascii_start();
+    (rest.is_empty() || rest.starts_with('(') || (rest.ends_with('s') && rest.starts_with(char::is_numeric)))
+        .then_some(outcome)
+}

@@ -1,0 +1,269 @@
+//! pytest, with or without xdist.
+
+mod failure;
+mod listing;
+
+use std::collections::{BTreeMap, VecDeque};
+
+use self::failure::Failure;
+use self::listing::{Listing, node_name};
+use super::{Claim, Cue, Line, Reader, Runs, counted};
+use crate::run::{CUT, Counts, Ending, ErrorKind, Outcome, Reason, Run, Runner};
+
+const RUNNER: Runner = Runner { name: "pytest", verbose_flag: "-v (in place of -q)" };
+
+#[derive(Default)]
+pub(super) struct Pytest {
+    session: Option<Session>,
+    /// Whether the last summary was framed in `=`, as it is unless pytest is quiet.
+    last_was_framed: Option<bool>,
+}
+
+struct Session {
+    run: Run,
+    /// Whether it began with the banner or a progress line, and not in the middle.
+    has_start: bool,
+    has_banner: bool,
+    /// How many sessions a test has started inside this one.
+    nested: u32,
+    section: Section,
+    /// The width of the section rules, which a test that imitates one is unlikely to hit.
+    width: usize,
+    listing: Listing,
+    failures: Vec<Failure>,
+    /// The node ids and messages in the short summary.
+    summarised: Vec<(String, String)>,
+    stopped_early: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Section {
+    Listing,
+    Failures,
+    ShortSummary,
+    Other,
+}
+
+impl Reader for Pytest {
+    fn cues(&self) -> &'static [Cue] {
+        &[Cue::Start("=="), Cue::Start("0"), Cue::Start("no tests ran"), Cue::End("0%]")]
+    }
+
+    fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
+        let title = framed(line.text, '=');
+        let summary = summary(title.unwrap_or(line.text));
+        let is_banner = title == Some("test session starts");
+        let Some(session) = &mut self.session else {
+            let has_start = is_banner || listing::is_quiet_progress(line.text);
+            if !(has_start || summary.is_some() || title.is_some_and(|it| section(it) != Section::Other)) {
+                return Claim::None;
+            }
+            self.session = Some(Session::new(has_start, is_banner));
+            return if is_banner { Claim::Sure } else { self.read(line, runs) };
+        };
+        match summary {
+            _ if is_banner => session.nested = session.nested.saturating_add(1),
+            Some(_) if session.nested > 0 => session.nested -= 1,
+            Some(counts) if session.can_end_with(counts, title.is_some()) => {
+                // Two summaries to one start: the first was printed by a test under `-s`.
+                if !session.has_start && self.last_was_framed == Some(title.is_some()) {
+                    runs.reopen_if(|run| {
+                        run.runner == &RUNNER && run.errors.is_empty() && run.failing().next().is_none()
+                    });
+                }
+                self.last_was_framed = Some(title.is_some());
+                session.run.counts = Some(counts);
+                session.run.ending =
+                    if session.stopped_early { Ending::StoppedEarly } else { Ending::Finished };
+                self.finish(runs);
+                return Claim::None;
+            }
+            _ if session.nested > 0 => {}
+            _ => session.read(line.text, title),
+        }
+        Claim::Sure
+    }
+
+    fn finish(&mut self, runs: &mut Runs) {
+        if let Some(session) = self.session.take() {
+            runs.close(session.into_run());
+        }
+    }
+}
+
+impl Session {
+    fn new(has_start: bool, has_banner: bool) -> Self {
+        Self {
+            run: Run::new(&RUNNER),
+            has_start,
+            has_banner,
+            nested: 0,
+            section: Section::Listing,
+            width: 0,
+            listing: Listing::default(),
+            failures: Vec::new(),
+            summarised: Vec::new(),
+            stopped_early: false,
+        }
+    }
+
+    fn can_end_with(&self, counts: Counts, is_framed: bool) -> bool {
+        let in_output =
+            self.section == Section::Failures && self.failures.last().is_some_and(Failure::is_in_output);
+        let has_failed = !self.failures.is_empty() || !self.summarised.is_empty();
+        let fits_progress =
+            !in_output || self.listing.totals().total() == 0 || self.listing.totals().passed == counts.passed;
+        (is_framed || !self.has_banner) && (counts.failed > 0 || !has_failed) && fits_progress
+    }
+
+    fn read(&mut self, line: &str, title: Option<&str>) {
+        let in_output =
+            self.section == Section::Failures && self.failures.last().is_some_and(Failure::is_in_output);
+        let is_own = |width: usize| !in_output || line.chars().count() + 1 >= width;
+        if let Some(title) =
+            title.filter(|title| self.section != Section::Listing || section(title) != Section::Other)
+        {
+            if is_own(self.width) {
+                self.width = line.chars().count();
+                self.section = section(title);
+            }
+        } else if let Some(notice) = framed(line, '!') {
+            self.read_notice(notice);
+        } else {
+            match self.section {
+                Section::Listing => self.listing.read(line, &mut self.run),
+                Section::Failures => {
+                    match framed(line, '_').filter(|it| is_own(self.width) && !it.starts_with("_ _")) {
+                        Some(heading) => self.failures.push(Failure::new(heading)),
+                        None => self.failures.last_mut().into_iter().for_each(|failure| failure.read(line)),
+                    }
+                }
+                Section::ShortSummary => self.read_short_summary(line),
+                Section::Other => {}
+            }
+        }
+    }
+
+    /// `!!! stopping after 1 failures !!!`. After Ctrl-C or `pytest.exit` a summary follows all the same.
+    fn read_notice(&mut self, notice: &str) {
+        self.stopped_early = true;
+        if notice.contains("KeyboardInterrupt") || notice.contains("Exit: ") {
+            self.listing.was_interrupted = true;
+        }
+    }
+
+    fn read_short_summary(&mut self, line: &str) {
+        let Some((word, rest)) = listing::split_outcome_word(line) else { return };
+        let (id, message) = listing::split_node_id(rest, " - ");
+        match word {
+            Outcome::Failed if !id.contains(' ') || id.contains("::") => {
+                self.summarised.push((id.into(), message.into()))
+            }
+            Outcome::Passed | Outcome::ExpectedFailure if !self.run.tests.contains_key(&node_name(id)) => {
+                self.run.record(node_name(id), word);
+            }
+            _ => {}
+        }
+    }
+
+    fn into_run(mut self) -> Run {
+        if self.run.counts.is_none() && self.nested == 0 && !self.has_banner && self.listing.is_complete() {
+            // `-qq` prints no summary.
+            self.run.counts = Some(self.listing.totals());
+            self.run.ending = Ending::Unconfirmed;
+        }
+        if self.run.counts.is_some_and(|counts| counts.failed == 0) {
+            self.listing.failed.clear();
+        }
+        let counted_twice = self.name_failures();
+        let named = self.run.named_counts().failed;
+        if let Some(counts) = self.run.counts.as_mut().filter(|_| named > 0 || !self.run.errors.is_empty()) {
+            // The summary also counts collection errors, tear-downs and subtests, which are not tests.
+            counts.failed = named;
+            counts.passed = counts.passed.saturating_sub(counted_twice);
+        }
+        self.listing.finish(&mut self.run, counted_twice == 0);
+        self.run
+    }
+
+    /// Joins the node ids to the sections that explain them, which are headed without the file.
+    /// Returns how many failed tests the summary also counts as passed.
+    fn name_failures(&mut self) -> u32 {
+        let mut sections: BTreeMap<String, VecDeque<Failure>> = BTreeMap::new();
+        for failure in std::mem::take(&mut self.failures) {
+            sections.entry(failure.title().into()).or_default().push_back(failure);
+        }
+        let mut ids = std::mem::take(&mut self.summarised);
+        if ids.is_empty() {
+            ids.extend(self.listing.failed.drain(..).map(|id| (id, String::new())));
+        }
+        let mut explained = Vec::new();
+        for (id, message) in ids {
+            let section = sections.get_mut(&failure::title_of(&id)).and_then(VecDeque::pop_front);
+            explained.push((node_name(&id), section, message));
+        }
+        let unlisted = sections.into_values().flatten();
+        explained.extend(unlisted.map(|section| (section.name(), Some(section), String::new())));
+
+        let mut ends_only = BTreeMap::new();
+        for (name, section, message) in explained {
+            let is_collection = section.as_ref().map_or(name.scope().is_empty(), Failure::is_collection);
+            let is_aftermath = section.as_ref().is_some_and(Failure::is_aftermath);
+            let reason = section.and_then(Failure::finish).unwrap_or_else(|| summary_reason(&message));
+            if is_collection {
+                self.run.add_error(ErrorKind::Load, name.as_str(), reason);
+            } else {
+                *ends_only.entry(name.clone()).or_insert(true) &= is_aftermath;
+                self.run.tests.entry(name.clone()).or_default().counts.passed = 0;
+                self.run.explain(name, reason);
+            }
+        }
+        ends_only.into_values().map(u32::from).sum()
+    }
+}
+
+/// All that `--tb=no` and `--tb=line` leave: the first line, cut to the terminal's width.
+fn summary_reason(message: &str) -> Reason {
+    let message = failure::headline(message);
+    let is_cut_in_its_prefix = "AssertionError: assert".starts_with(message.trim_end_matches(CUT));
+    if is_cut_in_its_prefix { Reason::unseen() } else { Reason::new(&message) }
+}
+
+/// The title in `==== title ====`.
+fn framed(line: &str, rule: char) -> Option<&str> {
+    let inside = line.strip_prefix(rule)?.strip_suffix(rule)?;
+    inside.trim_matches(rule).strip_prefix(' ')?.strip_suffix(' ')
+}
+
+fn section(title: &str) -> Section {
+    match title {
+        "FAILURES" | "ERRORS" => Section::Failures,
+        "short test summary info" => Section::ShortSummary,
+        _ => Section::Other,
+    }
+}
+
+/// `2 failed, 4 passed, 1 warning in 0.28s`, with errors counted as failed.
+fn summary(line: &str) -> Option<Counts> {
+    if !line.starts_with(|first: char| first.is_ascii_digit() || first == 'n') {
+        return None;
+    }
+    let (items, time) = line.rsplit_once(" in ")?;
+    let time = time.split(" (").next()?;
+    time.strip_suffix(" seconds").or_else(|| time.strip_suffix('s'))?.parse::<f32>().ok()?;
+    let mut counts = Counts::default();
+    let mut is_known = items == "no tests ran";
+    for item in items.split(", ").filter(|item| *item != "no tests ran") {
+        match counted(item)? {
+            (number, "passed") => counts.passed = number,
+            (number, "failed" | "error" | "errors") => counts.add(Outcome::Failed, number),
+            (number, "skipped") => counts.skipped = number,
+            (number, "xfailed" | "xpassed") => counts.add(Outcome::ExpectedFailure, number),
+            (number, "deselected") => counts.deselected = number,
+            (_, "warning" | "warnings") => {}
+            _ => continue,
+        }
+        is_known = true;
+    }
+    is_known.then_some(counts)
+}

@@ -1,0 +1,76 @@
+//! Why a Rust test failed, from what it printed. libtest and nextest both show this text.
+
+use crate::run::Reason;
+
+/// Picks the panic messages, or the returned error, out of one test's output.
+#[derive(Default)]
+pub(super) struct Panics {
+    reason: Reason,
+    in_message: bool,
+    /// Before Rust 1.73 the message is quoted, and its location follows it.
+    is_quoted: bool,
+}
+
+impl Panics {
+    /// The thread, and what follows "panicked at ", in `thread 'name' (7) panicked at src/lib.rs:3:5:`.
+    pub(super) fn start(line: &str) -> Option<(&str, &str)> {
+        let (thread, rest) = line.strip_prefix("thread '")?.split_once("' ")?;
+        Some((thread, rest.split_once("panicked at ")?.1))
+    }
+
+    pub(super) fn read(&mut self, line: &str) {
+        let line = line.trim_start();
+        if let Some((_, rest)) = Self::start(line) {
+            (self.in_message, self.is_quoted) = (true, rest.starts_with('\''));
+            if let Some(message) = rest.strip_prefix('\'') {
+                self.read_message(message);
+            }
+        } else if ends_message(line) {
+            self.in_message = false;
+        } else if let Some(note) = line.strip_prefix("note: ").filter(|note| note.contains("panic")) {
+            // `should_panic` was disappointed. Newer versions add where, which is only a line number.
+            self.reason.push(note.split_once(" at ").map_or(note, |(note, _)| note));
+            self.in_message = true;
+        } else if self.in_message || line.starts_with("Error: ") || is_compile_error(line) {
+            self.in_message = self.in_message || line.starts_with("Error: ");
+            self.read_message(line);
+        }
+    }
+
+    fn read_message(&mut self, line: &str) {
+        let is_location =
+            |text: &str| text.contains(".rs:") && text.ends_with(|it: char| it.is_ascii_digit());
+        match line.rsplit_once("', ").filter(|(_, rest)| self.is_quoted && is_location(rest)) {
+            Some((message, _)) => {
+                self.reason.push(message);
+                self.in_message = false;
+            }
+            None => self.reason.push(line),
+        }
+    }
+
+    pub(super) fn is_in_message(&self) -> bool {
+        self.in_message
+    }
+
+    pub(super) fn finish(self) -> Reason {
+        if self.reason.is_empty() { Reason::unseen() } else { self.reason }
+    }
+}
+
+fn ends_message(line: &str) -> bool {
+    [
+        "note: run with `RUST_BACKTRACE",
+        "note: Run with `RUST_BACKTRACE",
+        "note: Some details",
+        "stack backtrace:",
+        "Stack backtrace:",
+    ]
+    .iter()
+    .any(|start| line.starts_with(start))
+}
+
+/// A doctest can fail to compile.
+fn is_compile_error(line: &str) -> bool {
+    line.starts_with("error[E") || (line.starts_with("error: ") && !line.starts_with("error: aborting"))
+}

@@ -1,0 +1,60 @@
+//! A Rust build that failed before any test could run, under `cargo test` or nextest.
+
+use super::{Claim, Cue, Line, Reader, Runs};
+use crate::run::{Ending, ErrorKind, Reason, Run, Runner};
+
+const RUNNER: Runner = Runner { name: "rustc", verbose_flag: "" };
+
+#[derive(Default)]
+pub(super) struct Rustc {
+    /// Each diagnostic's file and message. Any program can print `error:`; only rustc points at a file.
+    errors: Vec<(Option<String>, Reason)>,
+    in_error: bool,
+    /// Lines since the last that was part of a diagnostic.
+    distance: usize,
+}
+
+impl Reader for Rustc {
+    fn cues(&self) -> &'static [Cue] {
+        &[Cue::Start("error[E"), Cue::Start("error:")]
+    }
+
+    fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
+        const FAREWELLS: [&str; 2] = ["error: could not compile `", "error: Could not compile `"];
+        if FAREWELLS.iter().any(|start| line.text.starts_with(start)) {
+            let mut run = Run { ending: Ending::Finished, ..Run::new(&RUNNER) };
+            for (file, reason) in std::mem::take(self).errors {
+                file.into_iter().for_each(|file| run.add_error(ErrorKind::Load, &file, reason.clone()));
+            }
+            if run.is_red() {
+                runs.add(run);
+            }
+            return Claim::None;
+        }
+        if line.text.starts_with("error[E") || line.text.starts_with("error: ") {
+            self.errors.pop_if(|(file, _)| file.is_none());
+            self.errors.push((None, Reason::new(line.text)));
+            (self.in_error, self.distance) = (true, 0);
+        } else if let Some((file, reason)) = self.errors.last_mut().filter(|_| self.in_error) {
+            match (line.trimmed.strip_prefix("--> "), line.trimmed.strip_prefix('|')) {
+                (Some(place), _) => {
+                    _ = file.get_or_insert_with(|| place.split(':').next().unwrap_or(place).into())
+                }
+                // The label under the carets holds the values: "expected `u32`, found `&str`".
+                (_, Some(label)) if label.contains('^') => {
+                    reason.push_detail("label", label.trim_start_matches([' ', '^', '-', '|', '_']));
+                }
+                _ => self.in_error = !line.text.is_empty() && file.is_some(),
+            }
+        }
+        self.distance += 1;
+        let is_pending = self.in_error || self.errors.first().is_some_and(|(file, _)| file.is_some());
+        if is_pending && self.distance < 10_000 && self.errors.len() < 10_000 {
+            return Claim::Maybe;
+        }
+        *self = Self::default();
+        Claim::None
+    }
+
+    fn finish(&mut self, _: &mut Runs) {}
+}

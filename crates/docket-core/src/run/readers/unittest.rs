@@ -1,0 +1,202 @@
+//! Python's unittest, which Django's runner also prints like.
+
+use super::python::Traceback;
+use super::{Claim, Cue, Line, Reader, Runs, counted};
+use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
+
+const RUNNER: Runner = Runner { name: "unittest", verbose_flag: "-v" };
+
+#[derive(Default)]
+pub(super) struct Unittest(Option<Session>);
+
+struct Session {
+    run: Run,
+    is_sure: bool,
+    /// The failure block that is being read.
+    block: Option<Block>,
+    /// From `Ran N tests`, which the verdict line must follow.
+    ran: Option<u32>,
+    /// Modules that failed to import, which unittest counts as tests.
+    false_tests: u32,
+}
+
+struct Block {
+    id: String,
+    /// What tells a subtest from its siblings: `(i=2)`.
+    subtest: String,
+    /// `None` until the rule under the heading, which a docstring line may precede.
+    traceback: Option<Traceback>,
+    /// With `--buffer`, what the test printed follows its traceback.
+    in_output: bool,
+}
+
+impl Reader for Unittest {
+    fn cues(&self) -> &'static [Cue] {
+        use Cue::{End, Start};
+        &[Start("test_"), End(" ok"), Start("FAIL: "), Start("ERROR: "), Start("UNEXPECTED"), Start("Ran 0")]
+    }
+
+    fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
+        let follows = |rule| line.recent.iter().next().is_some_and(|previous| ends_in_rule(previous, rule));
+        let heading = heading(line.text).filter(|_| follows('='));
+        let ran = ran(line.text).filter(|_| follows('-'));
+        if self.0.is_none() && heading.is_none() && ran.is_none() && test_id(line.text).is_none() {
+            return Claim::None;
+        }
+        let session = self.0.get_or_insert_with(Session::new);
+        if let Some(counts) = session.ran.and_then(|ran| session.verdict(line.text, ran)) {
+            session.end_block();
+            session.run.counts = Some(session.reconcile(counts));
+            session.run.ending = Ending::Finished;
+            session.is_sure = true;
+            self.finish(runs);
+            return Claim::None;
+        }
+        if let Some((id, subtest)) = heading {
+            session.end_block();
+            let traceback = line.text.starts_with("UNEXPECTED").then(|| {
+                let mut traceback = Traceback::default();
+                traceback.read("unexpected success");
+                traceback
+            });
+            session.block = Some(Block { id, subtest: subtest.into(), traceback, in_output: false });
+            session.is_sure = true;
+        } else if ran.is_some() {
+            session.ran = ran;
+            session.is_sure = true;
+        } else if let Some(block) = &mut session.block {
+            block.read(line.text);
+        } else {
+            session.read_listing(line.text);
+        }
+        if session.is_sure { Claim::Sure } else { Claim::Maybe }
+    }
+
+    fn finish(&mut self, runs: &mut Runs) {
+        if let Some(mut session) = self.0.take().filter(|session| session.is_sure) {
+            session.end_block();
+            runs.close(session.run);
+        }
+    }
+}
+
+impl Session {
+    fn new() -> Self {
+        Self { run: Run::new(&RUNNER), is_sure: false, block: None, ran: None, false_tests: 0 }
+    }
+
+    /// `test_a (module.Class.test_a) ... ok`. A docstring line or the test's own output may come between.
+    fn read_listing(&mut self, line: &str) {
+        if let Some((id, _)) = test_id(line) {
+            self.run.running = Some(Name::new(&id));
+        }
+        let result = line.rsplit_once(" ... ").map(|(_, result)| result);
+        self.is_sure |= self.run.running.is_some() && (result.is_some() || line.ends_with(" ..."));
+        let outcome = match result.unwrap_or(line) {
+            "ok" => Outcome::Passed,
+            "expected failure" => Outcome::ExpectedFailure,
+            result if result.starts_with("skipped '") || result.starts_with("skipped \"") => Outcome::Skipped,
+            // Failures are taken from their blocks, which a stray word cannot imitate.
+            _ => return,
+        };
+        // An indented line is about a subtest.
+        if let Some(name) = self.run.running.take_if(|_| !line.starts_with(' ')) {
+            self.run.record(name, outcome);
+        }
+    }
+
+    fn end_block(&mut self) {
+        let Some(Block { id, subtest, traceback, .. }) = self.block.take() else { return };
+        let mut reason = traceback.map_or_else(Reason::unseen, Traceback::finish);
+        reason.push(&subtest);
+        let (owner, method) = id.rsplit_once('.').unwrap_or(("", &id));
+        let unloaded = ["unittest.loader._FailedTest.", "unittest.loader.ModuleImportFailure."];
+        if let Some(module) = unloaded.iter().find_map(|class| id.strip_prefix(class)) {
+            self.false_tests = self.false_tests.saturating_add(1);
+            self.run.add_error(ErrorKind::Load, module, reason);
+        } else if matches!(method, "setUpClass" | "setUpModule") {
+            self.run.add_error(ErrorKind::Load, owner, reason);
+        } else if matches!(method, "tearDownClass" | "tearDownModule") {
+            self.run.add_error(ErrorKind::Other, owner, reason);
+        } else {
+            self.run.tests.entry(Name::new(&id)).or_default().counts.passed = 0;
+            self.run.explain(Name::new(&id), reason);
+        }
+    }
+
+    /// `OK (skipped=1)` or `FAILED (failures=1, errors=2)`, with `passed` still holding all that ran.
+    fn verdict(&self, line: &str, ran: u32) -> Option<Counts> {
+        let (word, details) = line.split_once(" (").unwrap_or((line, ")"));
+        let is_red = self.block.is_some() || self.run.is_red();
+        if !(word == "FAILED" || (matches!(word, "OK" | "NO TESTS RAN") && !is_red)) {
+            return None;
+        }
+        let mut counts = Counts { passed: ran, ..Counts::default() };
+        for (key, number) in details.strip_suffix(')')?.split(", ").filter_map(|item| item.split_once('=')) {
+            let outcome = match key {
+                "skipped" | "SKIP" => Outcome::Skipped,
+                "expected failures" => Outcome::ExpectedFailure,
+                "unexpected successes" if word == "OK" => Outcome::ExpectedFailure,
+                _ => Outcome::Failed,
+            };
+            counts.add(outcome, number.parse().ok()?);
+        }
+        Some(counts)
+    }
+
+    /// The verdict line counts each failed subtest and class set-up, though `Ran` does not.
+    fn reconcile(&mut self, mut counts: Counts) -> Counts {
+        self.run.running = None;
+        if self.run.is_red() {
+            counts.failed = self.run.named_counts().failed;
+        }
+        let others = Counts { passed: self.false_tests, ..counts }.total();
+        Counts { passed: counts.passed.saturating_sub(others), ..counts }
+    }
+}
+
+impl Block {
+    fn read(&mut self, line: &str) {
+        let is_rule = ends_in_rule(line, '-') || ends_in_rule(line, '=');
+        match &mut self.traceback {
+            None if is_rule => self.traceback = Some(Traceback::default()),
+            Some(_) if matches!(line, "Stdout:" | "Stderr:" | "Slowest test durations") => {
+                self.in_output = true
+            }
+            Some(traceback) if !is_rule && !self.in_output => traceback.read(line),
+            _ => {}
+        }
+    }
+}
+
+/// Rules are 70 wide. Output that lacks a final newline can precede one.
+fn ends_in_rule(line: &str, rule: char) -> bool {
+    line.len() - line.trim_end_matches(rule).len() >= 20
+}
+
+fn ran(line: &str) -> Option<u32> {
+    let (number, words) = counted(line.strip_prefix("Ran ")?)?;
+    (words.starts_with("test in ") || words.starts_with("tests in ")).then_some(number)
+}
+
+fn heading(line: &str) -> Option<(String, &str)> {
+    let title =
+        ["FAIL: ", "ERROR: ", "UNEXPECTED SUCCESS: "].iter().find_map(|word| line.strip_prefix(word))?;
+    Some(test_id(title).unwrap_or_else(|| (title.into(), "")))
+}
+
+/// The dotted id in `test_a (module.Class.test_a)`, and what follows. Before Python 3.11 the method is not
+/// repeated in the brackets.
+fn test_id(line: &str) -> Option<(String, &str)> {
+    let length = |text: &str| {
+        text.find(|it: char| !(it.is_alphanumeric() || it == '_' || it == '.')).unwrap_or(text.len())
+    };
+    let (method, rest) = line.split_at(length(line));
+    let rest = rest.strip_prefix(" (")?;
+    let (owner, rest) = rest.split_at(length(rest));
+    let rest = rest
+        .strip_prefix(')')
+        .filter(|_| !method.is_empty() && owner.starts_with(|it: char| !it.is_numeric()))?;
+    let is_repeated = owner.strip_suffix(method).is_some_and(|class| class.ends_with('.'));
+    Some((if is_repeated { owner.into() } else { [owner, ".", method].concat() }, rest))
+}

@@ -1,0 +1,214 @@
+//! A whole log, read: its runs held against its exit code.
+
+use std::collections::HashSet;
+use std::io::{self, Read};
+use std::sync::Arc;
+
+use super::dispatch::Dispatcher;
+use super::lines::Splitter;
+use super::text_hash::TextHasher;
+use super::{Ending, ErrorKind, Excerpt, Name, Reason, Run};
+use crate::digest::Sha256;
+use crate::log::{self, Contents, Header, Record};
+use crate::text::{Unmarked, count};
+
+#[derive(Debug)]
+pub struct Reading {
+    pub contents: Contents,
+    /// Of the file's text, with line ends as `\n`.
+    pub sha256: Sha256,
+    pub state: State,
+    /// In order. Runs that are alike are one allocation.
+    pub runs: Vec<Arc<Run>>,
+    /// What stands out after the last run, or in the whole output if there is none.
+    pub excerpt: Excerpt,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum State {
+    /// It ran to its end and nothing failed. That includes a run of no tests.
+    Green,
+    /// A test runner reports failures.
+    TestsFailed,
+    /// No test runner reports a failure, but the command failed. Only the excerpt can say why.
+    CommandFailed,
+    /// Why neither can be told, as a clause such as "it is cut off".
+    Unreadable(String),
+}
+
+/// A failing test, or an error outside the tests.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub name: Name,
+    /// `None` for a test.
+    pub error: Option<ErrorKind>,
+    /// At least one.
+    pub reasons: Vec<Reason>,
+}
+
+/// Reads a log of any kind and size in one pass.
+pub fn read(source: impl Read) -> io::Result<Reading> {
+    let mut source = TextHasher::new(Unmarked::new(source)?);
+    let (mut splitter, mut dispatcher) = (Splitter::default(), Dispatcher::new());
+    let mut is_blank = true;
+    let mut on_line = |line: &str| {
+        is_blank &= line.is_empty();
+        dispatcher.read(line);
+    };
+    let contents = log::read(&mut source, |piece| splitter.feed(piece, &mut on_line))?;
+    splitter.finish(&mut on_line);
+    let (runs, excerpt) = dispatcher.finish();
+
+    let mut reading = Reading { contents, sha256: source.finish(), state: State::Green, runs, excerpt };
+    reading.settle_unfinished_runs();
+    reading.state = reading.assess(is_blank, splitter.saw_nul).unwrap_or_else(State::Unreadable);
+    Ok(reading)
+}
+
+impl Reading {
+    pub fn header(&self) -> Option<&Header> {
+        self.contents.header.as_ref()
+    }
+
+    pub fn record(&self) -> Option<&Record> {
+        self.header()?.record.as_ref()
+    }
+
+    /// The exit code that was recorded, or else one that the text reports.
+    pub fn exit(&self) -> Option<i32> {
+        self.header().map_or(self.excerpt.reported_exit, |header| header.exit)
+    }
+
+    /// `None` where the log cannot tell.
+    pub fn failed(&self) -> Option<bool> {
+        match self.state {
+            State::Green => Some(false),
+            State::TestsFailed | State::CommandFailed => Some(true),
+            State::Unreadable(_) => None,
+        }
+    }
+
+    /// Each run once, however often the log repeats it.
+    pub fn distinct_runs(&self) -> impl Iterator<Item = &Run> {
+        let mut seen = HashSet::new();
+        self.runs.iter().filter(move |run| seen.insert(Arc::as_ptr(run))).map(Arc::as_ref)
+    }
+
+    /// What the test runners report as failed, each name once, in the order of the log.
+    pub fn failures(&self) -> Vec<Failure> {
+        let mut failures = indexmap::IndexMap::<_, Vec<Reason>, foldhash::fast::FixedState>::default();
+        for run in self.distinct_runs() {
+            for (name, test) in run.failing() {
+                failures.entry((name.clone(), None)).or_default().extend(test.reasons.iter().cloned());
+            }
+            for error in &run.errors {
+                let subject =
+                    [&error.subject, &run.target, run.runner.name].into_iter().find(|it| !it.is_empty());
+                let name = Name::new(subject.unwrap_or_default());
+                failures.entry((name, Some(error.kind))).or_default().push(error.reason.clone());
+            }
+        }
+        let finish = |((name, error), mut reasons): (_, Vec<Reason>)| {
+            reasons.sort();
+            reasons.dedup();
+            reasons.resize_with(reasons.len().max(1), Reason::unseen);
+            Failure { name, error, reasons }
+        };
+        failures.into_iter().map(finish).collect()
+    }
+
+    /// A run with no closing line is whole after all if the process crashed, or if its exit code vouches.
+    fn settle_unfinished_runs(&mut self) {
+        let crash = self.exit().and_then(crash_signal).or_else(|| self.excerpt.crash());
+        let exit = self.header().and_then(|header| header.exit);
+        // Only a full record proves that nothing is missing from the end of the file.
+        let is_whole =
+            self.record().is_some() || self.header().is_some_and(|header| header.cmd.contains(" -qq"));
+        for run in &mut self.runs {
+            match (run.ending, crash) {
+                (Ending::CutOff, Some(signal)) => {
+                    let run = Arc::make_mut(run);
+                    match run.running.take() {
+                        Some(name) => run.explain(name, Reason::new(signal)),
+                        None => run.add_error(ErrorKind::Other, "", Reason::new(signal)),
+                    }
+                    run.ending = Ending::StoppedEarly;
+                }
+                (Ending::Unconfirmed, _) => {
+                    let is_vouched = exit.is_some_and(|exit| if run.is_red() { exit != 0 } else { is_whole });
+                    Arc::make_mut(run).ending = if is_vouched { Ending::Finished } else { Ending::CutOff };
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn assess(&self, is_blank: bool, is_binary: bool) -> Result<State, String> {
+        if let Some(why) =
+            self.contents.damage.as_ref().map(ToString::to_string).or_else(|| self.header()?.cut_short())
+        {
+            return Err(why);
+        }
+        if let Some(run) = self.runs.iter().find(|run| run.ending == Ending::CutOff) {
+            return Err(format!(
+                "{} never printed its summary, so the run or the log was cut short",
+                run.runner.name
+            ));
+        }
+        let failed = self
+            .distinct_runs()
+            .filter_map(|run| run.counts)
+            .fold(0, |sum, it| it.failed.saturating_add(sum));
+        match self.exit() {
+            // Mocha exits with the number of failures.
+            Some(exit) if exit.cast_unsigned() == failed => {}
+            Some(124) => return Err("the run timed out (exit 124)".into()),
+            Some(exit @ (129 | 130 | 131 | 137 | 141 | 143)) => {
+                return Err(format!("the run was killed (exit {exit})"));
+            }
+            _ => {}
+        }
+        if self.distinct_runs().any(Run::is_red) {
+            return Ok(State::TestsFailed);
+        }
+        if self.runs.is_empty() {
+            return self.assess_without_runs(is_blank, is_binary);
+        }
+        let passed =
+            self.distinct_runs().map(|run| run.totals().map_or(1, |totals| totals.passed as usize)).sum();
+        let was_skipped = self.runs.iter().all(|run| matches!(run.ending, Ending::NotRun(_)));
+        match self.exit() {
+            None | Some(0) => Ok(State::Green),
+            // Many runners fail when they find no test to run.
+            Some(_) if (passed == 0 || was_skipped) && !self.excerpt.died_at_start() => Ok(State::Green),
+            Some(_) if self.excerpt.telling().next().is_some() => Ok(State::CommandFailed),
+            Some(exit) => {
+                Err(format!("it shows {} passing and none failing, yet exit {exit}", count(passed, "test")))
+            }
+        }
+    }
+
+    fn assess_without_runs(&self, is_blank: bool, is_binary: bool) -> Result<State, String> {
+        match self.exit() {
+            _ if is_binary => Err("it is binary, not a test log".into()),
+            // A check that prints nothing looks like lost output, unless its length was recorded.
+            _ if is_blank && self.record().is_none() => Err("it is empty".into()),
+            Some(0) => Ok(State::Green),
+            Some(_) => Ok(State::CommandFailed),
+            None if self.excerpt.ends_in_failure() => Ok(State::CommandFailed),
+            None => Err("it has neither a test runner's summary nor an exit code".into()),
+        }
+    }
+}
+
+/// The words that a shell has for the signal behind an exit code, if it is one that a bug raises.
+fn crash_signal(exit: i32) -> Option<&'static str> {
+    match exit.checked_sub(128)? {
+        4 => Some("Illegal instruction"),
+        6 => Some("Aborted"),
+        7 | 10 => Some("Bus error"),
+        8 => Some("Floating point exception"),
+        11 => Some("Segmentation fault"),
+        _ => None,
+    }
+}
