@@ -8,16 +8,7 @@ use super::{Data, Member, Number, Value};
 impl Value<'_> {
     /// The one spelling of this value, whatever the spacing, key order and escapes of its text.
     pub fn canonical(&self) -> String {
-        self.compact(true)
-    }
-
-    /// The canonical form, but with keys left in the order of the text.
-    pub fn canonical_in_order(&self) -> String {
-        self.compact(false)
-    }
-
-    fn compact(&self, sort_keys: bool) -> String {
-        let mut writer = Writer { output: Vec::with_capacity(self.span.len()), sort_keys };
+        let mut writer = Writer { output: Vec::with_capacity(self.span.len()) };
         writer.value(self);
         String::from_utf8(writer.output).expect("only whole strings were written")
     }
@@ -25,7 +16,6 @@ impl Value<'_> {
 
 struct Writer {
     output: Vec<u8>,
-    sort_keys: bool,
 }
 
 impl Writer {
@@ -53,10 +43,8 @@ impl Writer {
 
     fn object(&mut self, members: &[Member<'_>]) {
         let mut members: Vec<_> = members.iter().collect();
-        if self.sort_keys {
-            // Python compares code points, and UTF-8 bytes fall in the same order.
-            members.sort_unstable_by(|left, right| left.key.cmp(&right.key));
-        }
+        // Python compares code points, and UTF-8 bytes fall in the same order.
+        members.sort_unstable_by(|left, right| left.key.cmp(&right.key));
         self.put("{");
         for (index, member) in members.iter().enumerate() {
             self.put(if index == 0 { "" } else { "," });

@@ -5,6 +5,8 @@ use std::collections::HashMap;
 
 use super::error::{is_smart_quote, looks_like_yaml};
 use super::{Cause, Data, Error, Member, Number, Place, Value};
+use crate::secrets::mask;
+use crate::text::{for_terminal, shorten};
 
 /// How many lists and objects may be open at once. It bounds every recursion over a [`Value`].
 pub const NESTING_LIMIT: usize = 1000;
@@ -121,7 +123,7 @@ impl<'a> Parser<'a> {
                 seen.insert(&*member.key, member)
             };
             if let Some(first) = first {
-                let key = showable(&member.key);
+                let key = for_terminal(&shorten(&mask(&member.key), 60)).into_owned();
                 let first_line = Place::of(self.text, first.key_offset).line;
                 return Err(self.error(member.key_offset, Cause::RepeatedKey { key, first_line }));
             }
@@ -264,10 +266,4 @@ impl<'a> Parser<'a> {
     fn error(&self, offset: usize, cause: Cause) -> Box<Error> {
         Box::new(Error { place: Place::of(self.text, offset), cause })
     }
-}
-
-/// A key as a message may show it. Tokens are sometimes used as keys, and they are long or hold digits.
-fn showable(key: &str) -> String {
-    let is_word = key.len() <= 8 || (key.len() <= 32 && !key.contains(|it: char| it.is_ascii_digit()));
-    if is_word { crate::text::for_terminal(key).into_owned() } else { "…".into() }
 }

@@ -10,7 +10,6 @@ fn values_keep_their_places_and_order() {
     assert_eq!((item.as_str(), &text[item.span.clone()]), (Some("x\n"), "\"x\\n\""));
     assert_eq!((item.line, item.place(text)), (2, Place { line: 2, column: 12 }));
     assert_eq!(value.canonical(), r#"{"a":true,"é":[1,"x\n"]}"#);
-    assert_eq!(value.canonical_in_order(), r#"{"é":[1,"x\n"],"a":true}"#);
 }
 
 #[test]
@@ -80,4 +79,36 @@ fn nesting_stops_at_the_limit() {
         assert_eq!(parse(&nested(NESTING_LIMIT + 1)).unwrap_err().cause, Cause::TooDeep);
     }
     assert!(parse(&format!("[{}[]]", "[],".repeat(2 * NESTING_LIMIT))).is_ok());
+}
+
+/// `DOCKET_FUZZ_ROUNDS` makes this run for longer.
+#[test]
+fn damaged_documents_are_judged_as_serde_json_judges_them() {
+    let rounds = std::env::var("DOCKET_FUZZ_ROUNDS").map_or(5000, |rounds| rounds.parse().unwrap());
+    let whole =
+        "{\"a\": [0, -1.5e+3, true, null, {}],\r\n \"é\": {\"b\": \"x\\n\\u00e9\\ud83d\\ude00\", \"c\": []}}";
+    let pieces: Vec<_> =
+        "\" \\ \\u \\ud800 { } [ ] , : \"a\": - 0 9 e . e999 é 😀 ” \n \r \0 // - NaN".split(' ').collect();
+    let mut random = fastrand::Rng::with_seed(1000);
+    for _ in 0..rounds {
+        let mut text = whole.to_owned();
+        for _ in 0..random.usize(1..5) {
+            let start = text.floor_char_boundary(random.usize(..=text.len()));
+            let longest = if random.u8(..8) == 0 { text.len() } else { 2 };
+            let end = text.floor_char_boundary(start + random.usize(..=longest));
+            text.replace_range(
+                start..end,
+                if random.bool() { pieces[random.usize(..pieces.len())] } else { "" },
+            );
+        }
+        match (parse(&text), serde_json::from_str::<serde_json::Value>(&text)) {
+            (Ok(ours), Ok(_)) => {
+                assert_eq!(&text[ours.span.clone()], text.trim());
+                assert_eq!(parse(&ours.canonical()).unwrap().canonical(), ours.canonical(), "{text}");
+            }
+            (Err(Error { cause: Cause::RepeatedKey { .. }, .. }), _) => {}
+            (Err(error), Err(_)) => assert!(error.place.line <= text.split('\n').count(), "{text}"),
+            (ours, theirs) => panic!("{text:?}: {ours:?}, but serde_json: {theirs:?}"),
+        }
+    }
 }
