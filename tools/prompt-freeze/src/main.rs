@@ -1,1 +1,28 @@
-fn main() {}
+//! prompt-freeze: is this the input that was frozen, and is its one send unspent?
+
+mod amend;
+mod check;
+mod copies;
+mod diff;
+mod flags;
+mod freeze;
+mod inputs;
+mod names;
+mod record;
+mod refusal;
+mod request;
+mod screen;
+mod send;
+mod show;
+mod situation;
+
+use request::Request;
+
+fn main() -> std::process::ExitCode {
+    flags::TOOL.main(|options, command| match Request::new(&options, &command)? {
+        Request::Freeze(out) => freeze::run(out, &options),
+        Request::Check(freeze) => check::run(&freeze, &options),
+        Request::Send(freeze) => send::run(freeze, &command, &options),
+        Request::Show(freeze) => show::run(&freeze, options.format.unwrap_or(show::Format::Markdown)),
+    })
+}
