@@ -14,3 +14,8 @@ lint:
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --workspace --all-targets --all-features -- -D warnings
 	$(CARGO) check --locked --workspace
+
+.PHONY: test-python
+test-python:
+	$(CARGO) build --locked -p prompt-freeze
+	$(CARGO) test --locked -p docket-e2e --features extras --test python

@@ -1,0 +1,4 @@
+//! Comparisons with a real Python. `make test-python` runs them.
+
+mod canonical;
+mod records;
