@@ -1,11 +1,10 @@
-//! The `key=value` lines at the top of a log.
+//! What the top of a log says about its run.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use crate::digest::Sha256;
-use crate::manifest::{Change, ChangeKind, Fingerprint, TreePath};
-
-pub(super) const FORMAT_KEY: &str = "format=log-capture/";
+use crate::manifest::{Change, ChangeKind, Fingerprint, ObjectId, TreePath};
 
 /// The four lines that every captured log starts with, and what `log-capture` adds to them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -22,25 +21,43 @@ pub struct Header {
 /// What tells two runs apart.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Record {
+    pub duration: Option<Duration>,
     /// The signal that killed the command, such as `SEGV`.
     pub signal: Option<String>,
     /// The signal that `log-capture` itself was sent, such as `INT`.
     pub interrupted: Option<String>,
+    pub timeout: Option<Duration>,
     pub timed_out: bool,
+    /// Something that the command started still held its output open when the log was closed.
+    pub leftover_process: bool,
     pub host: String,
     pub system: String,
+    pub cwd: String,
     /// Where in the tree the command ran; `None` at its root.
     pub folder: Option<TreePath>,
+    /// The tree, as it was given, if the command ran outside it.
+    pub tree_dir: Option<String>,
     pub program: String,
+    pub clean_env: bool,
+    pub kept_env: Vec<String>,
+    pub masked_env: Vec<String>,
     pub env_names: Vec<String>,
     pub tree: Option<Fingerprint>,
     pub manifest_sha256: Option<Sha256>,
-    /// How the run itself changed the tree.
+    /// What earlier runs had left behind: on disk when this one started, but not in its manifest.
+    pub left_out: BTreeMap<TreePath, ObjectId>,
+    /// How the run itself changed the tree, in path order.
     pub run_changes: Vec<Change>,
+    /// What each file that the run added or modified held afterwards.
+    pub run_results: BTreeMap<TreePath, ObjectId>,
+    /// The run may have changed more than is listed.
+    pub run_changes_partial: bool,
     pub locks: BTreeMap<TreePath, Sha256>,
     pub probes: Vec<Probe>,
     pub output_bytes: Option<u64>,
     pub output_sha256: Option<Sha256>,
+    /// `None` if masking was off.
+    pub redactions: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,35 +81,9 @@ impl Header {
 }
 
 impl Record {
-    /// Takes in one header line, or returns `None` if its value is malformed. Unknown keys are passed over.
-    pub(super) fn set(&mut self, key: &str, value: &str) -> Option<()> {
-        match key {
-            "signal" => self.signal = Some(value.into()),
-            "interrupted" => self.interrupted = Some(value.into()),
-            "timed_out" => self.timed_out = true,
-            "host" => self.host = value.into(),
-            "system" => self.system = value.into(),
-            "folder" => self.folder = Some(TreePath::parse(value)?),
-            "program" => self.program = value.into(),
-            "env" => self.env_names = value.split_whitespace().map(String::from).collect(),
-            "tree_fingerprint" if value == "unrecorded" => {}
-            "tree_fingerprint" => self.tree = Some(Fingerprint::parse(value)?),
-            "manifest_sha256" => self.manifest_sha256 = Some(Sha256::from_hex(value)?),
-            "run_changed" => {
-                let (kind, path) = value.split_once(' ')?;
-                self.run_changes
-                    .push(Change { kind: ChangeKind::from_name(kind)?, path: TreePath::parse(path)? });
-            }
-            "lock" => {
-                let (hash, path) = value.split_once(' ')?;
-                self.locks.insert(TreePath::parse(path)?, Sha256::from_hex(hash)?);
-            }
-            "probe" => self.probes.push(Probe { command: value.into(), output: String::new() }),
-            "probe_output" => self.probes.last_mut()?.output = value.into(),
-            "output_bytes" => self.output_bytes = Some(value.parse().ok()?),
-            "output_sha256" => self.output_sha256 = Some(Sha256::from_hex(value)?),
-            _ => {}
-        }
-        Some(())
+    /// The run's own change to `path`, if it made one.
+    pub fn run_change(&self, path: &TreePath) -> Option<ChangeKind> {
+        let index = self.run_changes.binary_search_by(|change| change.path.cmp(path)).ok()?;
+        Some(self.run_changes[index].kind)
     }
 }

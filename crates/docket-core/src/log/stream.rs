@@ -3,7 +3,8 @@
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Read};
 
-use super::header::{FORMAT_KEY, Header, Record};
+use super::header::{Header, Record};
+use super::lines::{FORMAT_KEY, VERSION};
 use crate::digest::{Hasher, Sha256};
 use crate::text::{Unmarked, decode_8bit};
 
@@ -51,12 +52,7 @@ impl fmt::Display for Damage {
 /// Reads a log, handing its output to `on_output` piece by piece. Wrap `source` to see every byte.
 pub fn read(source: impl Read, mut on_output: impl FnMut(&[u8])) -> io::Result<Contents> {
     let mut source = BufReader::with_capacity(PIECE, Unmarked::new(source)?);
-    let mut lines = HeaderLines {
-        source: source.by_ref().take(HEADER_LIMIT),
-        unclaimed: Vec::new(),
-        number: 0,
-        crlf: false,
-    };
+    let mut lines = HeaderLines::new(source.by_ref());
     let mut contents = Contents::default();
     lines.read_header(&mut contents)?;
     let HeaderLines { unclaimed, crlf, .. } = lines;
@@ -83,6 +79,13 @@ pub fn read(source: impl Read, mut on_output: impl FnMut(&[u8])) -> io::Result<C
     Ok(contents)
 }
 
+/// Reads no more of a log than its header, and so checks nothing against it.
+pub fn read_header(source: impl Read) -> io::Result<Option<Header>> {
+    let mut contents = Contents::default();
+    HeaderLines::new(BufReader::new(Unmarked::new(source)?)).read_header(&mut contents)?;
+    Ok(contents.header.filter(|_| contents.damage.is_none()))
+}
+
 fn read_checked(
     mut source: impl BufRead,
     record: &Record,
@@ -95,6 +98,9 @@ fn read_checked(
     })?;
     let mut manifest = Vec::new();
     source.take(MANIFEST_LIMIT).read_to_end(&mut manifest)?;
+    // An editor or a shell may have added a last line end, or taken one away.
+    manifest.truncate(manifest.trim_ascii_end().len());
+    manifest.push(b'\n');
     Ok(if record.output_bytes.is_none_or(|recorded| length < recorded) {
         Err(Damage::CutOff)
     } else if record.output_sha256 != Some(hasher.finish()) {
@@ -123,7 +129,7 @@ fn drain(source: &mut impl BufRead, mut on_piece: impl FnMut(&[u8])) -> io::Resu
 }
 
 struct HeaderLines<R> {
-    source: R,
+    source: io::Take<R>,
     /// Bytes that were read in the hope of a header, and are output if that hope fails.
     unclaimed: Vec<u8>,
     number: usize,
@@ -131,11 +137,24 @@ struct HeaderLines<R> {
 }
 
 impl<R: BufRead> HeaderLines<R> {
+    fn new(source: R) -> Self {
+        Self { source: source.take(HEADER_LIMIT), unclaimed: Vec::new(), number: 0, crlf: false }
+    }
+
     fn read_header(&mut self, contents: &mut Contents) -> io::Result<()> {
-        let Some(label) = self.value_of("label=")? else { return Ok(()) };
+        let mut values = Vec::new();
+        for key in ["label=", "utc=", "cmd="] {
+            let start = self.unclaimed.len();
+            let Some(value) = self.value_of(key)? else {
+                let line = &self.unclaimed[start..];
+                let was_begun = line.starts_with(key.as_bytes()) || key.as_bytes().starts_with(line);
+                contents.damage = (was_begun && !self.unclaimed.is_empty()).then_some(Damage::CutOff);
+                return Ok(());
+            };
+            values.push(value);
+        }
         self.crlf = self.unclaimed.ends_with(b"\r\n");
-        let Some(utc) = self.value_of("utc=")? else { return Ok(()) };
-        let Some(mut cmd) = self.value_of("cmd=")? else { return Ok(()) };
+        let [label, utc, mut cmd] = values.try_into().expect("there is a value for each key");
         // A four-line log does not quote its command, which can therefore span lines.
         let exit = loop {
             let Some(line) = self.next()? else {
@@ -152,13 +171,14 @@ impl<R: BufRead> HeaderLines<R> {
 
         let Some(version) = self.value_of(FORMAT_KEY)? else {
             // What is left of a fifth line must not pass for the whole output of a four-line log.
-            if !self.unclaimed.is_empty() && format!("{FORMAT_KEY}1").as_bytes().starts_with(&self.unclaimed)
+            if !self.unclaimed.is_empty()
+                && format!("{FORMAT_KEY}{VERSION}\r").as_bytes().starts_with(&self.unclaimed)
             {
                 contents.damage = Some(Damage::CutOff);
             }
             return Ok(());
         };
-        if version.trim() != "1" {
+        if version.trim() != VERSION {
             contents.damage = Some(Damage::NewerFormat(version));
             return Ok(());
         }
@@ -166,7 +186,10 @@ impl<R: BufRead> HeaderLines<R> {
         loop {
             let damage = match self.next()? {
                 None => Damage::CutOff,
-                Some(line) if line.is_empty() => return Ok(()),
+                Some(line) if line.is_empty() => {
+                    record.run_changes.sort_by(|left, right| left.path.cmp(&right.path));
+                    return Ok(());
+                }
                 Some(line) => match line.split_once('=').and_then(|(key, value)| record.set(key, value)) {
                     Some(()) => continue,
                     None => Damage::BadHeader { line: self.number },
