@@ -17,5 +17,5 @@ mod text_hash;
 pub use excerpt::{Excerpt, ExcerptLine, Role};
 pub use model::{Counts, Ending, Error, ErrorKind, Outcome, Run, Runner, Test};
 pub use name::Name;
-pub use reading::{Failure, Reading, State, read};
+pub use reading::{Failure, Reading, State, read, read_with};
 pub use reason::{CUT, Reason};

@@ -48,11 +48,17 @@ pub struct Failure {
 
 /// Reads a log of any kind and size in one pass.
 pub fn read(source: impl Read) -> io::Result<Reading> {
+    read_with(source, |_| {})
+}
+
+/// Like [`read`], and shows `watch` each line of the output, without colour, redraws or CI prefixes.
+pub fn read_with(source: impl Read, mut watch: impl FnMut(&str)) -> io::Result<Reading> {
     let mut source = TextHasher::new(Unmarked::new(source)?);
     let (mut splitter, mut dispatcher) = (Splitter::default(), Dispatcher::new());
     let mut is_blank = true;
     let mut on_line = |line: &str| {
         is_blank &= line.is_empty();
+        watch(line);
         dispatcher.read(line);
     };
     let contents = log::read(&mut source, |piece| splitter.feed(piece, &mut on_line))?;
