@@ -5,6 +5,8 @@
 
 pub mod digest;
 
+pub mod docket;
+
 pub mod json;
 
 pub mod log;

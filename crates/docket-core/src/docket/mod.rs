@@ -1,0 +1,68 @@
+//! The retry docket, read as people paste and save it. `docs/formats/docket.md` lists the forms.
+//!
+//! Reading never fails and judges nothing: it keeps every field with its line, repeats included,
+//! so that one run of the rules can report everything.
+
+mod fields;
+mod key;
+mod label;
+mod lines;
+mod rows;
+mod table;
+mod value;
+
+pub use key::{Key, Outcome, Stage};
+pub use lines::physical_lines;
+pub use value::spell;
+
+/// The value of `format` that this release reads and writes. A docket without one is of this version.
+pub const FORMAT: &str = "docket/1";
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Docket {
+    /// In the order of the file.
+    pub fields: Vec<Field>,
+    /// The first line that a merge left behind.
+    pub conflict_marker: Option<usize>,
+    /// Lines that would be fields if they were not commented out, struck through or misspelled.
+    pub near_misses: Vec<(Key, usize)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub key: Key,
+    /// On one line, without the markup around it. Empty where it was left blank.
+    pub value: String,
+    /// Whether the value stood in quotation marks.
+    pub quoted: bool,
+    /// Where the value starts, or the key if there is none. The first line is 1.
+    pub line: usize,
+}
+
+impl Docket {
+    pub fn read(text: &str) -> Self {
+        let mut docket = Self::default();
+        let rows = rows::read(text, &mut docket);
+        docket.fields = fields::gather(rows);
+        docket
+    }
+
+    /// Each time that `key` is given, blank or not.
+    pub fn all(&self, key: Key) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(move |field| field.key == key)
+    }
+
+    /// The first field that gives `key` a value.
+    pub fn get(&self, key: Key) -> Option<&Field> {
+        self.all(key).find(|field| !field.value.is_empty())
+    }
+
+    pub fn value(&self, key: Key) -> Option<&str> {
+        self.get(key).map(|field| &*field.value)
+    }
+
+    /// The `format` field, if it names a version that this release does not know.
+    pub fn newer_format(&self) -> Option<&Field> {
+        self.all(Key::Format).find(|field| field.value != FORMAT)
+    }
+}
