@@ -1,0 +1,111 @@
+//! The rules that need nothing but the docket.
+
+mod blanks;
+mod host;
+mod promises;
+mod reason;
+mod repeats;
+mod roles;
+mod stage;
+
+use docket_core::docket::{Key, Outcome, Stage};
+use docket_core::manifest::Fingerprint;
+use docket_core::shell::same_command;
+pub use promises::STOP_RULE;
+
+pub use stage::day;
+
+use super::evidence;
+use super::record::Record;
+use crate::placeholder::words;
+use crate::report::Report;
+use crate::rule::{Finding, Rule};
+use crate::secret;
+
+/// In the order of their lines on stdout, where scripts expect the first four before any other.
+pub static RULES: &[&Rule] = &[
+    &blanks::MISSING_FIELD,
+    &promises::SECRETS_PRESENT,
+    &promises::STOP_RULE_DRIFTED,
+    &roles::AUTHOR_IS_CLERK,
+    &blanks::PLACEHOLDER_VALUE,
+    &reason::VAGUE_REASON,
+    &reason::EXPECTED_IS_ACTUAL,
+    &repeats::DUPLICATE_KEY,
+    &repeats::CONFLICT_MARKER,
+    &repeats::TWO_DOCKETS,
+    &secret::SECRET_VALUE,
+    &roles::STEWARD_HAS_TWO_ROLES,
+    &host::PRODUCTION_HOST,
+    &stage::INVALID_VALUE,
+    &stage::DRAFT_DOCKET,
+    &stage::CLOSED_DOCKET,
+    &stage::NO_REWRITE_PLAN,
+    &stage::INCOMPLETE_CLOSE,
+    &stage::CHECKOUT_NOT_REMOVED,
+    &evidence::LOG_INCOMPLETE,
+    &evidence::LOG_DID_NOT_FAIL,
+    &evidence::COMMAND_DIFFERS,
+    &evidence::CHECK_DID_NOT_FAIL,
+    &evidence::TREE_DIFFERS,
+    &evidence::WIKI_DISAGREES,
+    &evidence::PROMPT_OMITS_FIELD,
+    &evidence::HOST_NOT_LISTED,
+    &evidence::NOT_REPRODUCED,
+    &evidence::VERDICT_UNRELATED,
+    &evidence::VERDICT_OTHER_RUN,
+];
+
+pub fn check(record: &Record) -> Vec<Finding> {
+    let mut findings = secret::check(record.source).collect();
+    for check in [
+        blanks::check,
+        promises::check,
+        roles::check,
+        reason::check,
+        repeats::check,
+        host::check,
+        stage::check,
+    ] {
+        check(record, &mut findings);
+    }
+    findings
+}
+
+/// A line for each rule that stops the gate.
+pub fn rejections(report: &Report) -> Vec<String> {
+    let lines = RULES.iter().filter_map(|rule| {
+        let mut errors = report.errors().filter(|finding| finding.rule.name == rule.name).peekable();
+        errors.peek()?;
+        let keys = errors.filter_map(|finding| finding.key.as_deref()).collect::<Vec<_>>().join(", ");
+        Some(if rule.name == blanks::MISSING_FIELD.name {
+            format!("reject: missing {keys}")
+        } else if rule.name == blanks::PLACEHOLDER_VALUE.name {
+            format!("reject: placeholder in {keys}")
+        } else {
+            format!("reject: {}", rule.summary)
+        })
+    });
+    lines.collect()
+}
+
+/// Whether two copies of a field say the same, allowing for how each was typed.
+pub fn same_value(key: Key, left: &str, right: &str) -> bool {
+    fn both<T: PartialEq>(read: impl Fn(&str) -> Option<T>, left: &str, right: &str) -> bool {
+        read(left).is_some_and(|left| Some(left) == read(right))
+    }
+    left == right
+        || match key {
+            Key::PatchAuthor | Key::Clerk | Key::Steward => roles::same_people(left, right),
+            Key::FirstCommand => same_command(left, right),
+            Key::StopRule => promises::is_stop_rule(left) && promises::is_stop_rule(right),
+            Key::SecretsPresent => words(left) == words(right),
+            Key::PracticeHost | Key::DocketId | Key::Supersedes => left.eq_ignore_ascii_case(right),
+            Key::Status => both(Stage::read, left, right),
+            Key::Outcome => both(Outcome::read, left, right),
+            Key::TreeFingerprint => Fingerprint::parse(left)
+                .zip(Fingerprint::parse(right))
+                .is_some_and(|(left, right)| left.matches(&right)),
+            _ => key.holds_prose() && reason::same_sentence(left, right),
+        }
+}

@@ -1,0 +1,120 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use docket_cli::{Flag, Input, Status, Tool};
+use docket_core::named_enum;
+
+use crate::kind::Kind;
+
+named_enum! {
+    #[derive(Default)]
+    pub enum Format {
+        #[default]
+        Text = "text",
+        Json = "json",
+        Github = "github",
+        Markdown = "markdown",
+        Html = "html",
+        Brief = "brief",
+    }
+}
+
+#[derive(Default)]
+pub struct Options {
+    pub format: Format,
+    pub strict: bool,
+    pub audit: bool,
+    pub explain: Option<String>,
+    pub get: Option<String>,
+    pub new: Option<Kind>,
+    pub from: Option<PathBuf>,
+
+    pub log: Option<PathBuf>,
+    pub wiki: Option<Input>,
+    pub prompt: Option<Input>,
+    pub hosts: Option<Input>,
+    pub verdict: Option<Input>,
+    pub close: bool,
+    pub human_rewrite: bool,
+    pub checkout_removed: bool,
+}
+
+pub const TOOL: Tool<Options> = Tool {
+    name: "docket-lint",
+    summary: "check a retry docket or review card against its rules and evidence",
+    description: "\
+A retry docket is the record that buys one second pass at a failing check. docket-lint reads it as \
+people paste it, reports every finding in one run, and holds it against the log, the replay's verdict \
+and the prompt. A review card keeps a model's first refusal from being lost in a retry. The two are \
+told apart by content.
+
+A FILE of - is standard input. A LOG is a file, or a label in .retry-logs.",
+    usage: &["[OPTIONS] FILE...", "--new docket|card [--from FILE]", "--explain RULE"],
+    flags: &[
+        Flag::choice(
+            "format",
+            Format::NAMES,
+            "how to report; brief is the prompt for the second pass, and html is for cards",
+            |options, name| options.format = Format::from_name(name).unwrap_or_default(),
+        ),
+        Flag::switch("strict", "let a warning stop the gate", |options| options.strict = true),
+        Flag::switch("audit", "check records at whatever stage they are in", |options| options.audit = true),
+        Flag::text("explain", "RULE", "describe a rule, or list them with 'all'", |options, rule| {
+            options.explain = Some(rule)
+        }),
+        Flag::text("get", "KEY", "print one value", |options, key| options.get = Some(key)),
+        Flag::choice("new", Kind::NAMES, "print a record to fill in", |options, name| {
+            options.new = Kind::from_name(name)
+        }),
+        Flag::path("from", "FILE", "with --new: the failing log, or the first pass", |options, path| {
+            options.from = Some(path)
+        }),
+        Flag::path("log", "LOG", "the failed run that the docket describes", |options, path| {
+            options.log = Some(path)
+        }),
+        Flag::path("wiki", "PAGE", "the human copy, which must agree", |options, path| {
+            options.wiki = Some(Input::new(path))
+        }),
+        Flag::path(
+            "prompt",
+            "FILE",
+            "the prompt, which must cite the check and must_stay",
+            |options, path| options.prompt = Some(Input::new(path)),
+        ),
+        Flag::path("hosts", "FILE", "the live practice hosts, one on each line", |options, path| {
+            options.hosts = Some(Input::new(path))
+        }),
+        Flag::path("verdict", "FILE", "replay-gate's JSON, which must say reproduced", |options, path| {
+            options.verdict = Some(Input::new(path))
+        }),
+        Flag::switch("close", "record the outcome of replay-gate --fixed, given with --verdict", |options| {
+            options.close = true
+        }),
+        Flag::choice("outcome", &["human-rewrite"], "with --close: a person takes over", |options, _| {
+            options.human_rewrite = true
+        }),
+        Flag::switch(
+            "checkout-removed",
+            "record on a closed docket that the practice checkout was removed today",
+            |options| options.checkout_removed = true,
+        ),
+    ],
+    command_after: None,
+    examples: &[
+        ("Start a docket from a failing run", "docket-lint --new docket --from before > docket.txt"),
+        ("Check it against that run", "docket-lint docket.txt --log before"),
+        (
+            "Write the prompt, if the failure was reproduced",
+            "replay-gate before replay |\n  docket-lint docket.txt --log before --verdict - --format brief",
+        ),
+        ("Close it", "replay-gate --fixed replay after | docket-lint docket.txt --verdict - --close"),
+        ("Check every record in CI", "docket-lint --audit --format github dockets/*"),
+    ],
+    statuses: &[
+        ("0", "one second pass may start; with --close, fixed; with --audit, in order"),
+        ("1", "rejected; with --close, not fixed; with --get, no such value"),
+        ("2", "cannot tell: bad usage, or input that cannot be read"),
+    ],
+    cannot_tell: Status::CANNOT_TELL,
+};

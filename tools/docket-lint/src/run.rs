@@ -1,0 +1,100 @@
+//! From the command line to one action, and from its reports to an exit status.
+
+use std::ffi::OsString;
+
+use docket_cli::{Error, Input, Result, Status, output};
+
+use crate::docket;
+use crate::flags::{Format, Options};
+use crate::kind::Kind;
+use crate::render::{self, Renderer};
+use crate::report::Report;
+use crate::source::Source;
+
+pub fn run(options: Options, operands: Vec<OsString>) -> Result<Status> {
+    let inputs: Vec<Input> = operands.into_iter().map(Input::new).collect();
+    check_usage(&options, inputs.len())?;
+    if let Some(name) = &options.explain {
+        return output::print(render::explain(name)?).map(|()| Status::YES);
+    }
+    if let Some(kind) = options.new {
+        return output::print(kind.new_record(options.from.as_deref())?).map(|()| Status::YES);
+    }
+    match (&options.get, &inputs[..]) {
+        (Some(key), [input]) => get(input, key),
+        _ => lint(&options, &inputs),
+    }
+}
+
+/// A flag that would be ignored is refused, since whoever gave it believes that it was checked.
+fn check_usage(options: &Options, files: usize) -> Result<()> {
+    let actions = [
+        ("--explain", options.explain.is_some()),
+        ("--new", options.new.is_some()),
+        ("--get", options.get.is_some()),
+        ("--close", options.close),
+        ("--checkout-removed", options.checkout_removed),
+        ("--audit", options.audit),
+        ("--format brief", options.format == Format::Brief),
+    ];
+    let mut actions = actions.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag));
+    let action = actions.next();
+    let checking_flag = Kind::ALL.iter().find_map(|kind| kind.own_flag(options));
+    let checking_flag = checking_flag.or((options.format != Format::Text).then_some("--format"));
+    let mistake = match (action, actions.next()) {
+        (Some(first), Some(second)) => format!("{first} and {second} cannot be used together"),
+        _ if options.from.is_some() && options.new.is_none() => "--from goes with --new".into(),
+        _ if options.human_rewrite && !options.close => "--outcome goes with --close".into(),
+        (Some(action @ ("--explain" | "--new" | "--get")), _) if let Some(flag) = checking_flag => {
+            format!("{action} checks nothing, so {flag} has no use")
+        }
+        (Some(action @ ("--explain" | "--new")), _) if files > 0 => format!("{action} takes no FILE"),
+        (Some("--explain" | "--new"), _) => return Ok(()),
+        _ if files == 0 => "no FILE is given".into(),
+        (Some(action), _) if action != "--audit" && files > 1 => format!("{action} takes one FILE"),
+        _ if options.format == Format::Html && files > 1 => "--format html takes one FILE".into(),
+        _ => return Ok(()),
+    };
+    Err(Error::usage(mistake))
+}
+
+fn get(input: &Input, key: &str) -> Result<Status> {
+    let source = Source::read(input)?;
+    match Kind::of(&source).get(&source, key)? {
+        Ok(value) => output::print(value + "\n").map(|()| Status::YES),
+        Err(reason) => {
+            output::note(reason);
+            Ok(Status::NO)
+        }
+    }
+}
+
+/// Goes on past a record that cannot be read, and ends with the worst status of any.
+fn lint(options: &Options, inputs: &[Input]) -> Result<Status> {
+    let evidence = docket::Evidence::read(options)?;
+    let mut renderer = Renderer::new(options.format, inputs.len());
+    let mut worst = Status::YES;
+    for input in inputs {
+        let status = match report_on(input, options, &evidence) {
+            Ok(report) => renderer.report(&report).map(|()| report.status)?,
+            Err(error) => renderer.error(input, &error).map(|()| Status::CANNOT_TELL)?,
+        };
+        worst = worst.max(status);
+    }
+    renderer.finish(worst).map(|()| worst)
+}
+
+fn report_on(input: &Input, options: &Options, evidence: &docket::Evidence) -> Result<Report> {
+    if options.close {
+        return docket::close(input, options, evidence);
+    }
+    if options.checkout_removed {
+        return docket::record_removal(input, options, evidence);
+    }
+    let source = Source::read(input)?;
+    let kind = Kind::of(&source);
+    kind.refuse_foreign_flags(&source, options)?;
+    match kind {
+        Kind::Docket => docket::check(&source, options, evidence),
+    }
+}

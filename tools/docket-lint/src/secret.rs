@@ -1,0 +1,31 @@
+//! The rule that every record shares.
+
+use crate::rule::{Finding, Rule, Severity};
+use crate::source::Source;
+
+/// A pasted key file would otherwise bury every other finding.
+const MOST_SHOWN: usize = 20;
+
+pub static SECRET_VALUE: Rule = Rule {
+    name: "secret-value",
+    severity: Severity::Error,
+    summary: "a value looks like a secret",
+    explanation: "\
+Something in the file has the shape of a credential: a service's token, a private key, a password in a \
+URL or an Authorization header. Comments and the prose around the record count, since the whole file is \
+shared. Words about passwords are fine. The value is never shown, only its kind and its line.",
+    wrong: "first_command: API_TOKEN=(the token itself) pytest -q",
+    right: "first_command: pytest -q",
+};
+
+pub fn check(source: &Source) -> impl Iterator<Item = Finding> {
+    source.secrets.iter().take(MOST_SHOWN).map(|secret| {
+        let mask = format!("{}{}]", docket_core::secrets::MASK_START, secret.kind);
+        SECRET_VALUE
+            .finding(
+                format!("this looks like a secret ({})", secret.kind),
+                "remove it, and revoke it if the file was shared",
+            )
+            .at(source, secret.line as usize, &mask)
+    })
+}

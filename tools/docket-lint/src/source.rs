@@ -1,0 +1,58 @@
+//! A file's text with its secrets masked, so that nothing read from it can echo one.
+
+use docket_cli::{Input, RECORD_LIMIT, Result};
+use docket_core::docket::physical_lines;
+use docket_core::secrets::{self, MASK_START, Sighting};
+use docket_core::text;
+
+pub struct Source {
+    /// As messages call it.
+    pub name: String,
+    /// Decoded and masked. Every line keeps its number.
+    pub text: String,
+    /// Each line that held a secret.
+    pub secrets: Vec<Sighting>,
+}
+
+impl Source {
+    pub fn read(input: &Input) -> Result<Self> {
+        Ok(Self::new(input, &text::decode(&input.read(RECORD_LIMIT)?)))
+    }
+
+    pub fn new(input: &Input, text: &str) -> Self {
+        let mut source = Self::masked(input, text);
+        // A wiki escapes the underscore in a token as it does any other, and readers put it back.
+        if source.text.contains(['\\', '\u{200B}']) {
+            let plain = Self::masked(input, &source.text.replace("\\_", "_").replace('\u{200B}', ""));
+            if !plain.secrets.is_empty() {
+                source.text = plain.text;
+                source.secrets.extend(plain.secrets);
+            }
+        }
+        source
+    }
+
+    fn masked(input: &Input, text: &str) -> Self {
+        let mut source = Self { name: input.to_string(), text: String::new(), secrets: Vec::new() };
+        let (mut done, mut line) = (0, 1);
+        for found in secrets::find(text.as_bytes()) {
+            let start = text.floor_char_boundary(found.range.start).max(done);
+            let end = text.ceil_char_boundary(found.range.end).max(start);
+            line += line_ends(&text[done..start]);
+            source.secrets.push(Sighting { kind: found.kind, line: line as u64, count: 1 });
+            let hidden_lines = line_ends(&text[start..end]);
+            source.text.extend([&text[done..start], MASK_START, found.kind, "]", &"\n".repeat(hidden_lines)]);
+            (done, line) = (end, line + hidden_lines);
+        }
+        source.text.push_str(&text[done..]);
+        source
+    }
+
+    pub fn line(&self, number: usize) -> Option<&str> {
+        physical_lines(&self.text).nth(number.checked_sub(1)?)
+    }
+}
+
+fn line_ends(text: &str) -> usize {
+    physical_lines(&format!("{text}.")).count() - 1
+}
