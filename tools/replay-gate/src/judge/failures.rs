@@ -1,0 +1,247 @@
+//! Setting the failures of one log against those of the other.
+
+use docket_core::run::{ErrorKind, Failure, Reason, Run, State};
+use docket_core::text::count;
+
+use super::pairing::group_names;
+use super::{Case, Match, Verdict, generic, some_of};
+use crate::sameness::is_partly_unseen;
+use crate::side::Side;
+
+/// The failures that go by one name, in each log.
+type Pair<'a> = [Vec<&'a Failure>; 2];
+
+/// Is it the same failure?
+pub(super) fn check_same(case: &mut Case<'_>) {
+    let (first, second) = (case.first, case.second);
+    match (&first.reading.state, &second.reading.state) {
+        (_, State::Green) => {
+            _ = case.find(Verdict::NotReproduced, format!("nothing failed in {}", second.name))
+        }
+        _ if case.question.matching == Match::Any && case.question.tests.is_empty() => {
+            case.waived.push("which tests failed, and why (--match any)".into());
+        }
+        (State::CommandFailed, State::CommandFailed) => generic::check_same(case),
+        (State::CommandFailed, _) | (_, State::CommandFailed) => {
+            let (tests, other) = if first.failures.is_empty() { (second, first) } else { (first, second) };
+            let text = format!("{} failed outside any test, and {} in its tests", other.name, tests.name);
+            case.find(Verdict::DifferentFailure, text).quote(Some(summary(first)), Some(summary(second)));
+        }
+        _ => check_same_tests(case),
+    }
+}
+
+fn check_same_tests(case: &mut Case<'_>) {
+    let (first, second) = (case.first, case.second);
+    let (mut unseen, mut unasked) = (Vec::new(), Vec::new());
+    for [before, after] in pair_failures(case) {
+        let Some(failure) = before.first().or(after.first()) else { continue };
+        let (name, quotes) = (&failure.name, || (reasons_text(&before), reasons_text(&after)));
+        let text = if !before.iter().chain(&after).any(|failure| case.is_asked(&failure.name)) {
+            unasked.push(name);
+            continue;
+        } else if before.is_empty() || after.is_empty() {
+            format!("{name} failed only in {}", if after.is_empty() { &first.name } else { &second.name })
+        } else if case.question.matching != Match::Reason {
+            continue;
+        } else {
+            match compare_reasons(case, &before, &after) {
+                Some(Seen::Wholly) => continue,
+                Some(Seen::Partly) => {
+                    unseen.push(name);
+                    continue;
+                }
+                None => format!("{name} failed for another reason"),
+            }
+        };
+        let (left, right) = quotes();
+        let finding = case.find(Verdict::DifferentFailure, text).quote(left, right);
+        if !before.is_empty() && !after.is_empty() {
+            finding.hint("if what differs is only noise, hide it with --mask REGEX");
+        }
+    }
+    if case.question.matching != Match::Reason {
+        case.waived.push(format!("why the tests failed (--match {})", case.question.matching));
+    }
+    if !unseen.is_empty() {
+        case.skip(format!(
+            "the whole reason for {} (the runner cuts it short or leaves it out)",
+            some_of(unseen)
+        ));
+    }
+    if !unasked.is_empty() {
+        case.waived.push(format!("other failures (--test): {}", some_of(unasked)));
+    }
+    check_counted_failures(case);
+}
+
+/// Some reporters count failures that they do not name, and twins share a name.
+fn check_counted_failures(case: &mut Case<'_>) {
+    let [first, second] = [case.first, case.second].map(|side| unnamed_failures(side));
+    if !case.findings.is_empty() || !case.question.tests.is_empty() || first + second == 0 {
+        return;
+    }
+    let text = format!(
+        "{} failed in {} without being named, and {second} in {}",
+        count(first, "test"),
+        case.first.name,
+        case.second.name
+    );
+    case.find(if first == second { Verdict::Inconclusive } else { Verdict::DifferentFailure }, text)
+        .hint("run the tests with a reporter that names failures");
+}
+
+fn unnamed_failures(side: &Side) -> usize {
+    let is_silent = |run: &&Run| run.errors.is_empty() && run.failing().next().is_none();
+    side.reading
+        .distinct_runs()
+        .filter(is_silent)
+        .filter_map(|run| run.counts)
+        .map(|it| it.failed as usize)
+        .sum()
+}
+
+enum Seen {
+    Wholly,
+    Partly,
+}
+
+/// Whether each reason on either side has its like on the other.
+fn compare_reasons(case: &Case<'_>, before: &[&Failure], after: &[&Failure]) -> Option<Seen> {
+    let [before, after] =
+        [before, after].map(|failures| failures.iter().flat_map(|it| &it.reasons).collect::<Vec<_>>());
+    let mut seen = Seen::Wholly;
+    for (ours, theirs, is_reversed) in [(&before, &after, false), (&after, &before, true)] {
+        for (at, &reason) in ours.iter().enumerate() {
+            // Both lists are sorted, so the like is usually at the same place.
+            let mut candidates = theirs.iter().cycle().skip(at % theirs.len().max(1)).take(theirs.len());
+            let same = |other: &Reason| {
+                let (left, right) = if is_reversed { (other, reason) } else { (reason, other) };
+                case.comparer.same_reason(left, right)
+            };
+            if is_partly_unseen(reason, candidates.find(|other| same(other))?) {
+                seen = Seen::Partly;
+            }
+        }
+        if before.len() == 1 && after.len() == 1 {
+            break;
+        }
+    }
+    Some(seen)
+}
+
+/// Is anything red in the second log?
+pub(super) fn check_gone(case: &mut Case<'_>) {
+    let (first, second) = (case.first, case.second);
+    match (&first.reading.state, &second.reading.state) {
+        (State::CommandFailed, State::Green | State::CommandFailed) => generic::check_gone(case),
+        (_, State::Green) => {}
+        (_, State::CommandFailed) => {
+            let (verdict, text) = match second.reading.runs.is_empty()
+                || second.reading.excerpt.died_at_start()
+            {
+                true => {
+                    (Verdict::DifferentFailure, format!("{} failed before its tests could run", second.name))
+                }
+                false => {
+                    (Verdict::Regressed, format!("no test failed in {}, but its command did", second.name))
+                }
+            };
+            case.find(verdict, text).quote(None, Some(summary(second)));
+        }
+        _ => check_tests_gone(case),
+    }
+}
+
+fn check_tests_gone(case: &mut Case<'_>) {
+    let mut unasked = Vec::new();
+    let had_tests = case.first.failures.iter().any(|failure| failure.error.is_none());
+    for [before, after] in pair_failures(case) {
+        let Some(failure) = after.first() else { continue };
+        let name = &failure.name;
+        let (verdict, text) = match (before.is_empty(), failure.error) {
+            (false, _) if !before.iter().any(|failure| case.is_asked(&failure.name)) => {
+                unasked.push(name);
+                continue;
+            }
+            (false, _) => (Verdict::StillFailing, format!("{name} still fails")),
+            (true, Some(ErrorKind::Load)) => {
+                (Verdict::DifferentFailure, format!("{name} failed before its tests could run"))
+            }
+            (true, _) if !had_tests => {
+                (Verdict::DifferentFailure, format!("the first error is gone, but {name} fails"))
+            }
+            (true, _) => (Verdict::Regressed, format!("{name} fails, and did not before")),
+        };
+        case.find(verdict, text).quote(reasons_text(&before), reasons_text(&after));
+    }
+    if !unasked.is_empty() {
+        case.waived.push(format!("other failures, as before (--test): {}", some_of(unasked)));
+    }
+    let unnamed = unnamed_failures(case.second);
+    if unnamed > 0 {
+        case.find(
+            Verdict::StillFailing,
+            format!("{} failed in {}", count(unnamed, "test"), case.second.name),
+        );
+    }
+}
+
+/// Tests pair with tests, and errors with errors.
+fn pair_failures<'a>(case: &Case<'a>) -> Vec<Pair<'a>> {
+    let mut pairs = Vec::new();
+    for is_error in [true, false] {
+        let of_kind = |side: &'a Side| {
+            side.failures.iter().filter(|it| it.error.is_some() == is_error).collect::<Vec<_>>()
+        };
+        let (first, second) = (of_kind(case.first), of_kind(case.second));
+        let [first_names, second_names] =
+            [&first, &second].map(|it| it.iter().map(|it| &it.name).collect::<Vec<_>>());
+        let mut groups: Vec<Pair<'a>> = group_names(&first_names, &second_names, case.comparer)
+            .into_iter()
+            .map(|group| {
+                [
+                    group.first.iter().map(|&at| first[at]).collect(),
+                    group.second.iter().map(|&at| second[at]).collect(),
+                ]
+            })
+            .collect();
+        if is_error {
+            join_errors_in_other_checkouts(case, &mut groups);
+        }
+        pairs.append(&mut groups);
+    }
+    pairs
+}
+
+/// An error's subject can be an absolute path.
+fn join_errors_in_other_checkouts(case: &Case<'_>, pairs: &mut [Pair<'_>]) {
+    const MOST: usize = 100;
+    let alone = |side: usize| {
+        (0..pairs.len()).filter(|&at| pairs[at][1 - side].is_empty()).take(MOST).collect::<Vec<_>>()
+    };
+    let (firsts, seconds) = (alone(0), alone(1));
+    for at in firsts {
+        let name = pairs[at][0].first().map_or("", |failure| failure.name.as_str());
+        let is_same = |&&other: &&usize| {
+            pairs[other][1].first().is_some_and(|it| case.comparer.same_text(name, it.name.as_str()))
+        };
+        if let Some(&other) = seconds.iter().find(is_same) {
+            pairs[at][1] = std::mem::take(&mut pairs[other][1]);
+        }
+    }
+}
+
+fn reasons_text(failures: &[&Failure]) -> Option<String> {
+    let reasons: Vec<_> =
+        failures.iter().flat_map(|failure| &failure.reasons).map(ToString::to_string).collect();
+    (!failures.is_empty()).then(|| reasons.join("\n"))
+}
+
+/// What failed in a log, in brief.
+fn summary(side: &Side) -> String {
+    if side.failures.is_empty() {
+        return side.excerpt_text();
+    }
+    some_of(side.failures.iter().map(|failure| &failure.name))
+}

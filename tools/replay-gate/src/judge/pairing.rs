@@ -1,0 +1,119 @@
+//! Finding the test, or the run, in the second log that stands for one in the first.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+
+use docket_core::run::{Name, Run};
+
+use crate::sameness::Comparer;
+
+/// Names that stand for each other, by their positions in two lists. Either part may be empty.
+#[derive(Default)]
+pub(super) struct Group {
+    pub(super) first: Vec<usize>,
+    pub(super) second: Vec<usize>,
+}
+
+/// Puts every name in one group: with its equal, or else with those that differ only in a scope that one
+/// log does not show, or in noise.
+pub(super) fn group_names(first: &[&Name], second: &[&Name], comparer: Comparer<'_>) -> Vec<Group> {
+    let lists = [first, second];
+    let mut left: Vec<(usize, usize)> =
+        (0..2).flat_map(|side| (0..lists[side].len()).map(move |at| (side, at))).collect();
+    let hides_scopes = lists.iter().any(|names| names.iter().any(|name| name.scope().is_empty()));
+    let shown = |name: &Name| if hides_scopes { name.title() } else { name.as_str() }.to_owned();
+    let keys: [&dyn Fn(&Name) -> String; 3] =
+        [&|name| name.as_str().into(), &shown, &|name| comparer.name_key(&shown(name))];
+
+    let mut groups = Vec::new();
+    for key in keys {
+        if left.iter().all(|(side, _)| *side == left[0].0) {
+            break;
+        }
+        let mut by_key: HashMap<String, Group> = HashMap::new();
+        for (side, at) in left.drain(..) {
+            let group = by_key.entry(key(lists[side][at])).or_default();
+            if side == 0 { &mut group.first } else { &mut group.second }.push(at);
+        }
+        for group in by_key.into_values() {
+            let has_two_scopes = |side: usize, members: &[usize]| {
+                members.iter().all(|&at| !lists[side][at].scope().is_empty())
+            };
+            let scope_of =
+                |side: usize, members: &[usize]| members.first().map(|&at| lists[side][at].scope());
+            let is_other_scope = has_two_scopes(0, &group.first)
+                && has_two_scopes(1, &group.second)
+                && scope_of(0, &group.first) != scope_of(1, &group.second);
+            if group.first.is_empty() || group.second.is_empty() || (hides_scopes && is_other_scope) {
+                left.extend(
+                    group.first.iter().map(|&at| (0, at)).chain(group.second.iter().map(|&at| (1, at))),
+                );
+            } else {
+                groups.push(group);
+            }
+        }
+    }
+    groups.extend(left.into_iter().map(|(side, at)| match side {
+        0 => Group { first: vec![at], second: Vec::new() },
+        _ => Group { first: Vec::new(), second: vec![at] },
+    }));
+    groups.sort_by_key(|group| {
+        (group.first.iter().min().copied().unwrap_or(usize::MAX), group.second.iter().min().copied())
+    });
+    groups
+}
+
+/// Each run of the first log with its counterpart, without repeats.
+///
+/// Runs with a target pair by it. The rest pair by a test that they share, or else in order, where up to
+/// `new_targets` runs that `is_enough` turns down may be passed over as the patch's own.
+pub(super) fn pair_runs<'a>(
+    first: &'a [Arc<Run>],
+    second: &'a [Arc<Run>],
+    mut new_targets: usize,
+    is_enough: impl Fn(&Run, &Run) -> bool,
+) -> Vec<(&'a Run, Option<&'a Run>)> {
+    /// How far ahead a run is looked for, which keeps this linear.
+    const WINDOW: usize = 16;
+    let mut by_target: HashMap<(&str, &str), BTreeSet<usize>> = HashMap::new();
+    let mut by_runner: HashMap<&str, BTreeSet<usize>> = HashMap::new();
+    for (at, run) in second.iter().enumerate() {
+        by_runner.entry(run.runner.name).or_default().insert(at);
+        if !run.target.is_empty() {
+            by_target.entry((run.runner.name, &run.target)).or_default().insert(at);
+        }
+    }
+    let named: Vec<_> =
+        first.iter().map(|run| by_target.get_mut(&(run.runner.name, &*run.target))?.pop_first()).collect();
+    for &at in named.iter().flatten() {
+        by_runner.entry(second[at].runner.name).or_default().remove(&at);
+    }
+
+    let mut in_order = |run: &Run| {
+        let free = by_runner.get_mut(run.runner.name)?;
+        let window = || {
+            free.iter()
+                .copied()
+                .take(WINDOW)
+                .filter(|&at| run.target.is_empty() || second[at].target.is_empty())
+        };
+        let shares_a_test =
+            |&at: &usize| run.tests.keys().take(WINDOW).any(|name| second[at].tests.contains_key(name));
+        let passed_over =
+            window().take(new_targets + 1).position(|at| is_enough(run, &second[at])).unwrap_or(0);
+        let at = window().filter(|_| run.names_every_pass() || run.is_red()).find(shares_a_test);
+        let at = at.or_else(|| window().nth(passed_over).inspect(|_| new_targets -= passed_over))?;
+        if passed_over > 0 {
+            free.retain(|&other| other > at);
+        }
+        free.remove(&at);
+        Some(at)
+    };
+    let mut seen = HashSet::new();
+    let pairs =
+        first.iter().zip(named).map(|(run, at)| (run, at.or_else(|| in_order(run)).map(|at| &second[at])));
+    pairs
+        .filter(|(first, second)| seen.insert((Arc::as_ptr(first), second.map(Arc::as_ptr))))
+        .map(|(first, second)| (first.as_ref(), second.map(Arc::as_ref)))
+        .collect()
+}

@@ -1,0 +1,198 @@
+//! Whether the patch changed what it may, and enough to explain the green.
+
+use docket_cli::{Error, Result};
+use docket_core::manifest::{Change, ChangeKind};
+use docket_core::shell;
+use glob::{MatchOptions, Pattern};
+
+use super::{Case, Context, Verdict, context, protected, some_of};
+
+/// The `--allow` globs.
+pub struct Allowed(Vec<(String, Option<Pattern>)>);
+
+impl Allowed {
+    pub fn new(globs: &[String]) -> Result<Self> {
+        let parse = |glob: &String| {
+            let glob = glob.trim_start_matches("./");
+            match Pattern::new(glob) {
+                Ok(pattern) => Ok((glob.to_owned(), Some(pattern))),
+                // Without a wildcard it can still be a literal path, such as `app/[id.tsx`.
+                Err(_) if !glob.contains('*') => Ok((glob.to_owned(), None)),
+                Err(error) => Err(Error::new(format!("--allow '{glob}' is not a glob: {}", error.msg))),
+            }
+        };
+        globs.iter().map(parse).collect::<Result<_>>().map(Self)
+    }
+
+    fn unlocks(&self, path: &str) -> bool {
+        self.0.iter().any(|(glob, _)| glob == path)
+    }
+
+    fn covers(&self, path: &str) -> bool {
+        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+        let covers = |(glob, pattern): &(String, Option<Pattern>)| {
+            let is_in_folder =
+                path.strip_prefix(glob.trim_end_matches('/')).is_some_and(|rest| rest.starts_with('/'));
+            is_in_folder || pattern.as_ref().is_some_and(|pattern| pattern.matches_with(path, options))
+        };
+        self.0.is_empty() || self.unlocks(path) || self.0.iter().any(covers)
+    }
+}
+
+pub(super) fn check(case: &mut Case<'_>, changed: Option<&[Change]>) {
+    let is_waived = case.question.ignored.contains(&Context::Tree);
+    match changed {
+        _ if is_waived && case.question.allowed.0.is_empty() => {
+            case.waived.push("which files changed (--ignore tree)".into());
+        }
+        Some(changes) => check_changes(case, changes),
+        None => check_without_manifests(case),
+    }
+    check_locks(case, changed.unwrap_or_default());
+}
+
+fn check_without_manifests(case: &mut Case<'_>) {
+    let tree = |side: &crate::side::Side| Some(side.reading.record()?.tree?.tree);
+    let lacking =
+        [case.first, case.second].into_iter().filter(|side| side.tree().is_none()).map(|side| &side.name);
+    let lacking = lacking.map(String::as_str).collect::<Vec<_>>().join(" or ");
+    if !case.question.allowed.0.is_empty() {
+        case.find(
+            Verdict::Inconclusive,
+            format!("--allow needs both trees, and there is no manifest for {lacking}"),
+        )
+        .hint("capture with log-capture and tree-fp, and keep each LABEL.tree beside its log");
+    } else if tree(case.first).is_some() && tree(case.first) == tree(case.second) {
+        find_unexplained(case, "the tree is the same");
+    } else {
+        case.skip(format!("which files changed, so a weakened test would pass (no manifest for {lacking})"));
+    }
+}
+
+fn check_changes(case: &mut Case<'_>, changes: &[Change]) {
+    let allowed = &case.question.allowed;
+    let scripts = scripts_of_command(case);
+    for Change { kind, path } in changes {
+        let (text, done) = (path.to_text(), past_tense(*kind));
+        let is_waived_lock = case.question.ignored.contains(&Context::Lock)
+            && context::changed_locks(case.first, case.second).is_some_and(|locks| locks.contains(path));
+        let is_script = scripts.iter().any(|script| *script == text).then_some("the command runs it");
+        if allowed.unlocks(&text) || is_waived_lock {
+            continue;
+        }
+        if let Some(why) = protected::protection(*kind, &text).or(is_script) {
+            case.find(Verdict::OutOfScope, format!("{text} was {done}, and is protected: {why}")).hint(
+                format!("if that is meant, read it and add --allow {}", shell::join([text.as_bytes()])),
+            );
+        } else if !allowed.covers(&text) {
+            case.find(Verdict::OutOfScope, format!("{text} was {done}, and no --allow covers it"));
+        }
+    }
+
+    let explains = |change: &&Change| {
+        let path = change.path.to_text();
+        let is_new_test =
+            change.kind == ChangeKind::Added && protected::is_test(&path) && !allowed.unlocks(&path);
+        !is_new_test && !protected::is_stray(&path)
+    };
+    let has_new_locks =
+        context::changed_locks(case.first, case.second).is_some_and(|locks| !locks.is_empty());
+    if changes.is_empty() && !has_new_locks {
+        find_unexplained(case, "the tree is the same");
+    } else if !changes.iter().any(|change| explains(&change)) && !has_new_locks {
+        find_unexplained(
+            case,
+            &format!("all that changed is {}", some_of(changes.iter().map(|it| &it.path))),
+        );
+    }
+    note_tests_inside_sources(case, changes);
+}
+
+/// A check script, such as `check.sh` in `sh check.sh`, is the test wherever it is kept.
+fn scripts_of_command(case: &Case<'_>) -> Vec<String> {
+    let Some(header) = case.first.reading.header() else { return Vec::new() };
+    let words = shell::split(&header.cmd).unwrap_or_default();
+    let words: Vec<_> = words.iter().map(|word| String::from_utf8_lossy(word)).collect();
+    let script = match &words.iter().map(AsRef::as_ref).collect::<Vec<&str>>()[..] {
+        ["make" | "gmake", ..] => "Makefile",
+        ["sh" | "bash" | "dash" | "zsh", script, ..] => script,
+        [script, ..] if script.ends_with(".sh") => script,
+        _ => return Vec::new(),
+    };
+    let folder = header.record.as_ref().and_then(|record| record.folder.as_ref());
+    let folder = folder.map(|folder| format!("{}/", folder.to_text())).unwrap_or_default();
+    vec![folder + script.trim_start_matches("./")]
+}
+
+/// Lockfiles that git ignores are in no manifest.
+fn check_locks(case: &mut Case<'_>, changes: &[Change]) {
+    for path in context::changed_locks(case.first, case.second).unwrap_or_default() {
+        let text = path.to_text();
+        if case.question.ignored.contains(&Context::Lock) {
+            case.waived.push(format!("the change to {text} (--ignore lock)"));
+        } else if !case.question.allowed.unlocks(&text) && !changes.iter().any(|change| change.path == *path)
+        {
+            case.find(
+                Verdict::OutOfScope,
+                format!("{text} differs, and is protected: it decides what is built and installed"),
+            )
+            .hint(format!("if that is meant, read it and add --allow {}", shell::join([text.as_bytes()])));
+        }
+    }
+}
+
+fn find_unexplained(case: &mut Case<'_>, why: &str) {
+    case.find(
+        Verdict::Unexplained,
+        format!("red turned green, but {why}: a flaky test or the host, not a fix"),
+    )
+    .hint("check that the patch was applied, or run the first command again to see whether it is flaky");
+}
+
+/// Rust's unit tests and everyone's doctests share a file with the code, where no manifest can protect them.
+fn note_tests_inside_sources(case: &mut Case<'_>, changes: &[Change]) {
+    let may_hold_tests = |path: &str| {
+        let has_doctests =
+            case.first.failures.iter().any(|failure| failure.name.as_str().contains("doctest"))
+                || case.first.reading.header().is_some_and(|header| header.cmd.contains("doctest"));
+        path.ends_with(".rs")
+            || path.ends_with(".zig")
+            || has_doctests
+            || case.first.failures.iter().any(|failure| failure.name.as_str().starts_with(path))
+    };
+    let sources =
+        changes.iter().filter(|change| change.kind != ChangeKind::Added).map(|change| change.path.to_text());
+    let sources: Vec<_> = sources.filter(|path| may_hold_tests(path) && !protected::is_test(path)).collect();
+    if !sources.is_empty() {
+        case.skip(format!("tests inside {} (a weakened one there looks like a fix)", some_of(sources)));
+    }
+}
+
+fn past_tense(kind: ChangeKind) -> &'static str {
+    match kind {
+        ChangeKind::Added => "added",
+        ChangeKind::Modified => "changed",
+        ChangeKind::Deleted => "deleted",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Allowed;
+
+    #[test]
+    fn globs_match_whole_paths_from_the_root() {
+        for (glob, path, covers) in [
+            ("src/**", "src/a/b.py", true),
+            ("src/**", "src/.hidden", true),
+            ("src/**", "other/src/b.py", false),
+            ("./src/", "src/b.py", true),
+            ("src", "src2/b.py", false),
+            ("src/*.py", "src/a/b.py", false),
+            ("**/*.py", "b.py", true),
+            ("app/[id].tsx", "app/[id].tsx", true),
+        ] {
+            assert_eq!(Allowed::new(&[glob.into()]).unwrap().covers(path), covers, "{glob} and {path}");
+        }
+    }
+}

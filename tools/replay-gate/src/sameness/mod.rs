@@ -1,0 +1,211 @@
+//! Whether two texts give the same reason.
+//!
+//! They are walked side by side. Where they part, one of the rules in `noise` must account for both
+//! sides, or else they differ. Looking at both lets a rule do what masking each alone cannot: two paths
+//! are the same file if they end alike, and two times are clock readings unless only the date moved.
+
+mod noise;
+mod paths;
+
+use std::borrow::Cow;
+use std::cell::{Cell, OnceCell};
+use std::ops::Range;
+
+use docket_cli::{Error, Result};
+use docket_core::run::{CUT, Reason};
+use regex_lite::Regex;
+
+use self::noise::{NOISE, Pair};
+
+/// How many ways of filling in cut text are tried for one pair, which bounds the time that it takes.
+const MOST_ATTEMPTS: usize = 200_000;
+const MOST_CUTS: usize = 200;
+
+pub struct Sameness {
+    masks: Vec<Regex>,
+    /// Compiled on first use: most comparisons are of equal texts.
+    patterns: [OnceCell<Regex>; NOISE.len()],
+}
+
+impl Sameness {
+    pub fn new(masks: &[String]) -> Result<Self> {
+        let compile = |mask: &String| {
+            Regex::new(mask)
+                .map_err(|error| Error::new(format!("--mask '{mask}' is not a regular expression: {error}")))
+        };
+        Ok(Self {
+            masks: masks.iter().map(compile).collect::<Result<_>>()?,
+            patterns: [const { OnceCell::new() }; _],
+        })
+    }
+
+    /// `folders` are the two checkouts, where the logs record them.
+    pub fn between<'a>(&'a self, folders: Option<[&'a str; 2]>) -> Comparer<'a> {
+        Comparer { sameness: self, folders }
+    }
+
+    fn masked<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.masks.iter().fold(Cow::Borrowed(text), |text, mask| match mask.replace_all(&text, "<masked>") {
+            Cow::Owned(masked) => Cow::Owned(masked),
+            Cow::Borrowed(_) => text,
+        })
+    }
+
+    /// Where a rule's pattern matches: its first group, or all of it.
+    fn spans(&self, rule: usize, line: &str) -> Vec<Range<usize>> {
+        let compile = || Regex::new(NOISE[rule].pattern).expect("a test compiles every pattern");
+        let span = |groups: regex_lite::Captures<'_>| {
+            groups.iter().skip(1).flatten().next().or(groups.get(0)).map(|it| it.range())
+        };
+        self.patterns[rule].get_or_init(compile).captures_iter(line).filter_map(span).collect()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Comparer<'a> {
+    sameness: &'a Sameness,
+    folders: Option<[&'a str; 2]>,
+}
+
+impl Comparer<'_> {
+    pub fn same_reason(self, left: &Reason, right: &Reason) -> bool {
+        let details = || shared_details(left, right).all(|(left, right)| self.same_text(left, right));
+        let is_cut = |reason: &Reason| reason.message().ends_with(CUT);
+        self.same_text(left.message(), right.message())
+            && (left.overflows_like(right) || is_cut(left) || is_cut(right))
+            && details()
+    }
+
+    pub fn same_text(self, left: &str, right: &str) -> bool {
+        if left == right {
+            return true;
+        }
+        let (left, right) = (self.sameness.masked(left), self.sameness.masked(right));
+        let agree = |left: &str, right: &str| {
+            let texts = [Text::new(left), Text::new(right)];
+            Walk { comparer: self, texts, attempts: Cell::new(0) }.agrees_from([0, 0], 0)
+        };
+        agree(&left, &right)
+            || noise::with_sorted_maps(&left)
+                .zip(noise::with_sorted_maps(&right))
+                .is_some_and(|(l, r)| agree(&l, &r))
+    }
+
+    /// A test's name with what varies between runs blanked, for pairing tests whose names hold such things.
+    pub fn name_key(self, name: &str) -> String {
+        let mut key = self.sameness.masked(name).into_owned();
+        for rule in (0..NOISE.len()).filter(|&rule| NOISE[rule].occurs_in_names) {
+            self.sameness.spans(rule, &key).into_iter().rev().for_each(|span| key.replace_range(span, "*"));
+        }
+        key
+    }
+}
+
+/// Whether some of two reasons that agree could not be compared, because a log leaves it out.
+pub fn is_partly_unseen(left: &Reason, right: &Reason) -> bool {
+    let is_cut = |reason: &Reason| reason.message().contains(CUT);
+    let is_explained = || shared_details(left, right).any(|(left, _)| !left.starts_with("> "));
+    (is_cut(left) || is_cut(right)) && !is_explained()
+}
+
+fn shared_details<'a>(left: &'a Reason, right: &'a Reason) -> impl Iterator<Item = (&'a str, &'a str)> {
+    left.details().iter().filter_map(|(kind, left)| {
+        right
+            .details()
+            .iter()
+            .find(|(other, _)| other == kind)
+            .map(|(_, right)| (left.as_str(), right.as_str()))
+    })
+}
+
+/// A text, with each line's noise found only if a difference falls in that line.
+struct Text<'a> {
+    text: &'a str,
+    lines: Vec<(Range<usize>, [OnceCell<Vec<Range<usize>>>; NOISE.len()])>,
+}
+
+impl<'a> Text<'a> {
+    fn new(text: &'a str) -> Self {
+        let mut start = 0;
+        let line = |line: &str| {
+            let range = start..start + line.len();
+            start = range.end + 1;
+            (range, [const { OnceCell::new() }; _])
+        };
+        Self { text, lines: text.split('\n').map(line).collect() }
+    }
+
+    /// The stretch of a rule's noise that touches `at`, and the line that it is in.
+    fn noise_at(&self, at: usize, rule: usize, sameness: &Sameness) -> Option<(Range<usize>, &'a str)> {
+        let (range, spans) = self.lines.get(self.lines.partition_point(|(range, _)| range.end < at))?;
+        let line = &self.text[range.clone()];
+        let spans = spans[rule].get_or_init(|| sameness.spans(rule, line));
+        let span = spans.get(spans.partition_point(|span| range.start + span.end < at))?;
+        (range.start + span.start <= at).then_some((range.start + span.start..range.start + span.end, line))
+    }
+}
+
+struct Walk<'a> {
+    comparer: Comparer<'a>,
+    texts: [Text<'a>; 2],
+    attempts: Cell<usize>,
+}
+
+impl Walk<'_> {
+    fn agrees_from(&self, mut at: [usize; 2], cuts: usize) -> bool {
+        loop {
+            let [left, right] = [0, 1].map(|side| &self.texts[side].text[at[side]..]);
+            let shared = left.bytes().zip(right.bytes()).take_while(|(left, right)| left == right).count();
+            let shared = left.floor_char_boundary(shared);
+            if shared == left.len() && shared == right.len() {
+                return true;
+            }
+            let start = at;
+            at = start.map(|start| start + shared);
+            if let Some(side) = [left, right].iter().position(|rest| rest[shared..].starts_with(CUT))
+                && self.agrees_after_cut(at, side, cuts)
+            {
+                return true;
+            }
+            match self.past_noise(start, at) {
+                Some(next) => at = next,
+                None => return false,
+            }
+        }
+    }
+
+    /// Tries each amount of the other text in place of the cut on `side`.
+    fn agrees_after_cut(&self, at: [usize; 2], side: usize, cuts: usize) -> bool {
+        let (resume, other) = (at[side] + CUT.len_utf8(), self.texts[1 - side].text);
+        let rest = &self.texts[side].text[resume..];
+        let candidates = other[at[1 - side]..].char_indices().map(|(offset, _)| at[1 - side] + offset);
+        let may_resume =
+            |&at: &usize| other[at..].starts_with(CUT) || other[at..].chars().next() == rest.chars().next();
+        rest.is_empty()
+            || candidates.filter(may_resume).any(|other_at| {
+                let attempts = self.attempts.replace(self.attempts.get() + 1);
+                let at = if side == 0 { [resume, other_at] } else { [other_at, resume] };
+                attempts < MOST_ATTEMPTS && cuts < MOST_CUTS && self.agrees_from(at, cuts + 1)
+            })
+    }
+
+    /// Where both texts go on after the noise that they part in, having agreed from `start` to `at`.
+    fn past_noise(&self, start: [usize; 2], at: [usize; 2]) -> Option<[usize; 2]> {
+        (0..NOISE.len()).find_map(|rule| {
+            let (left, left_line) = self.texts[0].noise_at(at[0], rule, self.comparer.sameness)?;
+            let (right, right_line) = self.texts[1].noise_at(at[1], rule, self.comparer.sameness)?;
+            let is_aligned = at[0] - left.start.max(start[0]) == at[1] - right.start.max(start[1]);
+            let pair = Pair {
+                left: &self.texts[0].text[left.clone()],
+                right: &self.texts[1].text[right.clone()],
+                lines: [left_line, right_line],
+                folders: self.comparer.folders,
+            };
+            let next = [left.end, right.end];
+            (is_aligned && next != at && (NOISE[rule].is_noise)(&pair)).then_some(next)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests;

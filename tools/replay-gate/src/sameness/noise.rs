@@ -1,0 +1,167 @@
+//! What may differ between two runs of the same failure.
+
+use super::paths;
+
+pub(super) struct Noise {
+    /// Its first group, or else all of it, is what may differ. `\u{FDD0}` marks cut text.
+    pub(super) pattern: &'static str,
+    pub(super) is_noise: fn(&Pair<'_>) -> bool,
+    /// Parametrised tests are named after their arguments, which can be objects or fresh ids.
+    pub(super) occurs_in_names: bool,
+}
+
+/// Two stretches that a rule's pattern matched at the same place in two texts.
+pub(super) struct Pair<'a> {
+    pub(super) left: &'a str,
+    pub(super) right: &'a str,
+    pub(super) lines: [&'a str; 2],
+    pub(super) folders: Option<[&'a str; 2]>,
+}
+
+impl Noise {
+    const fn always(pattern: &'static str) -> Self {
+        Self::when(pattern, |_| true)
+    }
+
+    const fn when(pattern: &'static str, is_noise: fn(&Pair<'_>) -> bool) -> Self {
+        Self { pattern, is_noise, occurs_in_names: false }
+    }
+
+    const fn also_in_names(self) -> Self {
+        Self { occurs_in_names: true, ..self }
+    }
+}
+
+pub(super) const NOISE: [Noise; 20] = [
+    // An address has 9 to 12 digits. Fewer is a 32-bit value and more a 64-bit hash, unless the words say otherwise.
+    Noise::always(r"\b0x0*[1-9a-fA-F][0-9a-fA-F]{8,11}\b").also_in_names(),
+    Noise::always(r"(?i)\b(?:at|addr|address|pointer|ptr|handle|pc|sp|fp|bp)[ =:]+(0x[0-9a-f]{5,})\b"),
+    Noise::always("0x[0-9a-f]*\u{FDD0}[0-9a-f]*|\u{FDD0}[0-9a-fx]{1,14}>").also_in_names(),
+    Noise::always(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}").also_in_names(),
+    // How Java, Python's mocks, Erlang and PHP print an object's identity.
+    Noise::always(
+        r"[\w;\]$]@([0-9a-f]{5,8})(?:[^\w.]|\.?$|\.\s)|\$\$Lambda([$/][\w/$]+)|Mock[^>]* id='(\d+)'|#(?:PID|Reference|Port|Function)<([\d.]+)|Object [#&](\w+)",
+    )
+    .also_in_names(),
+    Noise::when(
+        r#"(?:file://|^|[\s'"`(\[<{=,:])((?:/|[A-Za-z]:[\\/])[^\s'"`()\[\]<>{},;:|/][^\s'"`()\[\]<>{},;:|]*)"#,
+        |pair| paths::same_place(pair.left, pair.right, pair.folders, pair.is_comparison()),
+    ),
+    // A line number, after a source file's name.
+    Noise::always(
+        r#"(?:\.(?:py|rs|go|[cm]?[jt]sx?|rb|php|java|kts?|scala|groovy|gradle|exs?|erl|[ch](?:c|pp|xx)?|cs|swift|lua|p[lm]|t|sh|bash|bats|tcl|test|zig|mk|vue|dart|ml|hs|R)|[Mm]akefile)"?(?::|: |\(|[:,]? (?:on )?line |:line )(\d+(?:[:,]\d+)?)\b"#,
+    ),
+    Noise::always(
+        r"(?i)\b(?:p?pid|tid|process(?: id)?|thread(?: ?id)?|goroutine|seed)[ =:#(-]{1,3}(\d+)\b|\bgw(\d+)\b|==(\d+)==|\(node:(\d+)\)|\bpool-(\d+-thread-\d+)|\[#?(\d{4,7})\]:",
+    ),
+    Noise::when(r"(?i)\bworker[ #-]{1,2}(\d+)\b", |pair| !pair.is_comparison()),
+    // A port that the system chose is high. A low one is configuration, and may be the very thing asserted.
+    Noise::when(r"(?i)(?:localhost|\b\d+\.\d+\.\d+\.\d+|\[?::1?\]?|\bport)(?:[:= ]|: |', )(\d{4,5})\b", |pair| {
+        (pair.left.len() == 5 && pair.right.len() == 5) || !pair.is_comparison()
+    }),
+    Noise::when(
+        r"(?:\d{4}[-/]\d\d[-/]\d\d[T _]|(?:[A-Z][a-z]{2},? )?(?:[A-Z][a-z]{2} +\d\d?|\d\d? [A-Z][a-z]{2} \d{4}) |\b)\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?(?: [A-Z]{3,4}\b)?(?: m=\+[\d.]+)?",
+        are_clock_readings,
+    ),
+    Noise::always(r"datetime\((\d{4}(?:, \d\d?){5}, \d{3,6})\b"),
+    // Seconds, milliseconds or nanoseconds since 1970.
+    Noise::when(r"(?:\b|_)((?:1[5-9]|2[01])\d{8}(?:\d{3}){0,3}(?:\.\d+)?)(?:\b|_)", |pair| {
+        !pair.is_comparison() || (pair.left.contains('.') && !pair.left.ends_with(".0"))
+    }),
+    // A duration, where the words say that it was measured.
+    Noise::always(
+        r"(?i)\b(?:took|elapsed|waited|ran for|runtime|(?:finished|completed|done|failed|passed|ran|tests?) in)[ :=]{1,3}((?:\d+[hm:] ?)*\d+(?:\.\d+)?(?: ?(?:[nuµm]?s|secs?|(?:milli)?seconds?)\b)?)",
+    ),
+    Noise::when(
+        r"(?i)(?:\b(?:after|in|time|duration)[ :=]{1,3}|[(\[] ?)((?:\d+[hm] ?)*\d+(?:\.\d+)? ?(?:[nuµm]?s|secs?|(?:milli)?seconds?))\b",
+        |pair| !pair.is_comparison(),
+    ),
+    Noise::when(r"(?i)\b(?:\d+[hm])*\d+\.\d+ ?(?:[nuµm]?s|secs?|seconds?|\w+/s)\b", |pair| !pair.is_comparison()),
+    // What a run cost, as Perl's and PHP's harnesses print it.
+    Noise::always(r"\b\d+ wallclock secs? \([^)]*\)|Memory: [\d.]+ ?[kKMG]i?B|Time: [\d:.]+"),
+    // A request id, or the hash in a build product's name.
+    Noise::when(r"(?:\b|_)([0-9a-f]{7,64})\b", |pair| {
+        let is_mixed = |text: &str| text.contains(char::is_alphabetic) && text.contains(char::is_numeric);
+        pair.left.len() == pair.right.len() && (is_mixed(pair.left) || is_mixed(pair.right)) && !pair.is_comparison()
+    }),
+    // The name of a temporary file, without its folder.
+    Noise::when(r"\btmp[._-]?(\w{6,10})\b", |pair| pair.left.len() == pair.right.len()),
+    // The number of a failure in a list, which follows the order of the tests.
+    Noise::when(r"^(?:not ok |\[)?(\d+)(?:\) | - |/\d+\] )", |pair| !pair.lines[0].contains(" = ")),
+];
+
+impl Pair<'_> {
+    /// Whether the line sets values against each other, so that one in it is probably what a test asserts.
+    fn is_comparison(&self) -> bool {
+        const WORDS: &[&str] = &[
+            "expect", "expected", "actual", "received", "got", "want", "wanted", "left", "right", "equal",
+            "equals", "should", "mismatch", "checksum", "digest", "due", "obtained", "which", "budget",
+            "limit",
+        ];
+        let line = self.lines[0];
+        // `AssertionError: took too long` is a message; `assert a < b` is a comparison.
+        let is_word =
+            |word: &str| word == "assert" || WORDS.iter().any(|known| word.eq_ignore_ascii_case(known));
+        line.starts_with(['+', '-', '"', '\''])
+            || ["==", "!=", " <> "].iter().any(|sign| line.contains(sign) && !line.starts_with("=="))
+            || line.split(|it: char| !it.is_alphabetic()).any(is_word)
+            || line.len() <= self.left.len() + 2
+    }
+}
+
+/// A clock hardly ever shows a round time, or the same time on two days.
+fn are_clock_readings(pair: &Pair<'_>) -> bool {
+    let (Some(left), Some(right)) = (TimeOfDay::of(pair.left), TimeOfDay::of(pair.right)) else {
+        return false;
+    };
+    if left == right {
+        false
+    } else if pair.is_comparison() {
+        left.has_fraction() && right.has_fraction()
+    } else {
+        !(left.is_round() && right.is_round())
+    }
+}
+
+#[derive(PartialEq)]
+struct TimeOfDay<'a> {
+    time: &'a str,
+    fraction: &'a str,
+}
+
+impl<'a> TimeOfDay<'a> {
+    fn of(timestamp: &'a str) -> Option<Self> {
+        let (time, rest) = timestamp.get(timestamp.find(':')?.checked_sub(2)?..)?.split_at_checked(8)?;
+        let fraction =
+            rest.strip_prefix(['.', ',']).and_then(|rest| rest.split(|it: char| !it.is_ascii_digit()).next());
+        Some(Self { time, fraction: fraction.unwrap_or_default() })
+    }
+
+    fn has_fraction(&self) -> bool {
+        self.fraction.contains(|digit| digit != '0') && !self.fraction.starts_with("999")
+    }
+
+    fn is_round(&self) -> bool {
+        !self.has_fraction() && (self.time.ends_with(":00") || self.time.ends_with(":59:59"))
+    }
+}
+
+/// The text with the entries of each innermost `{key: value, ...}` or `{"a", "b"}` in order, if it has any.
+/// Hash maps and sets print in an order that depends on a seed. `{ 1, 2 }` can be a C array, and stays.
+pub(super) fn with_sorted_maps(text: &str) -> Option<String> {
+    let mut sorted = String::new();
+    for piece in text.split_inclusive('}') {
+        let split = piece.strip_suffix('}').and_then(|piece| piece.rsplit_once('{'));
+        let Some((before, inside)) = split else {
+            sorted.push_str(piece);
+            continue;
+        };
+        let mut entries: Vec<_> = inside.split(", ").collect();
+        let is_entry = |entry: &&str| entry.contains([':', '=']) || entry.starts_with(['"', '\'']);
+        if entries.iter().all(is_entry) && !inside.starts_with(' ') && !inside.contains(['[', '(']) {
+            entries.sort_unstable();
+        }
+        sorted.extend([before, "{", &entries.join(", "), "}"]);
+    }
+    text.contains('{').then_some(sorted)
+}

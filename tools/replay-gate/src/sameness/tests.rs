@@ -1,0 +1,175 @@
+use super::*;
+
+/// Each line is a text with `«left|right»` where the two sides differ, and `…` where one is cut.
+#[track_caller]
+fn check(expected: bool, cases: &str) {
+    let sameness = Sameness::new(&[]).unwrap();
+    let mut wrong = Vec::new();
+    for case in cases.lines().map(str::trim).filter(|case| !case.is_empty()) {
+        let side = |side: usize| -> String {
+            let pieces = case.split(['«', '»']).enumerate();
+            let text: String = pieces
+                .map(|(n, it)| if n % 2 == 0 { it } else { it.split('|').nth(side).unwrap() })
+                .collect();
+            text.replace('…', &CUT.to_string())
+        };
+        let comparer = sameness.between(None);
+        if [comparer.same_text(&side(0), &side(1)), comparer.same_text(&side(1), &side(0))] != [expected; 2] {
+            wrong.push(case);
+        }
+    }
+    assert!(
+        wrong.is_empty(),
+        "should be {}:\n{}",
+        if expected { "the same" } else { "different" },
+        wrong.join("\n")
+    );
+}
+
+#[test]
+fn every_pattern_compiles() {
+    for noise in NOISE {
+        Regex::new(noise.pattern).unwrap();
+    }
+}
+
+#[test]
+fn noise_does_not_count() {
+    check(
+        true,
+        r#"
+        table <object at «0x7fb3436c5680|0x7f8b5ea6d680»> missing from «/tmp/tmpabcdefgh|/var/tmp/tmp7mqz2s6n»
+        printer «0xc000012345|0xc0000a2000» is busy: «/tmp/TestLabel375044/001|/srv/ci/5/tmp/TestLabel151175/001»/a.pdf
+        freed at «0x1c3e2a0|0x20f12a0»
+        batch «8b101ad2-10e7-44e1-bb3e-1bd493d3c1d0|f54925fa-5c38-4f3e-8dc4-3be830994d72» is lost
+        expected: <Doc@«1a2b3c4d|6d06d69»> but was: <null>
+        assert <MagicMock id='«140230001|139887002»'> == 1
+        left: {:error, #PID<0.«183|182».0>, #Reference<0.«14527.4026.89017|19125.2415.244850»>}
+        lock «/tmp/tmp.zAXGzTmlgT|/srv/ci/4745/tmp/tmp.0bUFwwUM9w» held by pid «13306|9513»
+        spool «/tmp/till-10728|/srv/ci/5/tmp/till-10750» is locked
+        Cannot lock «/tmp/carto1m2Ms|/srv/ci/5095/tmp/cartqsz5kK».
+        «/tmp/loans20261225-5095-nxctfg|/tmp/loans20261226-5184-8mg1j3»/loans.csv is held
+        open '«/home/dev/shop|/srv/ci/7/web»/data/rates.csv'
+        open '«/home/dev/shop|/home/dev/shop-copy»/data/rates.csv'
+        open '«/home/dev/shop|/tmp/tmp.Ab3dE9/w»/data/rates.csv'
+        open '«/home/dev/shop|/tank/jobs/9»/rates.csv'
+        open «C:\Users\dev\shop\data\|/home/runner/work/shop/shop/data/»rates.csv
+        from file://«/home/dev/shop|/builds/team/shop»/a.mjs
+        checking «/home/dev/docs-site|/srv/ci/5/site» at 2026-12-25 «10|19»:37:20
+        checking «/srv/ci/6/site-retry|/srv/ci/5/site»
+        rate_test.go:«17|19»: got 12.00, want 12.50
+        check.sh: «4|12»: lint: not found
+        at t/a.t line «7|9».
+        connect ECONNREFUSED 127.0.0.1:«43121|39877»
+        expected a reply from localhost:«43121|39877»
+        cannot bind port «8123|9200»
+        expired at «2026-12-25T10:32:32.470Z|2026-12-26T08:01:00.000Z»
+        Received: «2026-12-25T10:32:32.470Z|2026-12-25T10:32:37.820Z»
+        started «Fri Dec 25 10:37:20 UTC|Sat Dec 26 09:01:02 JST» 2026
+        assert datetime.datetime(2026, 12, 25, 10, «37, 20, 123456|38, 1, 99812») is None
+        job «1766659200123|1766659204567» was lost
+        expected under 100ms but took «153ms|1.2s»
+        gave up after «5003|5011» ms
+        Finished in «0.0012s, 4807.1|0.0009s, 6211.9» runs/s
+        request «5f3a9c1b2e|0be47d11aa» failed
+        left: {«"a": 1, "b": 2|"b": 2, "a": 1»}
+        assert [1, 2«…|, 3, 4»] == 'abc«…|defuvw»xyz'
+        assert '«ab…yz|abcd…wxyz»' == 5
+        RuntimeError: rate tab«…|le is missing»
+        assert <shop.Cart o…«7f8b5ea6d680|7fb3436c5680»> is None
+        «…|anything»
+        "#,
+    );
+}
+
+#[test]
+fn asserted_values_count() {
+    check(
+        false,
+        r#"
+        assert «1.00|1.02» == 1.19
+        «404|500» !== 301
+        invoice is due «2026-03-01|2026-03-02»
+        late since 2026-03-«01|02» 10:30:15
+        Expected: 2026-03-01T«00|01»:00:00.000Z
+        assert '2026-03-01 10:30:«15|45»' == x
+        opens at «09:00:00|10:30:00» today
+        expected «1766659200|1766745600»
+        expected 30s, got «45|60»s
+        got «1.5|2.5»s, want 1s
+        the cache lives «30|60»s
+        expected port 8080, got port «8081|8082»
+        left: «0xdeadbeef|0xdeadbeee»
+        left: «0xcbf29ce484222325|0xcbf29ce484222326»
+        checksum «5f3a9c1b2e|0be47d11aa» is wrong
+        order «10000001|10000002» is lost
+        no user ann@«abcdef|fedcba».com
+        GET /api/«v1|v2»/users failed
+        GET /users/«1|2» failed
+        cannot read /etc/«app|other»/a.conf
+        open /home/dev/shop/«data|conf»/a.csv
+        open «/home/dev/shop/a|/srv/ci/7/web/b».csv
+        no folder «/home/dev/shop/cache|/srv/ci/7/web/logs»
+        open /tmp/«alpha|gamma»
+        open /tmp/report«1|2».csv
+        open /tmp/«tmpab12cd34/invoice-1001|tmpzz99yy88/invoice-1002».pdf
+        unexpected token at line «3|4» column 5
+        no route to example.com:«8080|9090»
+        Which is: { «1, 2|2, 1» }
+        'a« |  »b' != 'ab'
+        waiting... got «5|15»
+        assert [1, 2«…|, 3»] == «5|6»
+        assert 'ab…«5|15»' == 1
+        lock held by pid «1|2» since «boot|noon»
+        a«|b»
+        «é|è»
+        "#,
+    );
+}
+
+#[test]
+fn recorded_checkouts_are_compared_exactly() {
+    let sameness = Sameness::new(&[]).unwrap();
+    let comparer = sameness.between(Some(["/a/one", "/b"]));
+    assert!(comparer.same_text("no config in /a/one", "no config in /b"));
+    assert!(!comparer.same_text("open /a/one/data/x.csv", "open /b/conf/x.csv"));
+}
+
+#[test]
+fn masks_hide_a_projects_own_noise() {
+    let sameness = Sameness::new(&[r"order \d+".into()]).unwrap();
+    assert!(sameness.between(None).same_text("order 1 gave 404", "order 22 gave 404"));
+    assert!(!sameness.between(None).same_text("order 1 gave 404", "order 22 gave 500"));
+}
+
+#[test]
+fn no_pair_of_texts_panics_or_hangs() {
+    let sameness = Sameness::new(&[]).unwrap();
+    let mut random = fastrand::Rng::with_seed(3);
+    let cut = CUT.to_string();
+    let pieces = [
+        "/tmp/",
+        "/home/",
+        "é",
+        "0x7f8b5ea6d680",
+        "10:37:20",
+        " ",
+        "\n",
+        &cut,
+        "1",
+        "pid ",
+        "{",
+        "}",
+        "a.py:",
+        "/",
+    ];
+    for _ in 0..500 {
+        let mut text =
+            || -> String { (0..random.usize(..8)).map(|_| *random.choice(&pieces).unwrap()).collect() };
+        let (start, left, right) = (text(), text(), text());
+        let (left, right) = (format!("{start}{left}"), format!("{start}{right}"));
+        // Whatever the answer, a word that only one side has must spoil it, unless the other is cut there.
+        sameness.between(None).same_text(&left, &right);
+        assert!(!sameness.between(None).same_text(&format!("{left} yes"), &format!("{right} no")));
+    }
+}

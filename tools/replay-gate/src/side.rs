@@ -1,0 +1,44 @@
+//! One of the two logs, with all that is known of it.
+
+use std::ffi::OsStr;
+
+use docket_cli::evidence::{self, LogManifest};
+use docket_cli::{Context, Result};
+use docket_core::log::Record;
+use docket_core::manifest::Manifest;
+use docket_core::run::{self, Failure, Reading};
+
+pub struct Side {
+    /// What the user called it.
+    pub name: String,
+    pub reading: Reading,
+    pub failures: Vec<Failure>,
+    pub manifest: LogManifest,
+}
+
+impl Side {
+    pub fn read(argument: &OsStr) -> Result<Self> {
+        let input = evidence::find_log(argument)?;
+        let reading = run::read(input.open()?).context(|| format!("cannot read {input}"))?;
+        Ok(Self {
+            name: if argument == "-" { input.to_string() } else { argument.display().to_string() },
+            failures: reading.failures(),
+            manifest: evidence::manifest_of(&input, &reading.contents)?,
+            reading,
+        })
+    }
+
+    /// The last of the lines that tell why a command failed.
+    pub fn excerpt_text(&self) -> String {
+        let mut lines: Vec<_> = self.reading.excerpt.telling().rev().take(12).collect();
+        lines.reverse();
+        lines.join("\n")
+    }
+
+    pub fn tree(&self) -> Option<(&Record, &Manifest)> {
+        match &self.manifest {
+            LogManifest::Found(manifest) => Some((self.reading.record()?, manifest)),
+            _ => None,
+        }
+    }
+}
