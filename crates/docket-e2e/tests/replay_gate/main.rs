@@ -1,0 +1,5 @@
+//! `replay-gate`, run as a user runs it.
+
+mod corpus;
+mod labelled;
+mod properties;
