@@ -62,8 +62,16 @@ fn belonging(rows: &[Row]) -> Vec<bool> {
     let mut belongs = vec![false; rows.len()];
     for (at, row, label) in labels(rows) {
         let is_habit = habits.get(&look(row, label)).is_some_and(|keys| keys.len() >= HABIT);
-        let is_firm = !matches!(label.style.separator, Separator::Heading | Separator::Loose);
         let is_bare = row.indent == 0 && row.fence.is_none() && row.text.starts_with(label.key.name());
+        let is_role = matches!(label.key, Key::PatchAuthor | Key::Clerk | Key::Steward);
+        let is_firm = match label.style.separator {
+            Separator::Heading => rows.get(at + 1).is_some_and(|below| {
+                matches!(below.kind, Kind::Text) && !below.text.contains(' ') && !label.key.is_everyday_word()
+            }),
+            Separator::Loose => is_bare && !label.value.contains(' '),
+            // A wiki page goes on to say what each role is for.
+            _ => is_bare || !(is_role && is_sentence(&label.value)),
+        };
         let goes_on_docket = at.checked_sub(1).is_some_and(|above| {
             belongs[above]
                 && !row.follows_blank
@@ -72,6 +80,12 @@ fn belonging(rows: &[Row]) -> Vec<bool> {
         belongs[at] = is_habit || (is_firm && (!label.key.is_everyday_word() || is_bare || goes_on_docket));
     }
     belongs
+}
+
+/// Whether `text` is too wordy to be a name.
+fn is_sentence(text: &str) -> bool {
+    let before_note = text.split(['(', '<', '#', ',']).next().unwrap_or("");
+    before_note.split_whitespace().count() > 3
 }
 
 fn reads_as_sentence(label: &Label) -> bool {
@@ -116,14 +130,21 @@ fn value_below<'a>(label: &Row, key: Key, below: &'a [Row], is_stacked: bool) ->
         let opens_fence = label.fence.is_none() && (is_stacked || key.holds_prose() || key.holds_code());
         leading(text, |row| opens_fence && row.fence == first.fence)
     } else if first.indent > label.indent && (is_stacked || is_enclosed || !first.follows_blank) {
-        leading(paragraph, |row| row.indent > label.indent)
+        match key.holds_prose() {
+            true => leading(text, |row| row.indent > label.indent),
+            false => {
+                leading(paragraph, |row| row.indent > label.indent && (is_stacked || !is_other_field(row)))
+            }
+        }
     } else if is_stacked {
         let is_list = |row: &Row| value::list_item(&row.text) != Some(&row.text);
         if key.holds_prose() || is_enclosed || is_list(first) { paragraph } else { &text[..1] }
     } else if first.follows_blank && !(key.holds_prose() && is_enclosed) {
         &[]
     } else {
-        let is_tied = is_enclosed || value::list_item(&first.text) != Some(&first.text);
+        let may_be_long = key.holds_prose() || key.holds_code() || key == Key::StopRule;
+        let could_be_value = may_be_long || (paragraph.len() == 1 && !is_sentence(&first.text));
+        let is_tied = (is_enclosed && could_be_value) || value::list_item(&first.text) != Some(&first.text);
         leading(paragraph, |row| is_tied && !is_other_field(row))
     }
 }

@@ -96,7 +96,9 @@ impl Key {
     /// The key that `text` starts with, as `patch_author`, `Patch Author` or `patchAuthor`, and the rest.
     pub fn split_from(text: &str) -> Option<(Self, &str)> {
         let names = Self::ALL.iter().map(|&key| (key.name(), key)).chain(LONGER_NAMES.iter().copied());
+        let initial = text.bytes().next()?.to_ascii_lowercase();
         names
+            .filter(|(name, _)| name.as_bytes()[0] == initial)
             .filter_map(|(name, key)| Some((key, after_name(text, name)?)))
             .min_by_key(|(_, rest)| rest.len())
     }

@@ -126,7 +126,7 @@ fn split_separator(rest: &str, is_emphasised: bool) -> Option<(Separator, &str)>
     } else if let Some(value) = next.trim_start().strip_prefix([':', '：']) {
         (Separator::Colon, value.strip_prefix(": ").unwrap_or(value))
     } else if let Some(value) = next.strip_prefix('\t') {
-        (Separator::Cell, value)
+        (Separator::Cell, value.trim_start().split('\t').next().unwrap_or(""))
     } else if let Some(value) = ["=>", "->", "→"].iter().find_map(|arrow| next.strip_prefix(arrow)) {
         (Separator::Loose, value)
     } else if let Some(value) = next.strip_prefix('=') {

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::Key;
+
 const INLINE_TAGS: &[&str] = &["a", "b", "code", "em", "font", "i", "kbd", "span", "strong", "tt", "u"];
 #[rustfmt::skip]
 const BLOCK_TAGS: &[&str] = &[
@@ -37,14 +39,14 @@ pub(super) fn each_visible(text: &str, mut visit: impl FnMut(usize, &str)) {
             }
         }
         // A value may hold HTML of its own, so only a line that starts with a tag is taken for HTML.
-        let line = if tag(line.trim_start()).is_some() { Cow::Owned(html_text(line)) } else { line.into() };
+        let line =
+            if tag(line.trim_start()).is_some() { Cow::Owned(html_text(line)) } else { with_breaks(line) };
         // Word processors end a line inside a paragraph with these.
-        let mut pieces = line.split(['\n', '\u{B}', '\u{C}', '\u{85}', '\u{2028}', '\u{2029}']);
+        let pieces = line.split(['\n', '\u{B}', '\u{C}', '\u{85}', '\u{2028}', '\u{2029}']);
         if line.trim().is_empty() {
             visit(index + 1, "");
         } else {
             pieces
-                .by_ref()
                 .filter(|it| !it.trim().is_empty())
                 .for_each(|it| visit(index + 1, it.trim_end_matches(' ')));
         }
@@ -63,6 +65,14 @@ fn with_plain_spaces(line: &str) -> Cow<'_, str> {
         other => Some(other),
     });
     plain.collect::<String>().replace("&nbsp;", " ").replace("&#160;", " ").into()
+}
+
+/// A whole docket in one table cell has `<br>` between its fields. A value may have one or two of its own.
+fn with_breaks(line: &str) -> Cow<'_, str> {
+    if line.matches("<br").count() < Key::required().count() - 1 {
+        return line.into();
+    }
+    line.replace("<br>", "\n").replace("<br/>", "\n").replace("<br />", "\n").into()
 }
 
 /// The text of a line of HTML, with a tab after each table cell and a line break around each block.

@@ -9,6 +9,8 @@ mod label;
 mod lines;
 mod rows;
 mod table;
+#[cfg(test)]
+mod tests;
 mod value;
 
 pub use key::{Key, Outcome, Stage};

@@ -20,10 +20,15 @@ impl Table {
             return Some(labels);
         }
         let row = line.trim_start_matches([' ', '>']);
+        if !row.contains(BARS) {
+            self.width = None;
+            return None;
+        }
         let cells = cells(row, '|', self.width.unwrap_or(usize::MAX));
         // Markdown lets a row go without its outer bars.
-        let is_row = row.starts_with(BARS)
-            || (cells.len() > 1 && (self.width.is_some() || key_cell(cells[0]).is_some()));
+        let starts_with_key =
+            key_cell(cells[0]).is_some_and(|label| label.style.separator == Separator::Heading);
+        let is_row = row.starts_with(BARS) || self.width.is_some() || starts_with_key;
         if !is_row || (cells.len() == 1 && key_cell(cells[0]).is_none()) || has_own_value(cells[0]) {
             self.width = None;
             return None;

@@ -43,8 +43,9 @@ pub(super) fn join<'a>(key: Key, lines: impl Iterator<Item = &'a str>) -> (Strin
 
 /// A line without its bullet, or `None` for a choice that was not ticked.
 pub(super) fn list_item(line: &str) -> Option<&str> {
-    let item = ["- ", "* ", "+ ", "• ", ": "].iter().find_map(|bullet| line.strip_prefix(bullet));
-    let Some(item) = item else { return Some(line) };
+    let item =
+        line.strip_prefix(['-', '*', '+', '•', ':']).filter(|item| item.is_empty() || item.starts_with(' '));
+    let Some(item) = item.map(str::trim_start) else { return Some(line) };
     let ticked = item.strip_prefix("[x] ").or(item.strip_prefix("[X] "));
     (!item.starts_with("[ ] ")).then_some(ticked.unwrap_or(item))
 }
@@ -83,7 +84,7 @@ fn inside<'a>(text: &'a str, (open, close): (&str, &str)) -> Option<&'a str> {
 fn code_span(text: &str) -> Option<&str> {
     let ticks = &text[..text.len() - text.trim_start_matches('`').len()];
     if !ticks.is_empty() {
-        return inside(text, (ticks, ticks));
+        return if ticks == text { Some("") } else { inside(text, (ticks, ticks)) };
     }
     // Jira's monospace hugs its text, where a template's `{{ name }}` does not.
     let monospace = inside(text, ("{{", "}}")).filter(|inner| inner.len() + 4 == text.len());
@@ -94,7 +95,7 @@ fn without_emphasis(key: Key, text: &str) -> Option<&str> {
     // `**/x/**` is a glob and `__init__` a name.
     let is_literal = key == Key::MayChange
         || (text.starts_with("__") && !text.contains(' ') && (key.holds_code() || key.holds_prose()));
-    EMPHASIS.iter().find_map(|&pair| inside(text, pair)).filter(|inner| !is_literal && !inner.is_empty())
+    EMPHASIS.iter().find_map(|&pair| inside(text, pair)).filter(|_| !is_literal)
 }
 
 /// The words of `[words](address)`, Jira's `[words|address]` or Slack's `<address|words>`.
