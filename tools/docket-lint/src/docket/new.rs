@@ -54,7 +54,8 @@ fn from_log(key: Key, log: &Log) -> Option<String> {
         Key::FailingCheck => Some(failure?.name.clone()),
         Key::FirstCommand => Some(log.header.as_ref()?.cmd.replace('\n', " ")),
         Key::Actual => {
-            let words: Vec<&str> = failure?.reason.split_whitespace().collect();
+            let reason = failure.map(|failure| &failure.reason).or(log.first_error.as_ref())?;
+            let words: Vec<&str> = reason.split_whitespace().collect();
             Some(shorten(&words.join(" "), ACTUAL_WIDTH).into())
         }
         Key::TreeFingerprint => Some(log.tree()?.to_string()),

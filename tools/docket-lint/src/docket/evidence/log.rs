@@ -25,6 +25,8 @@ pub struct Log {
     pub header: Option<Header>,
     pub state: State,
     pub failing: Vec<Failure>,
+    /// The first line that reads as an error, outside any run of tests.
+    pub first_error: Option<String>,
     pub secrets: Vec<Sighting>,
     /// The output as a person saw it, without the middle of a long one.
     pub text: String,
@@ -49,14 +51,15 @@ impl Log {
             return Err(Error::new(format!("cannot read {input}: {damage}")));
         }
         let failing = reading.failures().into_iter().map(|failure| {
-            let reasons = failure.reasons.iter().filter(|reason| **reason != run::Reason::unseen());
-            let reason = reasons.map(ToString::to_string).collect::<Vec<_>>().join("\n");
+            let messages = failure.reasons.iter().map(|reason| reason.message().trim_matches(run::CUT));
+            let reason = messages.collect::<Vec<_>>().join("\n").trim().replace(run::CUT, "...");
             Failure { name: mask(failure.name.as_str()).into(), reason: mask(&reason).into() }
         });
         Ok(Self {
             name: input.to_string(),
             sha256: reading.sha256,
             failing: failing.collect(),
+            first_error: reading.excerpt.errors().next().map(|line| mask(line).into()),
             header: reading.contents.header.map(|header| Header { cmd: mask(&header.cmd).into(), ..header }),
             state: reading.state,
             secrets: census.finish(),

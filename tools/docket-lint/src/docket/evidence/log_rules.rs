@@ -133,7 +133,7 @@ fn failing_check(
             return None;
         }
         (
-            format!("in {}, what failed is {}", log.name, list_of(&log.failing)),
+            format!("{} shows the failure of {}, and not of this check", log.name, list_of(&log.failing)),
             "write the name of a test that failed",
         )
     } else {

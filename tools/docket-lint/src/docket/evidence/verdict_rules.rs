@@ -90,7 +90,7 @@ fn other_check(verdict: &Verdict, check: &Field) -> Option<String> {
     let failing = &verdict.captured.failing;
     let mut ours = failing.iter().filter(|failure| names_test(&check.value, &failure.name)).peekable();
     if ours.peek().is_none() {
-        return Some(format!("in the verdict, what failed is {}", list_of(failing)));
+        return Some(format!("the verdict is about the failure of {}", list_of(failing)));
     }
     let is_covered = verdict.tests.is_empty()
         || ours.all(|failure| verdict.tests.iter().any(|name| names_test(name, &failure.name)));
