@@ -106,7 +106,8 @@ impl Repository {
     pub fn open(git_dir: &Path, root: &Path) -> Result<Self> {
         // Git distrusts another user's repository because it would run its commands. We run none, and
         // without its configuration we would give another fingerprint than its owner gets.
-        let options = gix::open::Options::default().with_trust(gix::sec::Trust::Full).open_path_as_is(true);
+        let options =
+            gix::open::Options::default().with_enforced_trust(gix::sec::Trust::Full).open_path_as_is(true);
         let git = gix::ThreadSafeRepository::open_opts(git_dir, options)
             .map_err(|error| error.probable_cause().to_string())
             .context(|| format!("cannot open the repository {}", git_dir.display()))?;
