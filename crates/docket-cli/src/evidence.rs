@@ -10,11 +10,13 @@ use docket_core::manifest::Manifest;
 
 use crate::{Context, Error, Input, Result};
 
+pub const DEFAULT_FOLDER: &str = ".retry-logs";
+
 /// `.retry-logs`, or `$RETRY_LOGS_DIR`.
 pub fn folder() -> PathBuf {
     std::env::var_os("RETRY_LOGS_DIR")
         .filter(|value| !value.is_empty())
-        .unwrap_or(".retry-logs".into())
+        .unwrap_or(DEFAULT_FOLDER.into())
         .into()
 }
 
@@ -26,6 +28,11 @@ pub fn log_path(label: &OsStr) -> PathBuf {
 /// Where the manifest of the log at `log` is kept.
 pub fn manifest_path(log: &Path) -> PathBuf {
     log.with_extension("tree")
+}
+
+/// Whether `path` is named as a log or its manifest is.
+pub fn is_log_or_manifest(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "log" || extension == "tree")
 }
 
 /// The log that an argument names: `-`, a file, or else a label in the evidence folder.

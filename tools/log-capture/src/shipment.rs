@@ -1,0 +1,135 @@
+//! `--files`: what a replay on another host needs, if it is still as the log recorded it.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use docket_cli::{Context, Error, Result, Status, output};
+use docket_core::log::is_by_product;
+use docket_core::manifest::{Change, Manifest, TreePath};
+
+use crate::flags::Options;
+use crate::lockfiles;
+use crate::stored::StoredLog;
+use crate::tree::{History, Root, TreeFp, as_path};
+
+pub fn list(argument: &Path, options: &Options, operands: &[OsString]) -> Result<Status> {
+    if !operands.is_empty() || *options != (Options { files: options.files.clone(), ..Options::default() }) {
+        return Err(Error::usage("--files takes no command and no other option"));
+    }
+    let log = StoredLog::open(argument)?;
+    let manifest = manifest_of(&log)?;
+    let here = std::env::current_dir().context(|| "cannot find the working folder".into())?;
+    let root = Root::of_copy(&log, &here);
+    let now = TreeFp::required("--files")?.list(&root, Some(manifest), &[])?.manifest;
+    refuse_changes(&log, manifest, &now, &root)?;
+
+    let recorded = manifest.files.keys().chain(manifest.hidden.keys()).filter(|path| now.get(path).is_some());
+    let files: BTreeSet<_> = recorded.chain(log.record.locks.keys()).collect();
+    let is_tracked =
+        |path: &TreePath| root.has_git && now.files.contains_key(path) && !now.untracked.contains(path);
+    let private: Vec<_> =
+        files.iter().copied().filter(|path| looks_private(path) && !is_tracked(path)).collect();
+    if !private.is_empty() {
+        return Err(Error::new(format!(
+            "untracked files that may hold secrets would be sent: {}",
+            some_of(&private)
+        ))
+        .hint("add them to .gitignore and capture again, or 'git add' those that are safe to share"));
+    }
+
+    // From a subfolder every name starts with `../`, which tar drops, so the archive starts at the root.
+    let up = "../".repeat(here.strip_prefix(&root.path).map_or(0, |below| below.components().count()));
+    let files = files.into_iter().map(|path| Path::new(&up).join(as_path(path)));
+    let evidence =
+        log.files().into_iter().map(|file| file.strip_prefix(&here).map_or(file.clone(), Into::into));
+    output::print_with(|stdout| {
+        files
+            .chain(evidence)
+            .try_for_each(|file| stdout.write_all(&[file.as_os_str().as_bytes(), b"\0"].concat()))
+    })?;
+    Ok(Status::YES)
+}
+
+fn manifest_of(log: &StoredLog) -> Result<&Manifest> {
+    let refuse = |why: &str| Error::new(format!("cannot list the files of {}: {why}", log.input));
+    match &log.manifest {
+        _ if log.input.path().is_none() => Err(refuse("the log must be a file, to be sent with them")),
+        _ if log.record.tree_dir.is_some() => Err(refuse("its command ran outside its tree")),
+        None if log.record.tree.is_some() => {
+            Err(refuse("its manifest is missing").hint("capture the run again"))
+        }
+        None => Err(refuse("it recorded no tree")
+            .hint("capture inside a git worktree or with --tree DIR, with tree-fp installed")),
+        Some(manifest) => Ok(manifest),
+    }
+}
+
+/// Files that were added since are not sent, and so do not matter. Nor does what runs rewrite and git does not track.
+fn refuse_changes(log: &StoredLog, manifest: &Manifest, now: &Manifest, root: &Root) -> Result<()> {
+    let history = History::read(&log.cmd, Some(log));
+    let is_harmless = |path: &TreePath| {
+        let by_run = match now.get(path) {
+            Some(blob) => history.wrote(path, blob.id),
+            None => log.record.run_change(path).is_some(),
+        };
+        let is_untracked = manifest.untracked.contains(path);
+        (is_untracked && by_run) || (is_by_product(path) && (is_untracked || !root.has_git))
+    };
+    let changes = manifest.changes_to(now);
+    let files = changes
+        .iter()
+        .map(|Change { path, .. }| path)
+        .filter(|path| manifest.get(path).is_some() && !is_harmless(path));
+    let locks = log
+        .record
+        .locks
+        .iter()
+        .filter(|(path, hash)| lockfiles::hash_file(&root.join(path)).ok() != Some(**hash));
+    let changed: BTreeSet<_> = files.chain(locks.map(|(path, _)| path)).collect();
+    if changed.is_empty() {
+        return Ok(());
+    }
+    let error = Error::new(format!(
+        "files have changed since {} was captured: {}",
+        log.input,
+        some_of(&Vec::from_iter(changed.iter().copied()))
+    ));
+    Err(if changed.iter().any(|path| log.record.run_change(path).is_some()) {
+        error.hint("the run itself rewrote some of them; restore them, or capture again")
+    } else {
+        error.hint("restore them, or capture again")
+    })
+}
+
+fn looks_private(path: &TreePath) -> bool {
+    const NAMES: [&str; 9] = [
+        ".envrc",
+        ".git-credentials",
+        ".netrc",
+        ".pgpass",
+        ".pypirc",
+        "id_dsa",
+        "id_ecdsa",
+        "id_ed25519",
+        "id_rsa",
+    ];
+    const ENDINGS: [&str; 8] = ["env", "jks", "key", "keystore", "p12", "pem", "pfx", "ppk"];
+    const TEMPLATES: [&str; 4] = ["dist", "example", "sample", "template"];
+    let path = path.to_text().to_ascii_lowercase();
+    let name = path.rsplit('/').next().unwrap_or_default();
+    let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
+    NAMES.contains(&name)
+        || ENDINGS.contains(&ending)
+        || (name.starts_with(".env.") && !TEMPLATES.contains(&ending))
+}
+
+fn some_of(paths: &[&TreePath]) -> String {
+    const SHOWN: usize = 10;
+    let names: Vec<_> = paths.iter().take(SHOWN).map(ToString::to_string).collect();
+    match paths.len() - names.len() {
+        0 => names.join(", "),
+        more => format!("{} and {more} more", names.join(", ")),
+    }
+}
