@@ -38,6 +38,9 @@ pub struct Options {
     pub close: bool,
     pub human_rewrite: bool,
     pub checkout_removed: bool,
+
+    pub second_pass: Option<Input>,
+    pub hand_back: bool,
 }
 
 pub const TOOL: Tool<Options> = Tool {
@@ -99,6 +102,17 @@ A FILE of - is standard input. A LOG is a file, or a label in .retry-logs.",
             "record on a closed docket that the practice checkout was removed today",
             |options| options.checkout_removed = true,
         ),
+        Flag::path(
+            "second-pass",
+            "FILE",
+            "the retry's reply, which must answer each claim on the card",
+            |options, path| options.second_pass = Some(Input::new(path)),
+        ),
+        Flag::switch(
+            "hand-back",
+            "set a card's retry_allowed to false, and change nothing else",
+            |options| options.hand_back = true,
+        ),
     ],
     command_after: None,
     examples: &[
@@ -109,11 +123,19 @@ A FILE of - is standard input. A LOG is a file, or a label in .retry-logs.",
             "replay-gate before replay |\n  docket-lint docket.txt --log before --verdict - --format brief",
         ),
         ("Close it", "replay-gate --fixed replay after | docket-lint docket.txt --verdict - --close"),
+        ("Lock a model's first refusal", "docket-lint --new card --from pass-1.txt > card.json"),
+        (
+            "Show it beside the retry",
+            "docket-lint card.json --second-pass pass-2.txt --format html > card.html",
+        ),
         ("Check every record in CI", "docket-lint --audit --format github dockets/*"),
     ],
     statuses: &[
-        ("0", "one second pass may start; with --close, fixed; with --audit, in order"),
-        ("1", "rejected; with --close, not fixed; with --get, no such value"),
+        (
+            "0",
+            "one second pass may start, or nothing stops the card; with --close, fixed; with --audit, in order",
+        ),
+        ("1", "rejected or stopped; with --close, not fixed; with --get, no such value"),
         ("2", "cannot tell: bad usage, or input that cannot be read"),
     ],
     cannot_tell: Status::CANNOT_TELL,

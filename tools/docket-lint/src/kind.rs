@@ -5,14 +5,15 @@ use std::path::Path;
 use docket_cli::{Error, Result};
 use docket_core::named_enum;
 
-use crate::docket;
 use crate::flags::Options;
 use crate::rule::Rule;
 use crate::source::Source;
+use crate::{card, docket};
 
 named_enum! {
     pub enum Kind {
         Docket = "docket",
+        Card = "card",
     }
 }
 
@@ -20,26 +21,29 @@ named_enum! {
 pub type Lookup = Result<String, String>;
 
 impl Kind {
-    pub fn of(_source: &Source) -> Self {
-        Self::Docket
+    pub fn of(source: &Source) -> Self {
+        if card::is_card(&source.text) { Self::Card } else { Self::Docket }
     }
 
     /// Every rule that can stop this kind of record. Two kinds may share one.
     pub fn rules(self) -> &'static [&'static Rule] {
         match self {
             Self::Docket => docket::RULES,
+            Self::Card => card::RULES,
         }
     }
 
     pub fn new_record(self, from: Option<&Path>) -> Result<String> {
         match self {
             Self::Docket => docket::new(from),
+            Self::Card => card::new(from),
         }
     }
 
     pub fn get(self, source: &Source, key: &str) -> Result<Lookup> {
         match self {
             Self::Docket => docket::get(source, key),
+            Self::Card => card::get(source, key),
         }
     }
 
@@ -55,6 +59,7 @@ impl Kind {
                 ("--close", options.close),
                 ("--checkout-removed", options.checkout_removed),
             ],
+            Self::Card => &[("--second-pass", options.second_pass.is_some())],
         };
         flags.iter().find_map(|&(flag, is_given)| is_given.then_some(flag))
     }

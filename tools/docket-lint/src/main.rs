@@ -3,6 +3,7 @@
 //! Each kind of record has a module that turns a [`source::Source`] into a [`report::Report`].
 //! Rules yield findings and print nothing; `render` has a writer for each format.
 
+mod card;
 mod docket;
 mod flags;
 mod kind;

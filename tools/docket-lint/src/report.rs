@@ -15,6 +15,8 @@ pub struct Report {
     pub verdict: Vec<String>,
     /// Whether the text format puts those lines on stderr.
     pub verdict_on_stderr: bool,
+    /// Lines for a person, which go to stderr before the findings.
+    pub remarks: String,
     /// What a pass does not vouch for.
     pub not_checked: Vec<String>,
     /// What JSON says of this kind of record alone.
@@ -37,6 +39,7 @@ impl Report {
             findings,
             verdict: Vec::new(),
             verdict_on_stderr: false,
+            remarks: String::new(),
             not_checked: Vec::new(),
             details: serde_json::Map::new(),
             page: None,

@@ -4,12 +4,12 @@ use std::ffi::OsString;
 
 use docket_cli::{Error, Input, Result, Status, output};
 
-use crate::docket;
 use crate::flags::{Format, Options};
 use crate::kind::Kind;
 use crate::render::{self, Renderer};
 use crate::report::Report;
 use crate::source::Source;
+use crate::{card, docket};
 
 pub fn run(options: Options, operands: Vec<OsString>) -> Result<Status> {
     let inputs: Vec<Input> = operands.into_iter().map(Input::new).collect();
@@ -22,6 +22,7 @@ pub fn run(options: Options, operands: Vec<OsString>) -> Result<Status> {
     }
     match (&options.get, &inputs[..]) {
         (Some(key), [input]) => get(input, key),
+        (_, [input]) if options.hand_back => card::hand_back(input),
         _ => lint(&options, &inputs),
     }
 }
@@ -34,6 +35,7 @@ fn check_usage(options: &Options, files: usize) -> Result<()> {
         ("--get", options.get.is_some()),
         ("--close", options.close),
         ("--checkout-removed", options.checkout_removed),
+        ("--hand-back", options.hand_back),
         ("--audit", options.audit),
         ("--format brief", options.format == Format::Brief),
     ];
@@ -45,7 +47,9 @@ fn check_usage(options: &Options, files: usize) -> Result<()> {
         (Some(first), Some(second)) => format!("{first} and {second} cannot be used together"),
         _ if options.from.is_some() && options.new.is_none() => "--from goes with --new".into(),
         _ if options.human_rewrite && !options.close => "--outcome goes with --close".into(),
-        (Some(action @ ("--explain" | "--new" | "--get")), _) if let Some(flag) = checking_flag => {
+        (Some(action @ ("--explain" | "--new" | "--get" | "--hand-back")), _)
+            if let Some(flag) = checking_flag =>
+        {
             format!("{action} checks nothing, so {flag} has no use")
         }
         (Some(action @ ("--explain" | "--new")), _) if files > 0 => format!("{action} takes no FILE"),
@@ -53,6 +57,7 @@ fn check_usage(options: &Options, files: usize) -> Result<()> {
         _ if files == 0 => "no FILE is given".into(),
         (Some(action), _) if action != "--audit" && files > 1 => format!("{action} takes one FILE"),
         _ if options.format == Format::Html && files > 1 => "--format html takes one FILE".into(),
+        _ if options.second_pass.is_some() && files > 1 => "--second-pass takes one card".into(),
         _ => return Ok(()),
     };
     Err(Error::usage(mistake))
@@ -96,5 +101,6 @@ fn report_on(input: &Input, options: &Options, evidence: &docket::Evidence) -> R
     kind.refuse_foreign_flags(&source, options)?;
     match kind {
         Kind::Docket => docket::check(&source, options, evidence),
+        Kind::Card => card::check(input, &source, options),
     }
 }

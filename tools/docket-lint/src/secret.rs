@@ -21,11 +21,13 @@ shared. Words about passwords are fine. The value is never shown, only its kind 
 pub fn check(source: &Source) -> impl Iterator<Item = Finding> {
     source.secrets.iter().take(MOST_SHOWN).map(|secret| {
         let mask = format!("{}{}]", docket_core::secrets::MASK_START, secret.kind);
-        SECRET_VALUE
-            .finding(
-                format!("this looks like a secret ({})", secret.kind),
-                "remove it, and revoke it if the file was shared",
-            )
-            .at(source, secret.line as usize, &mask)
+        finding(secret.kind).at(source, secret.line as usize, &mask)
     })
+}
+
+pub fn finding(kind: &str) -> Finding {
+    SECRET_VALUE.finding(
+        format!("this looks like a secret ({kind})"),
+        "remove it, and revoke it if the file was shared",
+    )
 }

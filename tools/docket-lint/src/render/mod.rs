@@ -45,6 +45,7 @@ impl Renderer {
             Format::Brief if !report.passes() => (String::new(), refusal),
             Format::Markdown | Format::Html | Format::Brief => (page.into(), refusal),
         };
+        output::explain(&report.remarks);
         if !matches!(self.format, Format::Json | Format::Github) {
             output::explain(&text::findings(report, self.painter));
         }
