@@ -19,3 +19,9 @@ lint:
 test-python:
 	$(CARGO) build --locked -p prompt-freeze
 	$(CARGO) test --locked -p docket-e2e --features extras --test python
+
+.PHONY: test-browser
+test-browser:
+	cd crates/docket-e2e/tests/browser && npm ci --no-audit --no-fund --ignore-scripts
+	$(CARGO) build --locked -p docket-lint
+	$(CARGO) test --locked -p docket-e2e --features extras --test browser
