@@ -157,6 +157,10 @@ impl Walk<'_> {
             let [left, right] = [0, 1].map(|side| &self.texts[side].text[at[side]..]);
             let shared = left.bytes().zip(right.bytes()).take_while(|(left, right)| left == right).count();
             let shared = left.floor_char_boundary(shared);
+            // A text that ends in a cut agrees with whatever the other goes on to say.
+            if [left, right].iter().any(|rest| rest.len() == shared && rest.ends_with(CUT)) {
+                return true;
+            }
             if shared == left.len() && shared == right.len() {
                 return true;
             }

@@ -2,13 +2,15 @@
 
 use crate::run::Reason;
 
+/// A bound on what is held of one exception.
+pub(super) const MOST_LINES: usize = 5000;
+
 /// Picks the exception out of a traceback, line by line.
 #[derive(Default)]
 pub(super) struct Traceback {
-    reason: Reason,
+    causes: Reason,
+    lines: Vec<String>,
     in_frames: bool,
-    /// The members of a set, which come in another order in every process.
-    members: Option<Vec<String>>,
 }
 
 impl Traceback {
@@ -21,38 +23,34 @@ impl Traceback {
         let in_group = line.trim_start().strip_prefix("| ").filter(|_| line.starts_with("  "));
         let line = in_group.unwrap_or(line);
         if is_chain_link(line) {
-            let cause = std::mem::take(self).finish();
-            self.reason = caused_by(&cause);
+            self.causes = caused_by(&std::mem::take(self).finish());
         } else if Self::is_start(line) || line.starts_with("  File \"") {
             self.in_frames = true;
         } else if !(self.in_frames && line.starts_with(' ')) {
             self.in_frames = false;
-            self.read_message(line);
+            if !line.is_empty() && !line.starts_with("? ") && self.lines.len() < MOST_LINES {
+                self.lines.push(line.into());
+            }
         }
-    }
-
-    fn read_message(&mut self, line: &str) {
-        if line.ends_with("set but not the second:") || line.ends_with("set but not the first:") {
-            self.flush_members();
-            self.reason.push(line);
-            self.members = Some(Vec::new());
-        } else if let Some(members) = self.members.as_mut().filter(|members| members.len() < 1000) {
-            members.push(line.into());
-        } else if !line.starts_with("? ") {
-            self.reason.push(line);
-        }
-    }
-
-    fn flush_members(&mut self) {
-        let mut members = self.members.take().unwrap_or_default();
-        members.sort();
-        members.iter().for_each(|member| self.reason.push(member));
     }
 
     pub(super) fn finish(mut self) -> Reason {
-        self.flush_members();
-        self.reason
+        let mut lines: Vec<_> = self.lines.iter().map(|line| line.trim()).collect();
+        sort_members(&mut lines);
+        lines.iter().for_each(|line| self.causes.push(line));
+        self.causes
     }
+}
+
+/// Sorts the members of sets and dictionaries that an assertion lists a line each, since they come in
+/// another order in every process.
+pub(super) fn sort_members(lines: &mut [&str]) {
+    let is_heading = |line: &&str| {
+        ["but not the second:", "but not the first:", "Differing items:", " left set:", " right set:"]
+            .iter()
+            .any(|end| line.ends_with(end))
+    };
+    lines.split_mut(is_heading).skip(1).for_each(<[_]>::sort_unstable);
 }
 
 /// The sentence between an exception and the one that it led to.

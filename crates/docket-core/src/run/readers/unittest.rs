@@ -39,7 +39,12 @@ impl Reader for Unittest {
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
         let follows = |rule| line.recent.iter().next().is_some_and(|previous| ends_in_rule(previous, rule));
         let heading = heading(line.text).filter(|_| follows('='));
-        let ran = ran(line.text).filter(|_| follows('-'));
+        // With `--buffer`, a failing test's output is echoed as it fails, long before the real summary.
+        let is_echo = || {
+            self.0.as_ref().is_none_or(|it| it.block.is_none())
+                && line.recent.iter().any(|it| it == "Stdout:")
+        };
+        let ran = ran(line.text).filter(|_| follows('-') && !is_echo());
         if self.0.is_none() && heading.is_none() && ran.is_none() && test_id(line.text).is_none() {
             return Claim::None;
         }
@@ -128,7 +133,13 @@ impl Session {
     fn verdict(&self, line: &str, ran: u32) -> Option<Counts> {
         let (word, details) = line.split_once(" (").unwrap_or((line, ")"));
         let is_red = self.block.is_some() || self.run.is_red();
-        if !(word == "FAILED" || (matches!(word, "OK" | "NO TESTS RAN") && !is_red)) {
+        // A verdict that the blocks above it do not bear out was printed by a test.
+        let is_borne_out = match word {
+            "FAILED" => is_red || details.contains("unexpected successes"),
+            "OK" | "NO TESTS RAN" => !is_red,
+            _ => false,
+        };
+        if !is_borne_out {
             return None;
         }
         let mut counts = Counts { passed: ran, ..Counts::default() };

@@ -3,8 +3,8 @@
 use super::super::python::{self, Traceback};
 use crate::run::{CUT, Name, Reason};
 
-/// A bound on what is held of one exception until its section ends.
-const MOST_LINES: usize = 5000;
+/// An assertion up to this long shows its values whole at every verbosity.
+const UNCUT_LENGTH: usize = 40;
 
 pub(super) struct Failure {
     title: String,
@@ -97,7 +97,7 @@ impl Failure {
         if let Some(native) = &mut self.native {
             native.read(line);
         } else if let Some(text) = line.strip_prefix("E ") {
-            if self.lines.len() < MOST_LINES {
+            if self.lines.len() < python::MOST_LINES {
                 self.lines.push(text.into());
             }
         } else if python::is_chain_link(line) {
@@ -140,11 +140,7 @@ pub(super) fn headline(line: &str) -> String {
     let line = line.trim();
     let line =
         line.strip_prefix("AssertionError: ").filter(|rest| rest.starts_with("assert")).unwrap_or(line);
-    match line.strip_suffix("...") {
-        _ if line.starts_with("assert ") => mark_cuts(line),
-        Some(start) => format!("{start}{CUT}"),
-        None => line.into(),
-    }
+    if line.starts_with("assert ") { mark_cuts(line) } else { line.into() }
 }
 
 /// pytest shortens values to `[1, 2, ...]` and `'abc...xyz'`, less so the more verbose it is.
@@ -154,11 +150,15 @@ fn mark_cuts(line: &str) -> String {
 
 /// Sorts an exception's lines into what every verbosity shows, and details that only some do.
 fn explain(lines: &[impl AsRef<str>], mut reason: Reason) -> Reason {
-    let lines: Vec<&str> = lines.iter().map(|line| line.as_ref().trim()).collect();
+    let mut lines: Vec<&str> = lines.iter().map(|line| line.as_ref().trim()).collect();
     // A syntax error comes after the code that it points at.
     let start =
         if lines.first().is_some_and(|line| line.starts_with("File \"")) { lines.len() - 1 } else { 0 };
-    let mut lines = lines[start..].iter().copied();
+    lines.retain(|line| !line.is_empty() && !line.starts_with("? "));
+    if !lines.iter().any(|line| line.starts_with("assert ") || line.starts_with("AssertionError: assert ")) {
+        python::sort_members(&mut lines);
+    }
+    let mut lines = lines.into_iter().skip(start);
     let mut assertion = headline(lines.next().unwrap_or_default());
     reason.push(&assertion);
     while !assertion.starts_with("assert ") {
@@ -166,7 +166,7 @@ fn explain(lines: &[impl AsRef<str>], mut reason: Reason) -> Reason {
         if line.starts_with("assert ") {
             assertion = mark_cuts(line);
             reason.push_detail("assertion", &assertion);
-        } else if !line.starts_with("? ") {
+        } else {
             reason.push_detail("message", line);
         }
     }
@@ -177,36 +177,44 @@ fn explain(lines: &[impl AsRef<str>], mut reason: Reason) -> Reason {
     {
         operands.iter().for_each(|line| reason.push_detail("operands", &mark_cuts(line)));
     }
-    if assertion.contains(CUT) || assertion.contains("approx") {
+    if assertion.contains(CUT) || assertion.contains("approx") || assertion.len() > UNCUT_LENGTH {
         explain_comparison(&comparison, &mut reason);
     }
     reason
 }
 
-/// Where the assertion's values are cut short, the difference may show only in the comparison below it.
-/// That comes in several styles, and two logs can be compared only in one that they share.
+/// Where the assertion's values are cut short, the difference may show only in the comparison below it:
+/// the items that differ, then with enough verbosity a diff. Either can itself be cut short.
 fn explain_comparison(lines: &[&str], reason: &mut Reason) {
+    const REMARKS: [&str; 4] = ["Use -v", "...Full output", "Omitting ", "Skipping "];
     let has = |start: &str| lines.iter().any(|line| line.starts_with(start));
-    let style = match (has("...Full output truncated"), has("Full diff:"), has("Skipping ")) {
-        (false, false, false) => "comparison",
-        (false, false, true) => "shortened comparison",
-        (false, true, _) => "full comparison",
-        (true, false, false) => "truncated comparison",
-        (true, false, true) => "shortened, truncated comparison",
-        (true, true, _) => "truncated full comparison",
-    };
-    let mut items = Vec::new();
-    for line in lines {
-        if line.starts_with("At index ") {
-            reason.push_detail("first difference", &mark_cuts(line));
-        } else if !["? ", "Use -v", "...Full output", "Omitting "].iter().any(|start| line.starts_with(start))
-        {
-            items.push(*line);
-        }
+    let is_truncated = has("...Full output truncated");
+    let is_change = |line: &&str| line.starts_with(['-', '+']);
+    let diff_start = lines.iter().position(|line| line.starts_with("Full diff:") || is_change(line));
+
+    let is_diff_of_text = diff_start.is_some() && !has("Full diff:");
+    let mut items =
+        if is_diff_of_text { Vec::new() } else { lines[..diff_start.unwrap_or(lines.len())].to_vec() };
+    if has("Common items:") {
+        items.drain(
+            ..items.iter().position(|line| line.ends_with(':') && *line != "Common items:").unwrap_or(0),
+        );
     }
-    // The items of dictionaries and sets come in another order in every process.
-    if has("Differing items:") || has("Extra items in") {
-        items.sort_unstable();
+    items.retain(|line| !REMARKS.iter().any(|start| line.starts_with(start)));
+    python::sort_members(&mut items);
+    let kind = if is_truncated && diff_start.is_none() { "first items" } else { "items" };
+    items.iter().for_each(|line| reason.push_detail(kind, &mark_cuts(line)));
+
+    let skipped = if has("Skipping ") { CUT.to_string() } else { String::new() };
+    let changes: Vec<_> = lines.iter().copied().filter(is_change).map(|line| line.split_at(1)).collect();
+    for (at, (sign, text)) in changes.iter().enumerate() {
+        let text = text.trim_start();
+        let is_last_shown = is_truncated && at + 1 == changes.len();
+        let text = if is_last_shown {
+            format!("{}{CUT}", text.trim_end_matches('.'))
+        } else {
+            format!("{text}{skipped}")
+        };
+        reason.push_detail("changes", &format!("{sign} {skipped}{text}"));
     }
-    items.iter().for_each(|line| reason.push_detail(style, line));
 }

@@ -9,6 +9,8 @@ pub(super) struct Listing {
     /// The node ids that were listed as failed. They count only if the summary agrees.
     pub(super) failed: Vec<String>,
     pub(super) was_interrupted: bool,
+    /// How many results the banner says there will be.
+    pub(super) selected: Option<u32>,
     /// A test whose line was split by its own output, under `-s` or live logging.
     running: Option<String>,
     letters: Vec<Outcome>,
@@ -42,13 +44,15 @@ impl Listing {
             }
         } else if let Some((outcome, id)) = result_of(line).and_then(|it| Some((it, self.running.take()?))) {
             self.record(&id, outcome, run);
-        } else if percentage.is_some() {
-            self.read_letters(line);
+        } else if let Some(items) = line.trim_start_matches("collecting ... ").strip_prefix("collected ") {
+            self.selected = selected(items);
         } else if line.starts_with("bringing up nodes")
             || line.starts_with("Using --random")
             || line.starts_with("created: ")
         {
             self.is_shuffled = true;
+        } else {
+            self.read_letters(line);
         }
     }
 
@@ -64,7 +68,7 @@ impl Listing {
     fn read_letters(&mut self, line: &str) {
         let (file, letters) =
             line.rsplit_once(' ').map_or((None, line), |(file, letters)| (Some(file), letters));
-        if !are_letters(letters) {
+        if !are_letters(letters) || file.is_some_and(|file| !file.contains('.')) {
             return;
         }
         if let Some(file) = file {
@@ -92,6 +96,11 @@ impl Listing {
         self.totals
     }
 
+    /// Whether a summary that counts so few comes while a test is printing.
+    pub(super) fn is_amid_a_test(&self, counts: Counts) -> bool {
+        self.running.is_some() && counts.failed == 0 && self.selected.is_some_and(|it| counts.total() < it)
+    }
+
     pub(super) fn is_complete(&self) -> bool {
         self.is_at_end
     }
@@ -112,6 +121,15 @@ impl Listing {
             }
         }
     }
+}
+
+/// The number of results in `9 items / 2 deselected / 1 skipped / 7 selected`. A skipped file is not an item.
+fn selected(items: &str) -> Option<u32> {
+    items.split(" / ").filter_map(super::counted).try_fold(0_u32, |sum, (number, kind)| match kind {
+        "item" | "items" | "skipped" => sum.checked_add(number),
+        "deselected" => sum.checked_sub(number),
+        _ => Some(sum),
+    })
 }
 
 /// `..F.   [100%]`, which is how `pytest -q` starts.

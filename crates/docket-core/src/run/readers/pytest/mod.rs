@@ -15,8 +15,8 @@ const RUNNER: Runner = Runner { name: "pytest", verbose_flag: "-v (in place of -
 #[derive(Default)]
 pub(super) struct Pytest {
     session: Option<Session>,
-    /// Whether the last summary was framed in `=`, as it is unless pytest is quiet.
-    last_was_framed: Option<bool>,
+    /// Whether the last summary came without a progress line that reached 100%, as under `-s`.
+    was_unannounced: bool,
 }
 
 struct Session {
@@ -31,9 +31,19 @@ struct Session {
     width: usize,
     listing: Listing,
     failures: Vec<Failure>,
-    /// The node ids and messages in the short summary.
-    summarised: Vec<(String, String)>,
+    /// The messages under FAILURES when it has no headings.
+    one_liners: Option<Vec<String>>,
+    summarised: Vec<Summarised>,
     stopped_early: bool,
+}
+
+/// A failure's line in the short summary.
+#[derive(Default)]
+struct Summarised {
+    id: String,
+    message: String,
+    is_error: bool,
+    is_subtest: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,7 +68,11 @@ impl Reader for Pytest {
             if !(has_start || summary.is_some() || title.is_some_and(|it| section(it) != Section::Other)) {
                 return Claim::None;
             }
-            self.session = Some(Session::new(has_start, is_banner));
+            let session = self.session.insert(Session::new(has_start, is_banner));
+            // A progress line that `-x` ends has no percentage, and is not known for what it is until now.
+            if let Some(previous) = line.recent.iter().next().filter(|_| !has_start) {
+                session.listing.read(previous, &mut session.run);
+            }
             return if is_banner { Claim::Sure } else { self.read(line, runs) };
         };
         match summary {
@@ -66,12 +80,12 @@ impl Reader for Pytest {
             Some(_) if session.nested > 0 => session.nested -= 1,
             Some(counts) if session.can_end_with(counts, title.is_some()) => {
                 // Two summaries to one start: the first was printed by a test under `-s`.
-                if !session.has_start && self.last_was_framed == Some(title.is_some()) {
+                if !session.has_start && self.was_unannounced {
                     runs.reopen_if(|run| {
                         run.runner == &RUNNER && run.errors.is_empty() && run.failing().next().is_none()
                     });
                 }
-                self.last_was_framed = Some(title.is_some());
+                self.was_unannounced = !session.listing.is_complete();
                 session.run.counts = Some(counts);
                 session.run.ending =
                     if session.stopped_early { Ending::StoppedEarly } else { Ending::Finished };
@@ -102,6 +116,7 @@ impl Session {
             width: 0,
             listing: Listing::default(),
             failures: Vec::new(),
+            one_liners: None,
             summarised: Vec::new(),
             stopped_early: false,
         }
@@ -113,7 +128,10 @@ impl Session {
         let has_failed = !self.failures.is_empty() || !self.summarised.is_empty();
         let fits_progress =
             !in_output || self.listing.totals().total() == 0 || self.listing.totals().passed == counts.passed;
-        (is_framed || !self.has_banner) && (counts.failed > 0 || !has_failed) && fits_progress
+        (is_framed || !self.has_banner)
+            && (counts.failed > 0 || !has_failed)
+            && fits_progress
+            && !self.listing.is_amid_a_test(counts)
     }
 
     fn read(&mut self, line: &str, title: Option<&str>) {
@@ -126,21 +144,32 @@ impl Session {
             if is_own(self.width) {
                 self.width = line.chars().count();
                 self.section = section(title);
+                if title == "FAILURES" {
+                    self.one_liners = Some(Vec::new());
+                }
             }
         } else if let Some(notice) = framed(line, '!') {
             self.read_notice(notice);
         } else {
             match self.section {
                 Section::Listing => self.listing.read(line, &mut self.run),
-                Section::Failures => {
-                    match framed(line, '_').filter(|it| is_own(self.width) && !it.starts_with("_ _")) {
-                        Some(heading) => self.failures.push(Failure::new(heading)),
-                        None => self.failures.last_mut().into_iter().for_each(|failure| failure.read(line)),
-                    }
-                }
+                Section::Failures => self.read_failures(line, is_own(self.width)),
                 Section::ShortSummary => self.read_short_summary(line),
                 Section::Other => {}
             }
+        }
+    }
+
+    fn read_failures(&mut self, line: &str, may_be_heading: bool) {
+        if let Some(heading) =
+            framed(line, '_').filter(|heading| may_be_heading && !heading.starts_with("_ _"))
+        {
+            self.one_liners = None;
+            self.failures.push(Failure::new(heading));
+        } else if let Some(messages) = &mut self.one_liners {
+            messages.extend(located_message(line).map(String::from));
+        } else if let Some(failure) = self.failures.last_mut() {
+            failure.read(line);
         }
     }
 
@@ -157,7 +186,13 @@ impl Session {
         let (id, message) = listing::split_node_id(rest, " - ");
         match word {
             Outcome::Failed if !id.contains(' ') || id.contains("::") => {
-                self.summarised.push((id.into(), message.into()))
+                let (is_error, is_subtest) = (line.starts_with("ERROR"), line.starts_with("SUB"));
+                self.summarised.push(Summarised {
+                    id: id.into(),
+                    message: message.into(),
+                    is_error,
+                    is_subtest,
+                });
             }
             Outcome::Passed | Outcome::ExpectedFailure if !self.run.tests.contains_key(&node_name(id)) => {
                 self.run.record(node_name(id), word);
@@ -181,6 +216,8 @@ impl Session {
             // The summary also counts collection errors, tear-downs and subtests, which are not tests.
             counts.failed = named;
             counts.passed = counts.passed.saturating_sub(counted_twice);
+            let excess = self.listing.selected.map_or(0, |selected| counts.total().saturating_sub(selected));
+            counts.passed = counts.passed.saturating_sub(excess);
         }
         self.listing.finish(&mut self.run, counted_twice == 0);
         self.run
@@ -193,22 +230,28 @@ impl Session {
         for failure in std::mem::take(&mut self.failures) {
             sections.entry(failure.title().into()).or_default().push_back(failure);
         }
-        let mut ids = std::mem::take(&mut self.summarised);
-        if ids.is_empty() {
-            ids.extend(self.listing.failed.drain(..).map(|id| (id, String::new())));
+        let mut listed = std::mem::take(&mut self.summarised);
+        if listed.is_empty() {
+            listed.extend(self.listing.failed.drain(..).map(|id| Summarised { id, ..Summarised::default() }));
+        }
+        let failed = listed.iter().filter(|entry| !entry.is_error).count();
+        let one_liners =
+            self.one_liners.take().filter(|messages| messages.len() == failed).unwrap_or_default();
+        for (entry, message) in listed.iter_mut().filter(|entry| !entry.is_error).zip(one_liners) {
+            entry.message = message;
         }
         let mut explained = Vec::new();
-        for (id, message) in ids {
-            let section = sections.get_mut(&failure::title_of(&id)).and_then(VecDeque::pop_front);
-            explained.push((node_name(&id), section, message));
+        for entry in listed {
+            let section = sections.get_mut(&failure::title_of(&entry.id)).and_then(VecDeque::pop_front);
+            explained.push((node_name(&entry.id), section, entry));
         }
         let unlisted = sections.into_values().flatten();
-        explained.extend(unlisted.map(|section| (section.name(), Some(section), String::new())));
+        explained.extend(unlisted.map(|section| (section.name(), Some(section), Summarised::default())));
 
         let mut ends_only = BTreeMap::new();
-        for (name, section, message) in explained {
+        for (name, section, Summarised { message, is_subtest, .. }) in explained {
             let is_collection = section.as_ref().map_or(name.scope().is_empty(), Failure::is_collection);
-            let is_aftermath = section.as_ref().is_some_and(Failure::is_aftermath);
+            let is_aftermath = is_subtest || section.as_ref().is_some_and(Failure::is_aftermath);
             let reason = section.and_then(Failure::finish).unwrap_or_else(|| summary_reason(&message));
             if is_collection {
                 self.run.add_error(ErrorKind::Load, name.as_str(), reason);
@@ -222,11 +265,21 @@ impl Session {
     }
 }
 
-/// All that `--tb=no` and `--tb=line` leave: the first line, cut to the terminal's width.
+/// All that `--tb=no` leaves: the first line, cut to the terminal's width.
 fn summary_reason(message: &str) -> Reason {
-    let message = failure::headline(message);
-    let is_cut_in_its_prefix = "AssertionError: assert".starts_with(message.trim_end_matches(CUT));
-    if is_cut_in_its_prefix { Reason::unseen() } else { Reason::new(&message) }
+    let Some(start) = message.strip_suffix("...") else {
+        return if message.is_empty() { Reason::unseen() } else { Reason::new(&failure::headline(message)) };
+    };
+    let start = failure::headline(start.trim_end_matches(['.', ',', ' ']));
+    let is_cut_in_its_prefix = "AssertionError: assert".starts_with(&start);
+    if is_cut_in_its_prefix { Reason::unseen() } else { Reason::new(&format!("{start}{CUT}")) }
+}
+
+/// The message in `path:12: message`, which is all that `--tb=line` prints of a failure.
+fn located_message(line: &str) -> Option<&str> {
+    let (place, message) = line.split_once(": ")?;
+    let (path, number) = place.rsplit_once(':')?;
+    (path.ends_with(".py") && number.parse::<u32>().is_ok() && !line.starts_with(' ')).then_some(message)
 }
 
 /// The title in `==== title ====`.
