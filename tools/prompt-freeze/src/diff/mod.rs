@@ -3,13 +3,13 @@
 mod prompt;
 mod schema;
 
-use std::hash::Hash;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use docket_cli::{Input, PROMPT_LIMIT};
 use docket_core::{json, text};
-use similar::{Algorithm, DiffTag};
+use similar::algorithms::{Capture, Replace, myers};
+use similar::{DiffOp, DiffTag};
 
 use crate::copies;
 use crate::inputs::{Content, Part};
@@ -59,11 +59,10 @@ fn with_schemas<T>(
 }
 
 /// Runs of equal and of differing items. A huge rewrite gets a coarse answer rather than a slow one.
-fn align<T: Hash + Ord>(
-    old: &[T],
-    new: &[T],
-) -> impl Iterator<Item = (DiffTag, Range<usize>, Range<usize>)> + use<T> {
+fn align(old: &[&str], new: &[&str]) -> Vec<(DiffTag, Range<usize>, Range<usize>)> {
     let deadline = Instant::now() + Duration::from_millis(500);
-    let runs = similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(deadline));
-    runs.into_iter().map(|run| run.as_tag_tuple())
+    // Naming the one algorithm keeps the others out of the binary.
+    let mut runs = Replace::new(Capture::new());
+    let Ok(()) = myers::diff_deadline(&mut runs, old, 0..old.len(), new, 0..new.len(), Some(deadline));
+    runs.into_inner().ops().iter().map(DiffOp::as_tag_tuple).collect()
 }

@@ -71,8 +71,10 @@ impl<'a> Walk<'a> {
             return pair(0..old.len(), 0..new.len());
         }
         // One tool put at the top of the list is one change, not a change to every tool after it.
-        let spell = |items: &[Value<'_>]| items.iter().map(Value::canonical).collect::<Vec<_>>();
-        for (tag, olds, news) in super::align(&spell(old), &spell(new)) {
+        let spelled = [old, new].map(|items| Vec::from_iter(items.iter().map(Value::canonical)));
+        let [old_texts, new_texts] =
+            spelled.each_ref().map(|texts| Vec::from_iter(texts.iter().map(String::as_str)));
+        for (tag, olds, news) in super::align(&old_texts, &new_texts) {
             if tag != DiffTag::Equal {
                 pair(olds, news);
             }
