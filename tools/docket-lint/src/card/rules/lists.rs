@@ -49,7 +49,7 @@ pub fn check(review: &Review, findings: &mut Vec<Finding>) {
     let stops = card.stops.iter().filter(|stop| !is_placeholder(stop.text.trim()));
     let real_stops = stops.map(|stop| words(&stop.text)).collect::<HashSet<_>>().len();
     if !card.stops.is_empty() && real_stops < FEWEST_STOPS {
-        let message = format!("the card has {}", count(real_stops, "real stop"));
+        let message = format!("the card has {}, and needs {FEWEST_STOPS}", count(real_stops, "real stop"));
         findings.push(card.point(
             TOO_FEW_STOPS.finding(message, "list three different things that would stop approval"),
             "stops",
