@@ -131,6 +131,8 @@ pub struct Run {
     pub running: Option<Name>,
     /// With the flags of this run, the runner prints nothing at all when it is green (`mvn -q`).
     pub silent_when_green: bool,
+    /// The runner can name skipped tests and not passing ones, so that no pass in the log is not none at all.
+    pub may_hide_passes: bool,
 }
 
 impl Run {
@@ -146,6 +148,7 @@ impl Run {
             errors: Vec::new(),
             running: None,
             silent_when_green: false,
+            may_hide_passes: false,
         }
     }
 
@@ -193,7 +196,9 @@ impl Run {
 
     /// How many tests there were of each kind, where the log shows that.
     pub fn totals(&self) -> Option<Counts> {
-        self.counts.or_else(|| Some(self.named_counts()).filter(|named| named.total() > named.failed))
+        let is_whole =
+            |named: &Counts| named.passed > 0 || (!self.may_hide_passes && named.total() > named.failed);
+        self.counts.or_else(|| Some(self.named_counts()).filter(is_whole))
     }
 
     pub fn failing(&self) -> impl Iterator<Item = (&Name, &Test)> {
