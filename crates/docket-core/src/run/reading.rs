@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::dispatch::Dispatcher;
 use super::lines::Splitter;
+use super::readers::Report;
 use super::text_hash::TextHasher;
 use super::{Ending, ErrorKind, Excerpt, Name, Reason, Run};
 use crate::digest::Sha256;
@@ -48,26 +49,37 @@ pub struct Failure {
 
 /// Reads a log of any kind and size in one pass.
 pub fn read(source: impl Read) -> io::Result<Reading> {
-    read_with(source, |_| {})
+    read_pieces(source, |_| {})
 }
 
 /// Like [`read`], and shows `watch` each line of the output, without colour, redraws or CI prefixes.
 pub fn read_with(source: impl Read, mut watch: impl FnMut(&str)) -> io::Result<Reading> {
+    let mut splitter = Splitter::default();
+    let reading = read_pieces(source, |piece| splitter.feed(piece, &mut watch))?;
+    splitter.finish(&mut watch);
+    Ok(reading)
+}
+
+fn read_pieces(source: impl Read, mut watch: impl FnMut(&[u8])) -> io::Result<Reading> {
     let mut source = TextHasher::new(Unmarked::new(source)?);
-    let (mut splitter, mut dispatcher) = (Splitter::default(), Dispatcher::new());
+    let (mut report, mut splitter, mut dispatcher) = (Report::new(), Splitter::default(), Dispatcher::new());
     let mut is_blank = true;
     let mut on_line = |line: &str| {
         is_blank &= line.is_empty();
-        watch(line);
         dispatcher.read(line);
     };
-    let contents = log::read(&mut source, |piece| splitter.feed(piece, &mut on_line))?;
+    let contents = log::read(&mut source, |piece| {
+        watch(piece);
+        report.feed(piece, &mut |text| splitter.feed(text, &mut on_line));
+    })?;
     splitter.finish(&mut on_line);
-    let (runs, excerpt) = dispatcher.finish();
+    let (mut runs, excerpt) = dispatcher.finish();
+    let report = report.finish().map(|run| runs.extend(run.map(Arc::new)));
 
     let mut reading = Reading { contents, sha256: source.finish(), state: State::Green, runs, excerpt };
     reading.settle_unfinished_runs();
-    reading.state = reading.assess(is_blank, splitter.saw_nul).unwrap_or_else(State::Unreadable);
+    let state = report.and_then(|()| reading.assess(is_blank, splitter.saw_nul));
+    reading.state = state.unwrap_or_else(State::Unreadable);
     Ok(reading)
 }
 

@@ -1,18 +1,33 @@
 //! A reader per test runner. `docs/adding-a-reader.md` says how to write one.
 
+#[cfg(test)]
+mod account;
 mod cargo_test;
+mod gradle;
+mod java;
+mod junit_xml;
+mod phpunit;
 mod pytest;
 mod python;
 mod rust_panic;
 mod rustc;
+mod surefire;
 mod unittest;
 
+pub(super) use self::junit_xml::Report;
 use super::dispatch::Runs;
 use super::lines::Line;
 
 /// Where two readers could close a run on the same line, the earlier one gets it.
-pub(super) const READERS: &[fn() -> Box<dyn Reader>] =
-    &[new::<pytest::Pytest>, new::<unittest::Unittest>, new::<cargo_test::CargoTest>, new::<rustc::Rustc>];
+pub(super) const READERS: &[fn() -> Box<dyn Reader>] = &[
+    new::<pytest::Pytest>,
+    new::<unittest::Unittest>,
+    new::<cargo_test::CargoTest>,
+    new::<rustc::Rustc>,
+    new::<surefire::Surefire>,
+    new::<gradle::Gradle>,
+    new::<phpunit::Phpunit>,
+];
 
 fn new<R: Reader + Default + 'static>() -> Box<dyn Reader> {
     Box::<R>::default()

@@ -320,3 +320,10 @@ fn summary(line: &str) -> Option<Counts> {
     }
     is_known.then_some(counts)
 }
+
+/// The reason in a failure's section, which a JUnit report holds too.
+pub(super) fn reason_in<'a>(section: impl Iterator<Item = &'a str>) -> Option<Reason> {
+    let mut failure = Failure::new("");
+    section.for_each(|line| failure.read(line));
+    failure.finish()
+}

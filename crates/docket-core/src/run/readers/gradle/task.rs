@@ -1,0 +1,165 @@
+//! One test task, and the lines that are about it.
+
+use super::super::{counted, java};
+use super::RUNNER;
+use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run};
+
+pub(super) struct Task {
+    run: Run,
+    /// How many of the failures in the totals are a class's, and not a test's.
+    class_failures: u32,
+}
+
+impl Task {
+    pub(super) fn new(path: &str) -> Self {
+        let run =
+            Run { target: path.into(), ending: Ending::Finished, may_hide_passes: true, ..Run::new(&RUNNER) };
+        Self { run, class_failures: 0 }
+    }
+
+    pub(super) fn set_status(&mut self, status: &str) {
+        self.run.ending = match status {
+            "UP-TO-DATE" | "FROM-CACHE" => Ending::Cached,
+            "NO-SOURCE" => Ending::NotRun("NO-SOURCE"),
+            "SKIPPED" => Ending::NotRun("SKIPPED"),
+            _ => Ending::Finished,
+        };
+    }
+
+    /// Gives back an event whose reason is to follow.
+    pub(super) fn record(&mut self, event: Event) -> Option<Event> {
+        if event.outcome != Outcome::Failed {
+            self.run.record(event.name, event.outcome);
+            return None;
+        }
+        match event.class_failure() {
+            Some(_) => self.class_failures = self.class_failures.saturating_add(1),
+            None => self.run.record(event.name.clone(), Outcome::Failed),
+        }
+        Some(event)
+    }
+
+    pub(super) fn explain(&mut self, event: Event, reason: Reason) {
+        match event.class_failure() {
+            Some((kind, class)) => self.run.add_error(kind, class, reason),
+            None => self.run.explain(event.name, reason),
+        }
+    }
+
+    pub(super) fn count(&mut self, counts: Counts) {
+        self.run.counts =
+            Some(Counts { failed: counts.failed.saturating_sub(self.class_failures), ..counts });
+    }
+
+    pub(super) fn into_run(self) -> Run {
+        self.run
+    }
+}
+
+/// `CartTest > Empty > isFree() FAILED`
+pub(super) struct Event {
+    name: Name,
+    outcome: Outcome,
+}
+
+impl Event {
+    pub(super) fn parse(line: &str) -> Option<Self> {
+        let (mut path, word) = line.rsplit_once(' ')?;
+        let outcome = match word {
+            "PASSED" => Outcome::Passed,
+            "FAILED" => Outcome::Failed,
+            "SKIPPED" => Outcome::Skipped,
+            _ => return None,
+        };
+        let mut is_in_suite = false;
+        // A finer `displayGranularity` shows the workers, whose numbers vary. TestNG adds its own suites.
+        while let Some((_, rest)) = path.starts_with("Gradle ").then(|| path.split_once(" > ")).flatten() {
+            (path, is_in_suite) = (rest, true);
+        }
+        let name = match path.split_once(" > ") {
+            Some((class, method)) => java::test_name(class, " > ", method),
+            None if is_in_suite || (java::is_class_name(path) && path.contains('.')) => Name::new(path),
+            None => return None,
+        };
+        Some(Self { name, outcome })
+    }
+
+    fn class_failure(&self) -> Option<(ErrorKind, &str)> {
+        let (class, method) = self.name.title().rsplit_once(" > ")?;
+        Some((java::class_failure(method)?, class))
+    }
+}
+
+/// `13 tests completed, 5 failed, 1 skipped`, which is printed only when some failed.
+pub(super) fn totals(line: &str) -> Option<Counts> {
+    let mut parts = line.starts_with(|it: char| it.is_ascii_digit()).then(|| line.split(", "))?;
+    let (total, _) =
+        counted(parts.next()?).filter(|(_, words)| matches!(*words, "test completed" | "tests completed"))?;
+    let mut counts = Counts::default();
+    for part in parts {
+        match counted(part)? {
+            (number, "failed") => counts.failed = number,
+            (number, "skipped") => counts.skipped = number,
+            _ => return None,
+        }
+    }
+    Some(Counts { passed: total.saturating_sub(counts.total()), ..counts }).filter(|_| counts.failed > 0)
+}
+
+/// `> Task :core:test FAILED`, or `:core:test FAILED` before Gradle 4.
+pub(super) struct Heading<'a> {
+    pub(super) path: &'a str,
+    pub(super) status: &'a str,
+    pub(super) output: &'a str,
+    /// A bare `:name` could be any program's.
+    pub(super) is_unmistakable: bool,
+}
+
+impl<'a> Heading<'a> {
+    pub(super) fn parse(line: &'a str) -> Option<Self> {
+        const OUTPUT: [&str; 6] =
+            ["Picked up ", "Note: ", "warning: ", "Download ", "OpenJDK ", "Java HotSpot"];
+        const STATUSES: [&str; 6] = ["", "UP-TO-DATE", "FROM-CACHE", "NO-SOURCE", "SKIPPED", "FAILED"];
+        let marked = line.strip_prefix("> Task ");
+        let text = Some(marked.unwrap_or(line)).filter(|it| it.starts_with(':'))?;
+        let end =
+            OUTPUT.iter().chain(&["/"]).filter_map(|it| text.find(it)).min().filter(|_| marked.is_none());
+        let (text, output) = text.split_at(end.unwrap_or(text.len()));
+        let (path, status) = text.split_once(' ').unwrap_or((text, ""));
+        let is_path = path[1..].split(':').all(|part| {
+            !part.is_empty() && part.chars().all(|it| it.is_alphanumeric() || "-_.+".contains(it))
+        });
+        let is_unmistakable = marked.is_some() || !status.is_empty() || path.ends_with(":compileJava");
+        (is_path && STATUSES.contains(&status)).then_some(Self { path, status, output, is_unmistakable })
+    }
+}
+
+/// A task that passes may print nothing, and then only its name says that it runs tests.
+pub(super) fn is_test_task(path: &str) -> bool {
+    const OTHER_WORK: &str = "animalsniffer assemble bundle check checkstyle clean codenarc compile detekt findbugs \
+        forbidden generate jacoco java kapt ksp ktlint license lint merge package pmd pre prepare process spotbugs";
+    let name = path.rsplit(':').next().unwrap_or(path);
+    let verb = name.split(char::is_uppercase).next().unwrap_or(name);
+    if verb == "test" {
+        return !["Classes", "Jar", "Report", "Fixtures", "Resources"].iter().any(|part| name.contains(part));
+    }
+    let is_named_so =
+        ["Test", "Tests", "-test", "-tests", "Spec", "Specs"].iter().any(|end| name.ends_with(end));
+    (is_named_so && !OTHER_WORK.split_whitespace().any(|other| other == verb))
+        || matches!(name, "tests" | "integration" | "functional" | "acceptance" | "e2e" | "it" | "itest")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn test_tasks_are_known_by_name() {
+        for path in [":test", ":a:integrationTest", ":app:testDebugUnitTest", ":jvmTest", ":testOn17"] {
+            assert!(is_test_task(path), "{path}");
+        }
+        for path in [":testClasses", ":test:jar", ":checkstyleTest", ":compileTestJava", ":testFixturesJar"] {
+            assert!(!is_test_task(path), "{path}");
+        }
+    }
+}

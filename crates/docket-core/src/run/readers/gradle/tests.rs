@@ -1,0 +1,67 @@
+use super::super::account::account;
+
+#[test]
+fn before_gradle_4_a_task_is_its_bare_path() {
+    let log = "\
+:compileJavaNote: Some input files use a deprecated API.
+:core:test UP-TO-DATE
+:testPicked up _JAVA_OPTIONS: -Xmx2048m
+
+shop.CartTest > total FAILED
+    java.lang.AssertionError at CartTest.java:9
+
+Gradle suite > Gradle test > shop.DbTest > saves FAILED
+    java.lang.NullPointerException
+
+3 tests completed, 2 failed
+:test FAILED
+
+BUILD FAILED
+
+Total time: 9.1 secs
+";
+    assert_eq!(
+        account(log),
+        [
+            "Gradle [:core:test] Cached",
+            "Gradle [:test] Finished 1/2/0",
+            "shop.CartTest > total: java.lang.AssertionError:...",
+            "shop.DbTest > saves: java.lang.NullPointerException:...",
+        ]
+    );
+}
+
+#[test]
+fn naming_only_skipped_tests_does_not_mean_that_none_passed() {
+    let log = "> Task :test\n\nCartTest > later() SKIPPED\n\nBUILD SUCCESSFUL in 1s\n";
+    assert_eq!(account(log), ["Gradle [:test] Finished"]);
+}
+
+#[test]
+fn a_dead_worker_is_an_error_whatever_its_number() {
+    let log = "\
+> Task :test FAILED
+FAILURE: Build failed with an exception.
+* What went wrong:
+Execution failed for task ':test'.
+> Process 'Gradle Test Executor 12' finished with non-zero exit value 3
+* Try:
+BUILD FAILED in 2s
+";
+    assert_eq!(
+        account(log)[2],
+        ":test (Other): Process 'Gradle Test Executor' finished with non-zero exit value 3"
+    );
+}
+
+#[test]
+fn other_programs_words_are_not_a_build() {
+    for log in [
+        "compile:\nBUILD SUCCESSFUL\nTotal time: 1 second\n",
+        ":test\n:ok\n",
+        "BUILD SUCCESSFUL in 1s\n",
+        ":ok\nBUILD FAILED\n",
+    ] {
+        assert_eq!(account(log), [""; 0], "{log}");
+    }
+}

@@ -1,0 +1,180 @@
+//! What the JVM and its compilers print, whichever build tool relays it.
+
+use std::collections::BTreeMap;
+
+use crate::run::{ErrorKind, Name, Reason, Run};
+
+/// Picks the exception and its causes out of a stack trace, line by line.
+#[derive(Default)]
+pub(super) struct Trace {
+    reason: Reason,
+    part: Part,
+}
+
+#[derive(Default, PartialEq)]
+enum Part {
+    #[default]
+    Message,
+    Frames,
+    Cause,
+}
+
+impl Trace {
+    pub(super) fn read(&mut self, line: &str) {
+        let line = line.trim_ascii_start();
+        if is_frame(line) {
+            self.part = Part::Frames;
+        } else if let Some(cause) = line.strip_prefix("Caused by:") {
+            self.part = Part::Cause;
+            self.reason.push_detail("cause", "caused by");
+            self.reason.push_detail("cause", &with_colon(cause.trim_ascii_start()));
+        } else if self.part == Part::Cause {
+            self.reason.push_detail("cause", &with_colon(line));
+        } else if self.part == Part::Message {
+            self.reason.push(&with_colon(line));
+        }
+    }
+
+    pub(super) fn is_in_frames(&self) -> bool {
+        self.part == Part::Frames
+    }
+
+    pub(super) fn finish(self) -> Reason {
+        if self.reason.is_empty() { Reason::unseen() } else { self.reason }
+    }
+}
+
+/// An exception with no message is printed without a colon, which a message that was left out must match.
+fn with_colon(line: &str) -> String {
+    let is_bare = is_class_name(line) && (line.ends_with("Error") || line.ends_with("Exception"));
+    [line, if is_bare { ":" } else { "" }].concat()
+}
+
+/// `at shop.Cart.total(Cart.java:12)` or `... 4 more`, without indentation.
+pub(super) fn is_frame(line: &str) -> bool {
+    if let Some(rest) = line.strip_prefix("... ") {
+        return rest.starts_with(|it: char| it.is_ascii_digit())
+            && [" more", " omitted", " trimmed"].iter().any(|end| rest.ends_with(end));
+    }
+    let call = line.strip_prefix("at ").and_then(|rest| rest.rsplit_once('('));
+    call.and_then(|(method, rest)| Some((method, rest.split_once(')')?.0))).is_some_and(|(method, place)| {
+        // Kotlin and Spock have spaces in the names of methods, but not of classes.
+        method.split(' ').next().is_some_and(|class| class.contains('.'))
+            && (place.contains(['.', ':'])
+                || place.contains("Source")
+                || place.contains("Native")
+                || place.starts_with('<'))
+    })
+}
+
+pub(super) fn is_class_name(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|it| it.is_alphanumeric() || matches!(it, '.' | '_' | '$'))
+}
+
+/// The package is the scope, since some reporters and versions leave it out.
+pub(super) fn test_name(class: &str, separator: &str, method: &str) -> Name {
+    let (package, class) = class.rsplit_once('.').filter(|_| is_class_name(class)).unwrap_or(("", class));
+    Name::within(package, ".", &[class, separator, method].concat())
+}
+
+/// The made-up tests under which JUnit and Gradle report a failure of the class itself.
+pub(super) fn class_failure(method: &str) -> Option<ErrorKind> {
+    match method {
+        "initializationError" | "classMethod" => Some(ErrorKind::Load),
+        "executionError" => Some(ErrorKind::Other),
+        _ => None,
+    }
+}
+
+/// Travis runs an install step again when it fails, and then only the last attempt counts.
+pub(super) fn is_retry(line: &str) -> bool {
+    line.starts_with("The command \"") && line.contains("\" failed. Retrying, ")
+}
+
+/// The errors of javac, kotlinc, scalac and groovyc.
+#[derive(Default)]
+pub(super) struct Diagnostics {
+    /// By the file's base name, since its folder differs from host to host.
+    errors: BTreeMap<String, Reason>,
+    /// The file of the error that the last few lines were about.
+    latest: Option<String>,
+}
+
+impl Diagnostics {
+    const MOST_FILES: usize = 1000;
+
+    /// Takes in a line that the build tool presents as an error, or as part of one.
+    pub(super) fn read(&mut self, line: &str) {
+        const NOTES: [&str; 5] = ["symbol", "location:", "required:", "found", "reason:"];
+        if let Some((file, message)) = diagnostic(line) {
+            let is_kept = !message.starts_with("warning") && self.errors.len() < Self::MOST_FILES;
+            self.latest = is_kept.then(|| file.into());
+            if is_kept {
+                self.errors.entry(file.into()).or_default().push(message.trim_start_matches("error: "));
+            }
+        } else if let Some(reason) = self.latest.as_ref().and_then(|file| self.errors.get_mut(file))
+            && NOTES.iter().any(|note| line.trim_ascii_start().starts_with(note))
+        {
+            reason.push(line);
+        }
+    }
+
+    /// What follows is not about the last error.
+    pub(super) fn end_error(&mut self) {
+        self.latest = None;
+    }
+
+    pub(super) fn is_in_error(&self) -> bool {
+        self.latest.is_some()
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.errors.is_empty()
+    }
+
+    pub(super) fn add_to(self, run: &mut Run) {
+        self.errors.into_iter().for_each(|(file, reason)| run.add_error(ErrorKind::Load, &file, reason));
+    }
+}
+
+/// The file and the message of `src/Cart.java:[2,22] message`, `Cart.java:2: message` or `Cart.kt: (2, 22): message`.
+fn diagnostic(line: &str) -> Option<(&str, &str)> {
+    let end =
+        [".java:", ".kt:", ".scala:", ".groovy:"].iter().find_map(|it| Some(line.find(it)? + it.len()))?;
+    let rest = line[end..].trim_ascii_start();
+    let position =
+        rest.strip_prefix(['[', '(']).map_or_else(|| rest.split_once(' '), |it| it.split_once([']', ')']));
+    let (_, message) = position.filter(|(numbers, _)| numbers.starts_with(|it: char| it.is_ascii_digit()))?;
+    let file = line[..end - 1].rsplit(['/', '\\', ' ']).next()?;
+    Some((file, message.trim_start_matches([':', ' '])))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn frames_are_told_from_messages() {
+        for (line, expected) in [
+            ("at app//shop.Cart.total(Cart.java:12)", true),
+            ("at java.base@17/java.lang.Thread.sleep(Native Method)", true),
+            ("at shop.CartSpec.adds (two) items(CartSpec.groovy:9) ~[test/:?]", true),
+            ("... 23 more", true),
+            ("at least 3 (was 2.5)", false),
+            ("... and 3 others", false),
+        ] {
+            assert_eq!(is_frame(line), expected, "{line}");
+        }
+    }
+
+    #[test]
+    fn a_diagnostic_loses_its_folder_and_position() {
+        for line in [
+            "/a/Cart.kt:[2,22] 3 is odd",
+            "e: file:///a/Cart.kt:2:22 3 is odd",
+            "e: C:\\a\\Cart.kt: (2, 22): 3 is odd",
+        ] {
+            assert_eq!(diagnostic(line), Some(("Cart.kt", "3 is odd")), "{line}");
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! The reason in a `<failure>` or `<error>`, whose text is in the style of whichever runner wrote it.
+
+use super::super::rust_panic::Panics;
+use super::super::{java, phpunit, pytest, python};
+use super::xml::unescape;
+use crate::run::Reason;
+use crate::run::lines::draw;
+use crate::run::reason::Overflow;
+use crate::text::decode_8bit;
+
+/// How much of an element's text is kept. The rest is replaced by its hash.
+const LONGEST_TEXT: usize = 1024 * 1024;
+
+#[derive(Default)]
+pub(super) struct Failure {
+    pub(super) message: String,
+    kind: String,
+    /// Still escaped, CDATA included, so that it can be decoded at once.
+    text: Vec<u8>,
+    overflow: Option<Overflow>,
+}
+
+impl Failure {
+    pub(super) fn new(message: &str, kind: &str) -> Self {
+        Self { message: without_colour(message).trim().into(), kind: kind.into(), ..Self::default() }
+    }
+
+    pub(super) fn add_text(&mut self, text: &[u8]) {
+        let (kept, rest) = text.split_at(text.len().min(LONGEST_TEXT - self.text.len()));
+        self.text.extend(kept);
+        if !rest.is_empty() {
+            self.overflow.get_or_insert_default().add(rest);
+        }
+    }
+
+    pub(super) fn add_verbatim(&mut self, text: &[u8]) {
+        for part in text.split_inclusive(|&byte| byte == b'&') {
+            self.add_text(part);
+            if part.ends_with(b"&") {
+                self.add_text(b"amp;");
+            }
+        }
+    }
+
+    pub(super) fn is_json(&self) -> bool {
+        self.text.starts_with(b"{")
+    }
+
+    pub(super) fn reason(&self, is_pytest: bool) -> Reason {
+        let text = without_colour(&unescape(decode_8bit(&self.text)));
+        let has_line = |wanted: fn(&str) -> bool| text.lines().any(wanted);
+        let is_python = is_pytest
+            || text.trim_start().lines().next().is_some_and(python::Traceback::is_start)
+            || (text.contains(".py:") && has_line(|line| line.starts_with("E   ")));
+        let mut reason = if is_python {
+            let marked: Vec<_> = self.message.lines().map(|line| format!("E {line}")).collect();
+            pytest::reason_in(text.lines()).or_else(|| pytest::reason_in(marked.iter().map(String::as_str)))
+        } else if has_line(|line| Panics::start(line.trim_start()).is_some()) {
+            let mut panics = Panics::default();
+            text.lines().for_each(|line| panics.read(line));
+            Some(panics.finish())
+        } else {
+            None
+        }
+        .unwrap_or_else(|| self.general_reason(&text));
+        if let Some(Overflow(hash)) = self.overflow {
+            reason.push(&format!("[long text n{hash}]"));
+        }
+        if reason.is_empty() { Reason::unseen() } else { reason }
+    }
+
+    /// The text, and before it whatever the attributes add.
+    fn general_reason(&self, text: &str) -> Reason {
+        let mut reason = Reason::default();
+        let mut text = text.trim_start();
+        // jest-junit has no attributes, and shows the type only along with the stack.
+        if let Some((kind, rest)) = text.split_once(": ")
+            && self.message.is_empty()
+            && self.kind.is_empty()
+            && kind.ends_with("Error")
+            && kind.chars().all(char::is_alphanumeric)
+        {
+            reason.push_detail("type", &format!("({kind})"));
+            text = rest;
+        }
+        // Some writers drop or change the line ends in an attribute.
+        let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+        let said = squeezed(text);
+        let attributes = [&self.kind, &self.message].into_iter().filter(|it| !said.contains(&squeezed(it)));
+        attributes
+            .map(String::as_str)
+            .chain([text])
+            .flat_map(telling_lines)
+            .for_each(|line| reason.push(line));
+        reason
+    }
+}
+
+/// Escape is not allowed in XML, so writers spell it out.
+fn without_colour(text: &str) -> String {
+    let text = ["#x1B[", "#x1b[", "&#27;[", "&amp#27;[", "\u{FFFD}["]
+        .iter()
+        .fold(text.to_owned(), |text, spelling| text.replace(spelling, "\x1b["));
+    let (mut plain, mut drawn) = (String::new(), String::new());
+    for line in text.split(['\n', '\r']) {
+        draw(line, &mut drawn);
+        plain.extend([&drawn, "\n"]);
+    }
+    plain
+}
+
+/// The lines that are neither frames nor code. Some runners put the values after the frames.
+fn telling_lines(text: &str) -> impl Iterator<Item = &str> {
+    let has_excerpt = text.lines().filter_map(after_gutter).any(|code| code.trim_start().starts_with('^'));
+    text.lines()
+        .take_while(|line| !(line.trim_start().starts_with("goroutine ") && line.ends_with("]:")))
+        .filter(move |line| {
+            !(is_frame(line) || is_progress(line.trim()) || has_excerpt && after_gutter(line).is_some())
+        })
+}
+
+/// The code in `> 12 | code`.
+fn after_gutter(line: &str) -> Option<&str> {
+    line.trim_start_matches(|it: char| it.is_ascii_digit() || it == ' ' || it == '>').strip_prefix('|')
+}
+
+fn is_frame(line: &str) -> bool {
+    let trimmed = line.trim();
+    let is_call = ["at ", "❯ "].iter().find_map(|mark| trimmed.strip_prefix(mark)).is_some_and(|call| {
+        let call = call.trim_end_matches([' ', '{', ',', ')']);
+        let place = call.rsplit([' ', '(']).next().unwrap_or(call);
+        is_place(place)
+            || matches!(place, "<anonymous>" | "native")
+            || call.contains("(index ")
+            || call.contains(":line ")
+    });
+    let is_ruby = trimmed
+        .split_once(":in ")
+        .is_some_and(|(file, rest)| rest.starts_with(['`', '\'']) && file.contains(".rb:"));
+    is_call
+        || is_ruby
+        || java::is_frame(trimmed)
+        || phpunit::is_frame(trimmed)
+        || (!trimmed.contains(' ') && is_place(trimmed))
+}
+
+/// `src/cart.js:3:14`, but not `12:30` or `example.com:443`.
+fn is_place(text: &str) -> bool {
+    let file = text.trim_end_matches(|it: char| it.is_ascii_digit() || it == ':');
+    let is_source = || {
+        let extension = file.rsplit_once('.').map_or("", |(_, extension)| extension);
+        ["js", "mjs", "cjs", "jsx", "ts", "mts", "tsx", "vue", "c", "cc", "cpp", "cxx", "h", "hpp"]
+            .contains(&extension)
+    };
+    text[file.len()..].starts_with(':') && (file.starts_with("node:") || file == "<anonymous>" || is_source())
+}
+
+/// Go's own lines about a test, which come and go with `-v`.
+fn is_progress(line: &str) -> bool {
+    ["=== RUN ", "=== PAUSE ", "=== CONT ", "=== NAME ", "--- FAIL: "]
+        .iter()
+        .any(|start| line.starts_with(start))
+}
