@@ -86,9 +86,10 @@ pub(super) fn class_failure(method: &str) -> Option<ErrorKind> {
     }
 }
 
-/// Travis runs an install step again when it fails, and then only the last attempt counts.
-pub(super) fn is_retry(line: &str) -> bool {
-    line.starts_with("The command \"") && line.contains("\" failed. Retrying, ")
+/// Whether Travis says that a build's error did not count: it retries the step, or passes the job all the same.
+pub(super) fn is_pardon(line: &str) -> bool {
+    line == "Done. Your build exited with 0."
+        || (line.starts_with("The command \"") && line.contains("\" failed. Retrying, "))
 }
 
 /// The errors of javac, kotlinc, scalac and groovyc.

@@ -4,15 +4,17 @@ mod problem;
 mod task;
 #[cfg(test)]
 mod tests;
+mod thrown;
 
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
 use self::problem::Problems;
 use self::task::{Event, Heading, Task};
-use super::java::{self, Trace};
+use self::thrown::Thrown;
+use super::java;
 use super::{Claim, Cue, Line, Reader, Runs};
-use crate::run::{CUT, Ending, Run, Runner};
+use crate::run::{Ending, Run, Runner};
 
 const RUNNER: Runner =
     Runner { name: "Gradle", verbose_flag: "testLogging { events 'passed', 'skipped', 'failed' }" };
@@ -29,11 +31,13 @@ pub(super) struct Gradle {
     unnamed: Vec<Task>,
     /// How many headings there have been. A terminal gets one only for a task that prints something.
     headings: u32,
+    /// A terminal never gets the heading of a task that had nothing to do.
+    has_idle_heading: bool,
     is_sure: bool,
     /// Whether a terminal's status area has been seen, and all of it, so that it names the tasks that ran.
     has_whole_status: Option<bool>,
     has_test_output: bool,
-    failure: Option<(Event, Trace)>,
+    failure: Option<(Event, Thrown)>,
     problems: Problems,
     /// Once the build has said so, whether it succeeded.
     succeeded: Option<bool>,
@@ -51,6 +55,7 @@ impl Reader for Gradle {
             Cue::End(" failed"),
             Cue::End(" skipped"),
             Cue::End("of 3."),
+            Cue::Start("Done. "),
         ]
     }
 
@@ -84,10 +89,7 @@ impl Gradle {
     /// Gradle indents whatever comes from a test, so that cannot pass for Gradle's own.
     fn read_indented(&mut self, line: &Line<'_>) {
         match &mut self.failure {
-            Some((_, trace)) => match short_exception(line.trimmed) {
-                Some(kind) => trace.read(&format!("{kind}:{CUT}")),
-                None => trace.read(line.trimmed),
-            },
+            Some((_, thrown)) => thrown.read(line.trimmed),
             None if self.problems.diagnostics.is_in_error() => self.problems.diagnostics.read(line.text),
             None => {}
         }
@@ -99,7 +101,7 @@ impl Gradle {
             self.read_heading(&heading, line);
         } else if let Some(event) = (self.headings > 0).then(|| Event::parse(text)).flatten() {
             self.is_sure = true;
-            self.failure = self.task().record(event).map(|event| (event, Trace::default()));
+            self.failure = self.task().record(event).map(|event| (event, Thrown::default()));
         } else if let Some(counts) = task::totals(text) {
             if self.headings == 0 {
                 self.unnamed.push_mut(Task::new("")).count(counts);
@@ -117,7 +119,7 @@ impl Gradle {
             self.read_status(text);
         } else if self.is_sure {
             self.problems.read(text);
-        } else if java::is_retry(text) {
+        } else if java::is_pardon(text) {
             runs.reopen_if(|run| run.runner == &BUILD);
         }
     }
@@ -125,9 +127,9 @@ impl Gradle {
     fn read_heading(&mut self, heading: &Heading<'_>, line: &Line<'_>) {
         self.headings = self.headings.saturating_add(1);
         self.is_sure |= heading.is_unmistakable;
+        self.has_idle_heading |= !matches!(heading.status, "" | "FAILED");
         heading.path.clone_into(&mut self.current);
         self.problems.diagnostics.end_error();
-        // Before Gradle 4, a task's first line of output could follow its name at once.
         self.problems.read(heading.output);
         if heading.status == "FAILED" {
             self.problems.remember_output(line.recent);
@@ -178,8 +180,8 @@ impl Gradle {
     }
 
     fn end_failure(&mut self) {
-        if let Some((event, trace)) = self.failure.take() {
-            self.task().explain(event, trace.finish());
+        if let Some((event, thrown)) = self.failure.take() {
+            self.task().explain(event, thrown.finish());
         }
     }
 
@@ -187,7 +189,7 @@ impl Gradle {
     fn close(mut self, tally: &str, runs: &mut Runs) {
         let actionable =
             tally.split_once(" actionable task").and_then(|(number, _)| number.parse::<u32>().ok());
-        let is_terminal = actionable.is_some_and(|number| number > self.headings);
+        let is_terminal = !self.has_idle_heading && actionable.is_some_and(|number| number > self.headings);
         if is_terminal && self.has_whole_status != Some(true) {
             let mut unseen = Task::new("");
             unseen.set_status(if tally.contains("executed") { "" } else { "UP-TO-DATE" });
@@ -220,16 +222,4 @@ impl Gradle {
             if index == 0 && self.has_test_output { runs.close(run) } else { runs.add(run) }
         }
     }
-}
-
-/// The type in `java.io.IOException at CartTest.java:11`, which is all that the default console shows.
-fn short_exception(line: &str) -> Option<&str> {
-    let (kind, place) = line.rsplit_once(" at ").unwrap_or((line, ""));
-    let class = kind.strip_prefix("Caused by: ").unwrap_or(kind);
-    let is_place = place
-        .rsplit_once(':')
-        .is_some_and(|(file, number)| !file.contains(' ') && number.parse::<i32>().is_ok());
-    let is_type = java::is_class_name(class) && class.contains('.');
-    let is_thrown = ["Error", "Exception", "Failure"].iter().any(|end| class.ends_with(end));
-    (is_type && (is_place || (place.is_empty() && is_thrown))).then_some(kind)
 }

@@ -117,20 +117,23 @@ pub(super) struct Heading<'a> {
 
 impl<'a> Heading<'a> {
     pub(super) fn parse(line: &'a str) -> Option<Self> {
-        const OUTPUT: [&str; 6] =
-            ["Picked up ", "Note: ", "warning: ", "Download ", "OpenJDK ", "Java HotSpot"];
         const STATUSES: [&str; 6] = ["", "UP-TO-DATE", "FROM-CACHE", "NO-SOURCE", "SKIPPED", "FAILED"];
         let marked = line.strip_prefix("> Task ");
-        let text = Some(marked.unwrap_or(line)).filter(|it| it.starts_with(':'))?;
-        let end =
-            OUTPUT.iter().chain(&["/"]).filter_map(|it| text.find(it)).min().filter(|_| marked.is_none());
-        let (text, output) = text.split_at(end.unwrap_or(text.len()));
-        let (path, status) = text.split_once(' ').unwrap_or((text, ""));
-        let is_path = path[1..].split(':').all(|part| {
-            !part.is_empty() && part.chars().all(|it| it.is_alphanumeric() || "-_.+".contains(it))
-        });
-        let is_unmistakable = marked.is_some() || !status.is_empty() || path.ends_with(":compileJava");
-        (is_path && STATUSES.contains(&status)).then_some(Self { path, status, output, is_unmistakable })
+        let text = marked.unwrap_or(line);
+        let is_in_path = |it: char| it.is_alphanumeric() || ":-_.+".contains(it);
+        text.strip_prefix(':').filter(|name| name.starts_with(char::is_alphanumeric))?;
+        let (path, rest) = text.split_at(text.find(|it| !is_in_path(it)).unwrap_or(text.len()));
+        let status = rest.trim_ascii_start();
+        if STATUSES.contains(&status) {
+            let is_unmistakable = marked.is_some() || !status.is_empty() || path.ends_with(":compileJava");
+            return Some(Self { path, status, output: "", is_unmistakable });
+        }
+        // In old versions, what a task writes to stderr follows its name at once: `:testPicked up ...`.
+        let (project, name) = path.trim_end_matches(':').rsplit_once(':').filter(|_| marked.is_none())?;
+        let length =
+            name.rfind("Test").or_else(|| name.find("test")).map_or(name.len(), |at| at + "test".len());
+        let (path, output) = text.split_at(project.len() + 1 + length);
+        Some(Self { path, status: "", output, is_unmistakable: false })
     }
 }
 

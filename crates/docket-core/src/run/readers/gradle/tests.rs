@@ -65,3 +65,10 @@ fn other_programs_words_are_not_a_build() {
         assert_eq!(account(log), [""; 0], "{log}");
     }
 }
+
+#[test]
+fn a_type_with_frames_under_it_has_no_hidden_message() {
+    let log =
+        "> Task :test\nA > b FAILED\n    a.BadException\n        at a.A.b(A.java:1)\nBUILD FAILED in 1s\n";
+    assert_eq!(account(log)[1], "A > b: a.BadException:");
+}

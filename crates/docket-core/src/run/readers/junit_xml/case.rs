@@ -114,11 +114,11 @@ fn stands_for(class: &str, title: &str) -> Option<(ErrorKind, String)> {
         (ErrorKind::Load, portable(title))
     } else if let Some(kind) = java::class_failure(title) {
         (kind, class)
-    } else if title.is_empty() || (title == class && class.contains('.') && java::is_class_name(class)) {
+    } else if matches!(title, "" | "[build failed]" | "[setup failed]" | "TestMain")
+        || (title == class && class.contains('.') && java::is_class_name(class))
+    {
         (ErrorKind::Load, class)
-    } else if matches!(title, "[build failed]" | "[setup failed]" | "TestMain") {
-        (ErrorKind::Load, class)
-    } else if title.contains('"') && title.contains("\" hook") {
+    } else if title.contains("\" hook") {
         (if title.contains("\"before ") { ErrorKind::Load } else { ErrorKind::Other }, title)
     } else {
         return None;

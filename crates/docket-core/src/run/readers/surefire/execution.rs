@@ -53,11 +53,10 @@ impl Execution {
 
     /// Whether tests must be running, though no goal was announced.
     pub(super) fn starts_at(level: Option<Level>, text: &str) -> bool {
-        // Ant words a class's totals in the same way, but never marks them as failed.
-        let is_class = text.starts_with("Tests run: ") && text.contains(" <<< ");
-        is_class
-            || text == " T E S T S"
-            || (level == Some(Level::Error) && matches!(text, "Failures:" | "Errors:"))
+        // CI often prints the report files after a failure. They have the same lines, without tags.
+        let is_failure = (text.starts_with("Tests run: ") && text.contains(" <<< "))
+            || matches!(text, "Failures:" | "Errors:");
+        text == " T E S T S" || (level == Some(Level::Error) && is_failure)
     }
 
     pub(super) fn is_under_way(&self) -> bool {

@@ -55,7 +55,8 @@ impl FailedGoals {
         } else {
             self.read_continuation(message);
         }
-        self.is_open &= message.len() == text.len();
+        // The problems of a project that cannot be read come after its first link.
+        self.is_open &= message.len() == text.len() || text.starts_with("The build could not read ");
     }
 
     /// Old versions tag only the first line of a message.

@@ -48,7 +48,7 @@ impl Reader for Surefire {
             Cue::Start("[INFO]"),
             Cue::Start("[ERROR]"),
             Cue::Start("T E S T S"),
-            Cue::Start("Tests run: "),
+            Cue::Start("Done. "),
             Cue::End("of 3."),
         ]
     }
@@ -63,7 +63,7 @@ impl Reader for Surefire {
             self.read_tests(level, text, runs);
         }
         if self.stage == Stage::Unannounced && self.execution.is_none() {
-            if java::is_retry(line.text) {
+            if java::is_pardon(line.text) {
                 runs.reopen_if(|run| run.runner == &MAVEN);
             }
             return Claim::None;
@@ -108,20 +108,25 @@ impl Surefire {
             if is_success {
                 self.end_build(runs);
             }
-        } else if level == Level::Error
-            && self.stage == Stage::Unannounced
-            && text.starts_with("Failed to execute goal ")
-        {
+        } else if level == Level::Error && self.ends_without_result(text) {
             self.end_execution(Ending::StoppedEarly, runs);
+            self.is_quiet = self.stage == Stage::Unannounced;
             self.stage = Stage::Failed;
             self.goals.remember_output(line.recent);
-            self.is_quiet = true;
             self.goals.read(text);
         } else {
             // With `testFailureIgnore`, a crash is reported on the way and the build succeeds.
             return level == Level::Error && self.stage == Stage::Building && self.goals.read_crash(text);
         }
         true
+    }
+
+    /// Whether this error ends a build that prints no `BUILD FAILURE`.
+    fn ends_without_result(&self, error: &str) -> bool {
+        let is_unbuildable = error.starts_with("The build could not read ")
+            || error.starts_with("Could not find the selected project");
+        (is_unbuildable && self.execution.is_none())
+            || (self.stage == Stage::Unannounced && error.starts_with("Failed to execute goal "))
     }
 
     fn start_goal(&mut self, heading: &Heading<'_>, runs: &mut Runs) {
@@ -208,7 +213,8 @@ fn split_level(line: &str) -> (Option<Level>, &str) {
         ("[WARNING]", Level::Other),
         ("[WARN]", Level::Other),
     ];
-    let tagged = TAGS.iter().find_map(|(tag, level)| Some((Some(*level), line.strip_prefix(tag)?)));
+    let tagged =
+        TAGS.iter().find_map(|(tag, level)| Some((Some(*level), line.trim_ascii_start().strip_prefix(tag)?)));
     tagged.map_or((None, line), |(level, text)| (level, text.strip_prefix(' ').unwrap_or(text)))
 }
 

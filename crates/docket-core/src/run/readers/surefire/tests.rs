@@ -123,3 +123,18 @@ fn a_build_that_a_test_starts_is_not_the_logs() {
     let goals = GREEN.replace("[INFO] Results:", &(inner + "[INFO] Results:"));
     assert_eq!(account(&build(&goals, "SUCCESS")), ["Maven Surefire [core] Finished 2/0/0"]);
 }
+
+#[test]
+fn report_files_that_ci_prints_are_not_a_run() {
+    let file = "Tests run: 1, Failures: 1, Errors: 0, Skipped: 0, Time elapsed: 0.1 sec <<< FAILURE!\n";
+    assert_eq!(account(file), [""; 0]);
+}
+
+#[test]
+fn a_project_that_cannot_be_read_has_no_result_line() {
+    let log = "[INFO] Scanning for projects...\n[ERROR] The build could not read 1 project -> [Help 1]\n[ERROR]   no version\n";
+    assert_eq!(
+        account(log),
+        ["Maven [] Finished", "Maven (Other): The build could not read 1 project\nno version"]
+    );
+}
