@@ -65,6 +65,7 @@ pub(super) struct Dispatcher {
     sure: Readers,
     starts: CueTable,
     ends: CueTable,
+    cued_by_empty: Readers,
     runs: Runs,
     recent: Recent,
     unclaimed: Collector,
@@ -73,22 +74,26 @@ pub(super) struct Dispatcher {
 impl Dispatcher {
     pub(super) fn new() -> Self {
         let readers: Vec<_> = READERS.iter().map(|new| (new(), 0)).collect();
-        let (mut starts, mut ends) = (CueTable::new(), CueTable::new());
+        let (mut starts, mut ends, mut cued_by_empty) = (CueTable::new(), CueTable::new(), 0);
         for (index, (reader, _)) in readers.iter().enumerate() {
             for cue in reader.cues() {
                 match cue {
                     Cue::Start(text) => starts.insert(text.bytes(), index),
                     Cue::End(text) => ends.insert(text.bytes().rev(), index),
+                    Cue::Empty => cued_by_empty |= 1 << index,
                 }
             }
         }
         let (runs, recent, unclaimed) = Default::default();
-        Self { readers, claiming: 0, sure: 0, starts, ends, runs, recent, unclaimed }
+        Self { readers, claiming: 0, sure: 0, starts, ends, cued_by_empty, runs, recent, unclaimed }
     }
 
     pub(super) fn read(&mut self, text: &str) {
         let (line, number) = (Line::new(text, &self.recent), self.recent.count());
-        let cued = self.starts.find(line.trimmed.bytes()) | self.ends.find(line.trimmed.bytes().rev());
+        let cued = match line.trimmed {
+            "" => self.cued_by_empty,
+            trimmed => self.starts.find(trimmed.bytes()) | self.ends.find(trimmed.bytes().rev()),
+        };
         let mut closed = None;
         for index in members(self.claiming | cued) {
             let (bit, (reader, claimed_at)) = (1 << index, &mut self.readers[index]);

@@ -49,6 +49,8 @@ pub(super) trait Reader {
 pub(super) enum Cue {
     Start(&'static str),
     End(&'static str),
+    /// An empty line, for a runner whose output starts with nothing more telling.
+    Empty,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
