@@ -3,12 +3,18 @@
 #[cfg(test)]
 mod account;
 mod cargo_test;
+mod ctest;
+mod exunit;
+mod go_test;
+mod google_test;
 mod gradle;
 mod java;
 mod junit_xml;
+mod nextest;
 mod phpunit;
 mod pytest;
 mod python;
+mod rspec;
 mod rust_panic;
 mod rustc;
 mod surefire;
@@ -27,6 +33,12 @@ pub(super) const READERS: &[fn() -> Box<dyn Reader>] = &[
     new::<surefire::Surefire>,
     new::<gradle::Gradle>,
     new::<phpunit::Phpunit>,
+    new::<nextest::Nextest>,
+    new::<go_test::GoTest>,
+    new::<ctest::CTest>,
+    new::<google_test::GoogleTest>,
+    new::<rspec::RSpec>,
+    new::<exunit::ExUnit>,
 ];
 
 fn new<R: Reader + Default + 'static>() -> Box<dyn Reader> {

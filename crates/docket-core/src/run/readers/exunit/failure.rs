@@ -1,0 +1,170 @@
+//! The text under a failed test, made the same for every terminal width and with or without colour.
+
+use crate::run::Reason;
+use crate::run::lines::Line;
+
+/// The indentation of a failure's own lines.
+const MARGIN: usize = 5;
+
+#[derive(Default)]
+pub(super) struct Failure {
+    reason: Reason,
+    is_recognised: bool,
+    part: Part,
+    /// A line, with the lines that it was wrapped onto.
+    paragraph: String,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Part {
+    #[default]
+    Message,
+    /// Frames, and the clauses that were tried, which are marked one way with colour and another without.
+    Source,
+    Log,
+}
+
+impl Failure {
+    /// Says whether the line belongs here.
+    pub(super) fn read(&mut self, line: &Line<'_>) -> bool {
+        let text = line.trimmed;
+        if line.indent() < MARGIN && !text.is_empty() {
+            return false;
+        }
+        if !self.is_recognised {
+            // A test's place comes first. A module has none.
+            self.is_recognised = is_place(text) || text.starts_with("** (");
+            if !text.starts_with("** (") {
+                return self.is_recognised || text.starts_with("Parameters: ");
+            }
+        }
+        let is_outer = line.indent() == MARGIN;
+        match self.part {
+            Part::Log => {}
+            _ if is_outer && text == "The following output was logged:" => self.part = Part::Log,
+            _ if text == "stacktrace:" || text.starts_with("Attempted function clauses") => {
+                self.part = Part::Source
+            }
+            Part::Source if !is_outer => {}
+            _ if is_frame(text) => {}
+            _ => {
+                self.part = Part::Message;
+                self.add(text);
+            }
+        }
+        true
+    }
+
+    /// A term is broken over lines to fit the terminal, so lines are joined while a bracket is open.
+    fn add(&mut self, text: &str) {
+        const LONGEST: usize = 16 * 1024;
+        let is_label = ["code:", "left:", "right:", "hint:", "pattern:", "value:", "Failure #"]
+            .iter()
+            .any(|label| text.starts_with(label));
+        let goes_on = self.paragraph.ends_with([',', '{', '[', '(', ':', '>', '='])
+            || self.paragraph.starts_with("code:")
+            || text.starts_with(['}', ']', ')']);
+        if (is_label && !self.paragraph.ends_with([',', '{', '[']))
+            || !goes_on
+            || self.paragraph.len() > LONGEST
+        {
+            self.flush();
+        } else if !text.is_empty()
+            && !self.paragraph.ends_with(['{', '[', '('])
+            && !text.starts_with(['}', ']', ')'])
+        {
+            self.paragraph.push(' ');
+        }
+        self.paragraph.push_str(text);
+    }
+
+    fn flush(&mut self) {
+        let paragraph = std::mem::take(&mut self.paragraph);
+        match paragraph.strip_prefix("code:") {
+            Some(code) => self.reason.push_detail("code", code),
+            None => self.reason.push(&with_sorted_maps(&paragraph)),
+        }
+    }
+
+    pub(super) fn is_recognised(&self) -> bool {
+        self.is_recognised
+    }
+
+    pub(super) fn finish(mut self) -> Reason {
+        self.flush();
+        if self.reason.is_empty() { Reason::unseen() } else { self.reason }
+    }
+}
+
+/// `test/fee_test.exs:8`.
+fn is_place(text: &str) -> bool {
+    text.rsplit_once(':').is_some_and(|(file, line)| file.contains(".ex") && line.parse::<u32>().is_ok())
+}
+
+/// `(elixir 1.19.5) lib/file.ex:435: File.read!/1`, which an exit's message can hold.
+pub(super) fn is_frame(text: &str) -> bool {
+    let rest = text.strip_prefix('(').and_then(|it| it.split_once(") ")).map_or(text, |(_, rest)| rest);
+    rest.split_once(": ")
+        .is_some_and(|(place, _)| !place.contains(' ') && (is_place(place) || place.contains(".erl:")))
+}
+
+/// The text with each map's entries in order. Since OTP 26 their order differs from one run to the next.
+fn with_sorted_maps(text: &str) -> String {
+    /// Deeper terms are left as they are, which bounds the copying.
+    const DEEPEST: usize = 32;
+    // For each open bracket: whether it is a map's, and its entries so far. The first stands for the whole text.
+    let mut open = vec![(false, vec![String::new()])];
+    let (mut in_string, mut is_escaped) = (false, false);
+    for character in text.chars() {
+        let is_syntax = !in_string;
+        in_string ^= character == '"' && !is_escaped;
+        is_escaped = character == '\\' && !is_escaped;
+        if is_syntax && "}])".contains(character) && open.len() > 1 {
+            close(&mut open);
+        }
+        let depth = open.len();
+        let Some((is_map, entries)) = open.last_mut() else { break };
+        let Some(entry) = entries.last_mut() else { break };
+        match character {
+            ',' if is_syntax && *is_map => entries.push(String::new()),
+            '{' | '[' | '(' if is_syntax => {
+                let name = entry.trim_end_matches(|it: char| it.is_alphanumeric() || it == '.' || it == '_');
+                let is_map = character == '{' && name.ends_with('%');
+                entry.push(character);
+                if depth == DEEPEST {
+                    return text.into();
+                }
+                open.push((is_map, vec![String::new()]));
+            }
+            _ => entry.push(character),
+        }
+    }
+    match open.as_mut_slice() {
+        [(_, whole)] => whole.concat(),
+        _ => text.into(),
+    }
+}
+
+fn close(open: &mut Vec<(bool, Vec<String>)>) {
+    let Some((is_map, entries)) = open.pop() else { return };
+    let mut entries: Vec<_> = entries.iter().map(|it| if is_map { it.trim() } else { it }).collect();
+    entries.sort_unstable();
+    if let Some(outer) = open.last_mut().and_then(|(_, entries)| entries.last_mut()) {
+        outer.push_str(&entries.join(", "));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_maps_are_put_in_order() {
+        for (text, sorted) in [
+            ("%{b: [2, 1], a: %Fee{d: 1, c: {4, 3}}}", "%{a: %Fee{c: {4, 3}, d: 1}, b: [2, 1]}"),
+            (r#"%{b: "z, \"}", a: 1}"#, r#"%{a: 1, b: "z, \"}"}"#),
+            ("%{b: 1, a: (", "%{b: 1, a: ("),
+            ("1) b, a", "1) b, a"),
+        ] {
+            assert_eq!(super::with_sorted_maps(text), sorted);
+        }
+    }
+}

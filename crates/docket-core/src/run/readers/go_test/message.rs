@@ -1,0 +1,137 @@
+//! Why a Go test failed: what it logged, or how the process died.
+
+use super::line;
+use crate::run::Reason;
+use crate::run::lines::Recent;
+
+/// What one test logged. Go prints `t.Log` and `t.Error` alike, so both count.
+#[derive(Clone, Default)]
+pub(super) struct Log {
+    reason: Reason,
+    /// What came just before the verdict. A suite of another framework logs nothing, and prints its report.
+    pub(super) printed: String,
+    in_frames: bool,
+}
+
+impl Log {
+    pub(super) fn start(&mut self, text: &str) {
+        self.in_frames = false;
+        self.read(text);
+    }
+
+    /// Takes a further line of a message. testify sets its messages in labelled fields.
+    pub(super) fn read(&mut self, text: &str) {
+        let field = text.split_once(':').filter(|(_, rest)| rest.trim_start_matches(' ').starts_with('\t'));
+        match field {
+            Some(("Error Trace" | "Test", _)) => self.in_frames = true,
+            Some(("Error" | "Messages", rest)) => {
+                self.in_frames = false;
+                self.reason.push(rest);
+            }
+            _ if self.in_frames || is_goroutine(text) => self.in_frames = true,
+            _ => self.reason.push(text),
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.reason.is_empty()
+    }
+
+    pub(super) fn reason(&self, is_verbose: bool) -> Reason {
+        if !self.is_empty() {
+            return self.reason.clone();
+        }
+        // Only `-v` sets one test's output apart from the others', so the two kinds are never compared.
+        let kind = if is_verbose { "output" } else { "mixed output" };
+        let mut reason = Reason::new("failed without a message");
+        self.printed.lines().for_each(|text| reason.push_detail(kind, text));
+        reason
+    }
+}
+
+fn is_goroutine(text: &str) -> bool {
+    text.starts_with("goroutine ") && text.ends_with("]:")
+}
+
+/// A panic, or an error that the runtime cannot recover from.
+#[derive(Clone, Default)]
+pub(super) struct Crash {
+    pub(super) reason: Reason,
+    /// `testing` caught it and printed a verdict for the test before it let the process die.
+    pub(super) was_caught: bool,
+    /// The tests that a timeout names.
+    pub(super) overdue: Vec<String>,
+    part: Part,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Part {
+    #[default]
+    Message,
+    Overdue,
+    Gap,
+    /// The frames of the goroutine that crashed.
+    Frames,
+    Rest,
+}
+
+impl Crash {
+    pub(super) fn start(text: &str) -> Option<Self> {
+        let starts = ["panic: ", "fatal error: ", "*** Test killed", "SIGSEGV: ", "SIGABRT: "];
+        starts.iter().any(|start| text.starts_with(start)).then(|| {
+            let mut crash = Self::default();
+            crash.read(text);
+            crash
+        })
+    }
+
+    /// Whether frames followed. A line that only starts with "panic: " may be one that a test printed.
+    pub(super) fn has_frames(&self) -> bool {
+        matches!(self.part, Part::Frames | Part::Rest)
+    }
+
+    pub(super) fn read(&mut self, text: &str) {
+        let text = text.trim_ascii_start();
+        self.part = match self.part {
+            Part::Rest => Part::Rest,
+            Part::Frames if text.is_empty() => Part::Rest,
+            Part::Frames => self.read_frame(text),
+            _ if is_goroutine(text) => Part::Frames,
+            _ if text.is_empty() || text.starts_with("[signal ") || text.starts_with("PC=") => Part::Gap,
+            Part::Gap => Part::Gap,
+            Part::Message if text == "running tests:" => Part::Overdue,
+            Part::Message => {
+                let (message, marker) = text.split_once(" [recovered").unzip();
+                self.reason.push(message.unwrap_or(text));
+                self.was_caught = marker.is_some();
+                if self.was_caught { Part::Gap } else { Part::Message }
+            }
+            Part::Overdue => {
+                self.overdue.extend(text.split_once(" (").map(|(name, _)| name.into()));
+                Part::Overdue
+            }
+        };
+    }
+
+    /// Without `-v`, only a frame such as `example.com/shop.TestQuote.func1()` tells whose goroutine it was.
+    fn read_frame(&mut self, text: &str) -> Part {
+        let Some(at) = text.find(".Test").filter(|_| !self.was_caught) else { return Part::Frames };
+        self.reason.push_detail("test", text[at + 1..].split(['.', '(', ' ']).next().unwrap_or_default());
+        Part::Rest
+    }
+}
+
+/// The last few lines that the code printed for itself, in order.
+pub(super) fn last_words(recent: &Recent) -> Vec<&str> {
+    const MOST: usize = 8;
+    let is_closing = |text: &str| {
+        matches!(text, "" | "PASS" | "FAIL")
+            || ["exit status ", "coverage: ", "-test.shuffle ", "go: downloading "]
+                .iter()
+                .any(|start| text.starts_with(start))
+    };
+    let printed = recent.iter().take_while(|text| !line::is_framing(text));
+    let mut words: Vec<_> = printed.filter(|text| !is_closing(text)).take(MOST).collect();
+    words.reverse();
+    words
+}

@@ -1,0 +1,117 @@
+//! `go test`, which prints a run for each package, as text or as JSON events.
+
+mod build;
+mod events;
+mod line;
+mod message;
+mod package;
+
+use self::build::Diagnostics;
+use self::events::Events;
+use self::line::Trailer;
+use self::package::Package;
+use super::{Claim, Cue, Line, Reader, Runs};
+use crate::run::Runner;
+
+const RUNNER: Runner = Runner { name: "go test", verbose_flag: "-v" };
+
+#[derive(Default)]
+pub(super) struct GoTest {
+    /// Text names a package only on its last line, but never mixes two.
+    package: Package,
+    interrupted: Option<Interrupted>,
+    events: Events,
+    diagnostics: Diagnostics,
+}
+
+/// A package whose last line came in the middle of a test. Either the test died, or it printed that line.
+struct Interrupted {
+    package: Package,
+    /// How many runs to take back if the test turns out to be alive.
+    runs_since: usize,
+}
+
+impl Reader for GoTest {
+    fn cues(&self) -> &'static [Cue] {
+        &[
+            Cue::Start("=== RUN"),
+            Cue::Start("--- "),
+            Cue::End(".00s)"),
+            Cue::Start("ok  "),
+            Cue::Start("ok\t"),
+            Cue::Start("FAIL"),
+            Cue::Start("?  "),
+            Cue::Start("?\t"),
+            Cue::Start("# "),
+            Cue::Start("panic: "),
+            Cue::Start("fatal error: "),
+            Cue::Start("Benchmark"),
+            Cue::Start("{\"Time\":"),
+            Cue::Start("{\"Action\":"),
+            Cue::Start("{\"ImportPath\":"),
+        ]
+    }
+
+    fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
+        let is_event = line.text.starts_with("{\"")
+            && !self.package.has_started()
+            && self.events.read(line.text, &mut self.diagnostics, runs);
+        if !is_event {
+            self.read_text(line, runs);
+        }
+        if self.package.has_started() || self.events.is_open() {
+            Claim::Sure
+        } else if self.package.has_clues() || self.diagnostics.is_open() {
+            Claim::Maybe
+        } else {
+            Claim::None
+        }
+    }
+
+    fn finish(&mut self, runs: &mut Runs) {
+        // Without its last line a package has no known end, so it cannot be said to hold other runs.
+        if self.package.has_started() {
+            runs.add(std::mem::take(&mut self.package).without_trailer());
+        }
+        self.events.finish(runs);
+    }
+}
+
+impl GoTest {
+    fn read_text(&mut self, line: &Line<'_>, runs: &mut Runs) {
+        if let Some(trailer) = Trailer::parse(line.text) {
+            return self.close(&trailer, line, runs);
+        }
+        if !self.package.has_started() {
+            if self.diagnostics.read(line.text) {
+                return;
+            }
+            if line.text == "FAIL" && !self.package.has_clues() {
+                // The last line of the whole command.
+                self.diagnostics = Diagnostics::default();
+            }
+            self.resume_if_alive(line.text, runs);
+        }
+        self.package.read(line.text, line.recent);
+    }
+
+    fn close(&mut self, trailer: &Trailer<'_>, line: &Line<'_>, runs: &mut Runs) {
+        self.diagnostics.end();
+        let package = std::mem::take(&mut self.package);
+        if package.running() > 0 {
+            self.interrupted = Some(Interrupted { package: package.clone(), runs_since: 1 });
+        } else if let Some(interrupted) = &mut self.interrupted {
+            interrupted.runs_since += 1;
+        }
+        runs.close(package.into_run(trailer, &self.diagnostics, line.recent));
+    }
+
+    fn resume_if_alive(&mut self, text: &str, runs: &mut Runs) {
+        if let Some(Interrupted { package, runs_since }) =
+            self.interrupted.take_if(|interrupted| interrupted.package.awaits(text))
+        {
+            (0..runs_since).for_each(|_| _ = runs.reopen_if(|run| run.runner == &RUNNER));
+            self.package = package;
+        }
+    }
+}

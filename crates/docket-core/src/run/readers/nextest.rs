@@ -1,0 +1,272 @@
+//! cargo-nextest, which runs each test in a libtest process of its own and quotes that process's output.
+
+use super::rust_panic::Panics;
+use super::{Claim, Cue, Line, Reader, Runs, counted};
+use crate::run::{Counts, Ending, Name, Outcome, Reason, Run, Runner, Test};
+
+const RUNNER: Runner = Runner { name: "cargo-nextest", verbose_flag: "--status-level pass" };
+
+#[derive(Default)]
+pub(super) struct Nextest {
+    session: Option<Session>,
+    /// After a green summary, `--success-output final` goes on to quote libtest.
+    is_in_appendix: bool,
+}
+
+struct Session {
+    run: Run,
+    planned: u32,
+    /// Where the right-aligned status words end. A status line that a test prints is indented past it.
+    margin: usize,
+    was_interrupted: bool,
+    output: Option<Output>,
+}
+
+/// What one attempt at a test printed.
+struct Output {
+    name: Name,
+    /// The signal or the timeout, for a test that did not simply fail.
+    death: Option<String>,
+    stream: Stream,
+    panics: Panics,
+    /// libtest's note that `should_panic` was disappointed.
+    notes: Panics,
+    last_line: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stream {
+    None,
+    Stdout,
+    Notes,
+    Stderr,
+}
+
+impl Reader for Nextest {
+    fn cues(&self) -> &'static [Cue] {
+        &[Cue::Start("Starting ")]
+    }
+
+    fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
+        let Some(session) = &mut self.session else {
+            self.session = Session::start(line);
+            self.is_in_appendix &= self.session.is_none() && is_appendix(line, runs);
+            return if self.session.is_some() || self.is_in_appendix { Claim::Sure } else { Claim::None };
+        };
+        if line.text.starts_with("error: test run failed") && session.run.counts.is_some() {
+            session.end_output();
+        } else {
+            session.read(line);
+            if session.run.counts.is_none() || session.run.is_red() {
+                return Claim::Sure;
+            }
+            self.is_in_appendix = true;
+        }
+        self.finish(runs);
+        if self.is_in_appendix { Claim::Sure } else { Claim::None }
+    }
+
+    fn finish(&mut self, runs: &mut Runs) {
+        let Some(Session { mut run, output, .. }) = self.session.take() else { return };
+        if output.is_some_and(|output| output.stream != Stream::None) {
+            run.ending = Ending::CutOff;
+        }
+        runs.close(run);
+    }
+}
+
+/// Whether the line may still be quoted output. A libtest run that has just ended in it is taken back.
+fn is_appendix(line: &Line<'_>, runs: &mut Runs) -> bool {
+    if line.recent.iter().next().is_some_and(|it| it.trim_ascii_start().starts_with("test result: ")) {
+        runs.reopen_if(|run| run.runner != &RUNNER && run.target.is_empty());
+    }
+    let is_cargo =
+        line.indent() > 0 && ["Finished ", "Running "].iter().any(|it| line.trimmed.starts_with(it));
+    line.text.is_empty() || (line.indent() >= 4 && !is_cargo) || stream(line.trimmed).is_some()
+}
+
+impl Session {
+    /// `Starting 6 tests across 2 binaries`.
+    fn start(line: &Line<'_>) -> Option<Self> {
+        let (planned, rest) = counted(line.trimmed.strip_prefix("Starting ")?)?;
+        (rest.starts_with("test") && rest.contains(" across ") && rest.contains(" binar")).then(|| Self {
+            run: Run::new(&RUNNER),
+            planned,
+            margin: line.indent() + "Starting".len(),
+            was_interrupted: false,
+            output: None,
+        })
+    }
+
+    fn read(&mut self, line: &Line<'_>) {
+        if let Some((status, rest)) = self.status(line) {
+            self.read_status(status, rest);
+        } else if ["Cancelling due to ", "Canceling due to "].iter().any(|it| line.trimmed.starts_with(it)) {
+            self.was_interrupted |= !line.text.contains("failure");
+            self.end_output();
+        } else if let Some(output) = &mut self.output {
+            output.read(line.trimmed);
+        }
+    }
+
+    /// The first word and the last part of `FAIL [   0.042s] (5/6) shop tests::total`.
+    fn status<'a>(&self, line: &Line<'a>) -> Option<(&'a str, &'a str)> {
+        let at = memchr::memchr(b'[', &line.trimmed.as_bytes()[..line.trimmed.len().min(24)])?;
+        let (status, rest) = (line.trimmed[..at].strip_suffix(' ')?, &line.trimmed[at..]);
+        let is_aligned = line.indent() + status.len() == self.margin || line.indent() == 0;
+        let is_status = status == "Summary" || !status.contains(char::is_lowercase);
+        let (time, mut rest) = rest.split_once("] ")?;
+        if !is_aligned || !is_status || !time.ends_with(['s', ' ']) {
+            return None;
+        }
+        // The iteration of a stress run, and the test's number.
+        for (open, close) in [('[', "] "), ('(', ") ")] {
+            rest = rest.strip_prefix(open).and_then(|it| it.split_once(close)).map_or(rest, |(_, it)| it);
+        }
+        Some((status, rest.trim_ascii_start()))
+    }
+
+    fn read_status(&mut self, status: &str, rest: &str) {
+        if status == "Summary" {
+            return self.read_summary(rest);
+        }
+        let word = status.strip_prefix("TRY ").and_then(counted).map_or(status, |(_, word)| word);
+        let Some((binary, test)) = rest.split_once(' ') else { return };
+        let name = Name::within(binary, "::", test.trim_ascii_start());
+        let (outcome, death) = match word.split(' ').next().unwrap_or(word) {
+            "PASS" | "LEAK" | "FLAKY" | "TMPASS" | "TIMEOUT-PASS" | "SLOW+TMPASS" => (Outcome::Passed, None),
+            "SKIP" => (Outcome::Skipped, None),
+            "FAIL" | "FL+LK" | "FLKY-FL" => (Outcome::Failed, None),
+            "TIMEOUT" | "TMT" => (Outcome::Failed, Some("timed out".into())),
+            "LEAK-FAIL" | "LKFAIL" => (Outcome::Failed, Some("leaked a handle".into())),
+            "XFAIL" => (Outcome::Failed, Some("could not be started".into())),
+            // With `--no-capture`, the output comes before the result.
+            "START" => {
+                self.end_output();
+                self.output = Some(Output { stream: Stream::Stderr, ..Output::new(name, None) });
+                return;
+            }
+            _ if is_signal(word) => (Outcome::Failed, Some(format!("SIG{}", word.trim_start_matches("SIG")))),
+            _ => return,
+        };
+        if let Some(output) = self.output.as_mut().filter(|output| output.name == name) {
+            output.death.clone_from(&death);
+        }
+        self.end_output();
+        self.output = (outcome == Outcome::Failed).then(|| Output::new(name.clone(), death));
+        // A name is one test, so a second line for it is a retry or the closing list, and has the last word.
+        let test = self.run.tests.entry(name).or_default();
+        if outcome != Outcome::Failed {
+            *test = Test::default();
+        }
+        test.counts = Counts::default();
+        test.counts.add(outcome, 1);
+    }
+
+    /// `4/6 tests run: 3 passed (1 slow), 1 failed, 0 skipped`.
+    fn read_summary(&mut self, text: &str) {
+        let Some((ran, totals)) = text.split_once(" run: ") else { return };
+        let ran = ran.split(' ').next().unwrap_or(ran);
+        let (ran, planned) = ran.split_once('/').unwrap_or((ran, ran));
+        let (Ok(ran), true) = (ran.parse::<u32>(), planned.parse() == Ok(self.planned)) else { return };
+        let number = |kind: &str| {
+            totals
+                .split(',')
+                .filter_map(counted)
+                .find(|(_, words)| words.starts_with(kind))
+                .map_or(0, |it| it.0)
+        };
+        let (passed, skipped) = (number("passed"), number("skipped"));
+        let failed = ran.saturating_sub(passed);
+        if failed == 0 && self.run.is_red() && !self.was_interrupted {
+            return;
+        }
+        self.end_output();
+        self.run.counts = Some(Counts { passed, failed, skipped, ..Counts::default() });
+        self.run.ending = match ran == self.planned {
+            _ if self.was_interrupted => Ending::CutOff,
+            true => Ending::Finished,
+            false if failed > 0 => Ending::StoppedEarly,
+            false => Ending::CutOff,
+        };
+    }
+
+    fn end_output(&mut self) {
+        let Some(output) = self.output.take() else { return };
+        let was_shown = output.stream != Stream::None;
+        let test = self.run.tests.entry(output.name.clone()).or_default();
+        if was_shown || test.reasons.is_empty() {
+            test.reasons = vec![output.into_reason()];
+        }
+    }
+}
+
+/// After `TRY 2`, a signal's name is cut down to fit.
+fn is_signal(word: &str) -> bool {
+    word.starts_with("SIG")
+        || word.starts_with("ABORT")
+        || ["HUP", "INT", "QUIT", "ILL", "TRAP", "ABRT", "BUS", "FPE", "KILL", "SEGV", "PIPE", "ALRM", "TERM"]
+            .contains(&word)
+}
+
+/// The heading `stderr ───`, which has also been `──── STDERR: name` and `--- TRY 1 STDERR: name ---`.
+fn stream(text: &str) -> Option<Stream> {
+    let inner = text.trim_matches(['─', '-', ' ']);
+    let word = inner.strip_prefix("TRY ").and_then(counted).map_or(inner, |(_, rest)| rest);
+    match word.split(':').next()? {
+        _ if inner.len() == text.len() => None,
+        "stdout" | "STDOUT" => Some(Stream::Stdout),
+        "stderr" | "STDERR" | "output" | "OUTPUT" => Some(Stream::Stderr),
+        _ => None,
+    }
+}
+
+impl Output {
+    fn new(name: Name, death: Option<String>) -> Self {
+        let (panics, notes, last_line) = Default::default();
+        Self { name, death, stream: Stream::None, panics, notes, last_line }
+    }
+
+    fn read(&mut self, text: &str) {
+        let is_frame = matches!(text, "" | "FAILED" | "running 1 test")
+            || text.bytes().all(|it| it == b'-') && text.len() == 12
+            || ["────────────", "(test ", "test result: ", "warning: "].iter().any(|it| text.starts_with(it));
+        if let Some(stream) = stream(text) {
+            self.stream = stream;
+        } else if self.stream == Stream::None || is_frame {
+        } else if text == "failures:" {
+            self.stream = Stream::Stdout;
+        } else if text.starts_with("---- ") && text.ends_with(" stdout ----") {
+            self.stream = Stream::Notes;
+        } else if self.stream == Stream::Notes {
+            self.notes.read(text);
+        } else if self.stream == Stream::Stderr {
+            // Where the streams are one, libtest's `test name ... ` can come in front.
+            let text =
+                text.strip_prefix("test ").and_then(|it| it.split_once(" ...")).map_or(text, |it| it.1);
+            if text != " FAILED" {
+                self.panics.read(text);
+                text.clone_into(&mut self.last_line);
+            }
+        }
+    }
+
+    fn into_reason(self) -> Reason {
+        let parts = [self.panics.finish(), self.notes.finish()];
+        let mut parts = parts.into_iter().filter(|part| *part != Reason::unseen());
+        let mut printed = parts.next().unwrap_or_else(|| Reason::new(&self.last_line));
+        parts.for_each(|notes| notes.message().lines().for_each(|text| printed.push(text)));
+        match self.death {
+            Some(death) => {
+                let mut reason = Reason::new(&death);
+                // How far a test gets before it is stopped is chance.
+                if death.starts_with("SIG") {
+                    printed.message().lines().for_each(|text| reason.push_detail("output", text));
+                }
+                reason
+            }
+            None if printed.is_empty() => Reason::unseen(),
+            None => printed,
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! RSpec. Nothing marks the start of its run, and every formatter ends with the same report.
+
+mod documentation;
+mod failure;
+mod json;
+
+use self::documentation::Outline;
+use self::failure::Failure;
+use super::{Claim, Cue, Line, Reader, Runs, counted};
+use crate::run::{Counts, Ending, Error, ErrorKind, Name, Outcome, Reason, Run, Runner};
+
+const RUNNER: Runner = Runner { name: "RSpec", verbose_flag: "--format documentation" };
+
+#[derive(Default)]
+pub(super) struct RSpec {
+    outline: Outline,
+    section: Section,
+    /// The numbered entry or the error that is being read.
+    entry: Option<(Subject, Failure)>,
+    pending: Vec<Name>,
+    failures: Vec<(Name, Reason)>,
+    errors: Vec<Error>,
+    is_sure: bool,
+    was_interrupted: bool,
+    /// The line before was a summary, and this is the outline that it closed.
+    closed: Option<Outline>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Section {
+    #[default]
+    Running,
+    Pending,
+    Failures,
+}
+
+enum Subject {
+    Example(Name),
+    Outside(ErrorKind, String),
+}
+
+impl Reader for RSpec {
+    fn cues(&self) -> &'static [Cue] {
+        &[
+            // An outline is plain prose, and starts after an empty line.
+            Cue::Empty,
+            Cue::Start("0 exam"),
+            Cue::Start("00 exa"),
+            Cue::Start("000 ex"),
+            Cue::Start("0000 e"),
+            Cue::Start("00000 "),
+            Cue::Start("1) "),
+            Cue::Start("An error occurred"),
+            Cue::Start("RSpec is shutting down"),
+            Cue::Start("{\"version\":"),
+        ]
+    }
+
+    fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
+        // A summary ends with an empty line. If the run goes on instead, an example printed it.
+        if let Some(outline) = self.closed.take().filter(|_| line.indent() > 0 || is_progress(line.text)) {
+            runs.reopen_if(|run| run.runner == &RUNNER);
+            self.outline = outline;
+        }
+        if let Some((_, failure)) = &mut self.entry {
+            if failure.read(line) {
+                self.is_sure |= failure.is_recognised();
+                return self.claim();
+            }
+            self.end_entry();
+        }
+        if let Some(section) = heading(line) {
+            self.section = section;
+            self.failures.clear();
+            // The claim on the outline was a guess that may go back into other programs' output.
+            // Dropping it here makes the run begin with the report.
+            return if self.is_sure { Claim::Sure } else { Claim::None };
+        } else if let Some(subject) = subject(line) {
+            let failure = Failure::new(matches!(subject, Subject::Example(_)));
+            self.entry = Some((subject, failure));
+        } else if is_timing(line.text) && !self.is_sure {
+            return Claim::None;
+        } else if let Some((counts, errors)) = summary(line) {
+            let mut report = std::mem::take(self);
+            runs.close(report.take_run(counts, errors));
+            self.closed = Some(report.outline);
+            return Claim::Maybe;
+        } else if let Some(run) = json::read(line.text) {
+            *self = Self::default();
+            runs.add(run);
+        } else if line.text.starts_with("RSpec is shutting down") {
+            (self.was_interrupted, self.is_sure) = (true, true);
+        } else if self.section == Section::Running || !self.is_sure && self.pending.is_empty() {
+            self.outline.read(line);
+        }
+        self.claim()
+    }
+
+    fn finish(&mut self, runs: &mut Runs) {
+        if self.is_sure {
+            runs.close(Run::new(&RUNNER));
+        }
+    }
+}
+
+impl RSpec {
+    fn claim(&self) -> Claim {
+        if self.is_sure {
+            Claim::Sure
+        } else if self.entry.is_some() || !self.pending.is_empty() || self.outline.is_open() {
+            Claim::Maybe
+        } else {
+            Claim::None
+        }
+    }
+
+    fn end_entry(&mut self) {
+        match self.entry.take() {
+            Some((Subject::Example(name), _)) if self.section == Section::Pending => self.pending.push(name),
+            // Other runners number their failures too.
+            Some((_, failure)) if !failure.is_recognised() && !self.is_sure => {}
+            Some((Subject::Example(name), failure)) => self.failures.push((name, failure.finish())),
+            Some((Subject::Outside(kind, subject), failure)) => {
+                self.errors.push(Error { kind, subject, reason: failure.finish() });
+            }
+            None => {}
+        }
+    }
+
+    fn take_run(&mut self, counts: Counts, errors: u32) -> Run {
+        let ending = if self.was_interrupted { Ending::CutOff } else { Ending::Finished };
+        let mut run = Run { counts: Some(counts), ending, ..Run::new(&RUNNER) };
+        // The report comes last, so any entries beyond its totals were printed by examples before it.
+        let surplus = self.failures.len().saturating_sub(counts.failed as usize);
+        for (name, reason) in self.failures.drain(..).skip(surplus) {
+            run.record(name.clone(), Outcome::Failed);
+            run.explain(name, reason);
+        }
+        self.pending.drain(..).for_each(|name| run.record(name, Outcome::Skipped));
+        self.outline.passes(&run).into_iter().for_each(|name| run.record(name, Outcome::Passed));
+        if errors > 0 {
+            run.errors = std::mem::take(&mut self.errors);
+            if run.errors.is_empty() {
+                run.add_error(ErrorKind::Other, "", Reason::unseen());
+            }
+        }
+        run
+    }
+}
+
+/// An example's full description. RSpec joins `#method` to a class without a space, and to a string with one.
+/// An outline shows the two alike, so both lose it.
+fn example_name(description: &str) -> Name {
+    let mut name = String::with_capacity(description.len());
+    let mut follows_constant = false;
+    for word in description.split(' ').filter(|word| !word.is_empty()) {
+        let is_member = word.starts_with(['#', '.']) || word.starts_with("::");
+        if !(name.is_empty() || follows_constant && is_member) {
+            name.push(' ');
+        }
+        name.push_str(word);
+        follows_constant = word.starts_with(char::is_uppercase);
+    }
+    Name::new(&name)
+}
+
+fn is_progress(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|it| b".F*".contains(&it))
+}
+
+fn follows_empty_line(line: &Line<'_>) -> bool {
+    line.recent.iter().next().is_none_or(str::is_empty)
+}
+
+fn heading(line: &Line<'_>) -> Option<Section> {
+    let section = match line.text {
+        "Failures:" => Section::Failures,
+        text if text == "Pending:" || text.starts_with("Pending: (Failures listed") => Section::Pending,
+        _ => return None,
+    };
+    follows_empty_line(line).then_some(section)
+}
+
+/// What `  1) Loan#due is late` or `An error occurred while loading ./spec/loan_spec.rb.` is about.
+fn subject(line: &Line<'_>) -> Option<Subject> {
+    if line.indent() == 2 && line.trimmed.starts_with(|it: char| it.is_ascii_digit()) {
+        let (number, description) = line.trimmed.split_once(") ")?;
+        let name = example_name(description.strip_suffix(" FIXED").unwrap_or(description));
+        return (number.parse::<u32>().is_ok() && follows_empty_line(line)).then_some(Subject::Example(name));
+    }
+    outside(line.text)
+}
+
+fn outside(text: &str) -> Option<Subject> {
+    let (kind, subject) = if let Some(file) = text.strip_prefix("An error occurred while loading ") {
+        (ErrorKind::Load, file.split(". ").next()?.trim_end_matches('.'))
+    } else if let Some(rest) = text.strip_prefix("While loading ") {
+        (ErrorKind::Load, rest.split_once(" a")?.0)
+    } else {
+        let hook = text.strip_prefix("An error occurred in a")?.split('`').nth(1)?;
+        (if hook.starts_with("before") { ErrorKind::Load } else { ErrorKind::Other }, hook)
+    };
+    Some(Subject::Outside(kind, subject.trim_start_matches("./").into()))
+}
+
+/// `Finished in 1 minute 2.5 seconds (files took 0.86 seconds to load)`.
+fn is_timing(text: &str) -> bool {
+    text.starts_with("Finished in ") && text.contains(" second")
+}
+
+/// The totals, and the number of errors, in `6 examples, 1 failure, 1 error occurred outside of examples`.
+fn summary(line: &Line<'_>) -> Option<(Counts, u32)> {
+    let (total, _) = line.text.starts_with(|it: char| it.is_ascii_digit()).then(|| counted(line.text))??;
+    let mut before = line.recent.iter();
+    if !line.text.contains(" example")
+        || !is_timing(before.next()?)
+        || !before.next().is_none_or(str::is_empty)
+    {
+        return None;
+    }
+    let number = |kind: &str| {
+        line.text.split(',').filter_map(counted).find(|(_, words)| words.starts_with(kind)).map(|it| it.0)
+    };
+    let (failed, skipped) = (number("failure")?, number("pending").unwrap_or(0));
+    let passed = total.saturating_sub(failed).saturating_sub(skipped);
+    Some((Counts { passed, failed, skipped, ..Counts::default() }, number("error").unwrap_or(0)))
+}
