@@ -90,7 +90,15 @@ pub(super) fn pair_runs<'a>(
     }
 
     let mut in_order = |run: &Run| {
-        let free = by_runner.get_mut(run.runner.name)?;
+        let Some(free) = by_runner.get_mut(run.runner.name) else {
+            // One runner can wrap another, as CTest does GoogleTest. Names then stand in for the totals.
+            let is_wrapped = |other: &Arc<Run>| {
+                run.names_every_pass()
+                    && run.tests.keys().take(WINDOW).any(|name| other.tests.contains_key(name))
+                    && other.names_every_pass()
+            };
+            return second.iter().take(WINDOW).position(is_wrapped);
+        };
         let window = || {
             free.iter()
                 .copied()
