@@ -94,6 +94,8 @@ impl Cases {
     fn is_own(&self, tag: &str, rest: &str) -> bool {
         match &self.run.running {
             Some(name) => name.as_str() == case_name(rest),
+            // cmocka has the same tags, and no suite in its names.
+            None if tag == "RUN" => rest.contains('.'),
             None => !matches!(tag, "OK" | "SKIPPED" | "FAILED") || (tag == "FAILED" && self.has_failed),
         }
     }

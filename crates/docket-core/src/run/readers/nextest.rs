@@ -6,6 +6,8 @@ use crate::run::{Counts, Ending, Name, Outcome, Reason, Run, Runner, Test};
 
 const RUNNER: Runner = Runner { name: "cargo-nextest", verbose_flag: "--status-level pass" };
 
+const FAREWELL: &str = "error: test run failed";
+
 #[derive(Default)]
 pub(super) struct Nextest {
     session: Option<Session>,
@@ -44,16 +46,21 @@ enum Stream {
 
 impl Reader for Nextest {
     fn cues(&self) -> &'static [Cue] {
-        &[Cue::Start("Starting ")]
+        &[Cue::Start("Starting "), Cue::Start(FAREWELL)]
     }
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
         let Some(session) = &mut self.session else {
+            if line.text == FAREWELL {
+                // On a terminal the progress bar takes the place of line breaks, and draws over all else.
+                let counts = Some(Counts { failed: 1, ..Counts::default() });
+                runs.add(Run { counts, ending: Ending::Finished, ..Run::new(&RUNNER) });
+            }
             self.session = Session::start(line);
             self.is_in_appendix &= self.session.is_none() && is_appendix(line, runs);
             return if self.session.is_some() || self.is_in_appendix { Claim::Sure } else { Claim::None };
         };
-        if line.text.starts_with("error: test run failed") && session.run.counts.is_some() {
+        if line.text.starts_with(FAREWELL) && session.run.counts.is_some() {
             session.end_output();
         } else {
             session.read(line);
@@ -100,7 +107,10 @@ impl Session {
 
     fn read(&mut self, line: &Line<'_>) {
         if let Some((status, rest)) = self.status(line) {
-            self.read_status(status, rest);
+            match status {
+                "Summary" => self.read_summary(rest, line),
+                _ => self.read_status(status, rest),
+            }
         } else if ["Cancelling due to ", "Canceling due to "].iter().any(|it| line.trimmed.starts_with(it)) {
             self.was_interrupted |= !line.text.contains("failure");
             self.end_output();
@@ -127,9 +137,6 @@ impl Session {
     }
 
     fn read_status(&mut self, status: &str, rest: &str) {
-        if status == "Summary" {
-            return self.read_summary(rest);
-        }
         let word = status.strip_prefix("TRY ").and_then(counted).map_or(status, |(_, word)| word);
         let Some((binary, test)) = rest.split_once(' ') else { return };
         let name = Name::within(binary, "::", test.trim_ascii_start());
@@ -164,7 +171,7 @@ impl Session {
     }
 
     /// `4/6 tests run: 3 passed (1 slow), 1 failed, 0 skipped`.
-    fn read_summary(&mut self, text: &str) {
+    fn read_summary(&mut self, text: &str, line: &Line<'_>) {
         let Some((ran, totals)) = text.split_once(" run: ") else { return };
         let ran = ran.split(' ').next().unwrap_or(ran);
         let (ran, planned) = ran.split_once('/').unwrap_or((ran, ran));
@@ -178,10 +185,15 @@ impl Session {
         };
         let (passed, skipped) = (number("passed"), number("skipped"));
         let failed = ran.saturating_sub(passed);
-        if failed == 0 && self.run.is_red() && !self.was_interrupted {
+        let is_rule = |text: &str| !text.is_empty() && !text.contains(|it: char| it.is_ascii_alphanumeric());
+        if !line.recent.iter().next().is_some_and(is_rule) {
             return;
         }
         self.end_output();
+        if failed == 0 {
+            // A test printed that line, or its later attempt passed at a level that is not shown.
+            self.run.tests.retain(|_, test| test.counts.failed == 0);
+        }
         self.run.counts = Some(Counts { passed, failed, skipped, ..Counts::default() });
         self.run.ending = match ran == self.planned {
             _ if self.was_interrupted => Ending::CutOff,

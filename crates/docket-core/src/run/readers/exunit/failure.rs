@@ -58,7 +58,7 @@ impl Failure {
     /// A term is broken over lines to fit the terminal, so lines are joined while a bracket is open.
     fn add(&mut self, text: &str) {
         const LONGEST: usize = 16 * 1024;
-        let is_label = ["code:", "left:", "right:", "hint:", "pattern:", "value:", "Failure #"]
+        let is_label = ["code:", "left:", "right:", "hint:", "mailbox:", "pattern:", "value:", "Failure #"]
             .iter()
             .any(|label| text.starts_with(label));
         let goes_on = self.paragraph.ends_with([',', '{', '[', '(', ':', '>', '='])

@@ -2,10 +2,12 @@
 
 mod compiler;
 mod failure;
+mod line;
 
 use self::compiler::Compiler;
 use self::failure::Failure;
-use super::{Claim, Cue, Line, Reader, Runs, counted};
+use self::line::{Subject, is_ending, module, subject, summary, test_name, traced};
+use super::{Claim, Cue, Line, Reader, Runs};
 use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Run, Runner};
 
 const RUNNER: Runner = Runner { name: "ExUnit", verbose_flag: "--trace" };
@@ -38,15 +40,11 @@ struct Session {
     is_ending: bool,
 }
 
-enum Subject {
-    Test(Name),
-    SetUp(String),
-}
-
 impl Reader for ExUnit {
     fn cues(&self) -> &'static [Cue] {
         &[
             Cue::Start("Running ExUnit"),
+            Cue::Start("Randomized with seed "),
             Cue::Start("0) "),
             Cue::Start("* "),
             Cue::End(".exs]"),
@@ -65,6 +63,8 @@ impl Reader for ExUnit {
         if line.text.starts_with("Running ExUnit with seed: ") {
             self.finish(runs);
             (self.session, self.closed) = (Some(Session { has_banner: true, ..Session::new() }), None);
+        } else if line.text.starts_with("Randomized with seed ") {
+            self.closed = None;
         } else if line.text == "There are no tests to run" {
             self.session = None;
             runs.add(Run { counts: Some(Counts::default()), ending: Ending::Finished, ..Run::new(&RUNNER) });
@@ -73,11 +73,8 @@ impl Reader for ExUnit {
         }
         let Some(session) = &mut self.session else { return Claim::None };
         session.read(line);
-        if let Some(Session { run, module, has_banner, .. }) =
-            self.session.take_if(|it| it.run.counts.is_some())
-        {
-            self.closed = Some(Closed { module, had_banner: has_banner, next_line: line.recent.count() + 1 });
-            runs.close(run);
+        if let Some(session) = self.session.take_if(|session| session.run.counts.is_some()) {
+            self.close(session, line, runs);
             return Claim::Maybe;
         }
         match &self.session {
@@ -99,15 +96,28 @@ impl Reader for ExUnit {
 }
 
 impl ExUnit {
-    /// Takes back a run that goes on after its summary: at once, or without the banner of a new one.
+    /// Takes back a run whose results go on right after its summary.
     fn resume(&mut self, line: &Line<'_>, runs: &mut Runs) -> Option<Session> {
-        let is_result = line.text.starts_with('.') || traced(line).is_some();
+        let is_dots = !line.text.is_empty() && line.text.bytes().all(|it| b".*?".contains(&it));
         let Closed { module, had_banner, .. } = self.closed.take_if(|closed| {
-            (is_result && closed.next_line == line.recent.count()) || (closed.had_banner && is_activity(line))
+            closed.next_line == line.recent.count() && (is_dots || traced(line).is_some())
         })?;
         let run = runs.reopen_if(|run| run.runner == &RUNNER)?;
         let (module_start, run) = (run.tests.len(), Run { counts: None, ending: Ending::CutOff, ..run });
         Some(Session { run, has_banner: had_banner, module, module_start, ..Session::new() })
+    }
+
+    fn close(&mut self, session: Session, line: &Line<'_>, runs: &mut Runs) {
+        let Session { mut run, module, has_banner, .. } = session;
+        // Every run prints its seed, first or last. Of two summaries with no seed between, a test printed one.
+        if self.closed.is_some()
+            && let Some(start) = runs.reopen_if(|run| run.runner == &RUNNER)
+        {
+            start.tests.into_iter().for_each(|(name, test)| _ = run.tests.entry(name).or_insert(test));
+            run.errors.extend(start.errors);
+        }
+        self.closed = Some(Closed { module, had_banner: has_banner, next_line: line.recent.count() + 1 });
+        runs.close(run);
     }
 }
 
@@ -152,13 +162,18 @@ impl Session {
         } else if line.text.starts_with("--max-failures reached") {
             self.run.ending = Ending::StoppedEarly;
         } else if let Some(counts) = self.is_ending.then(|| summary(line.text)).flatten()
-            && (counts.failed > 0 || !self.run.is_red())
+            && self.agrees_with(counts)
         {
             self.run.counts = Some(counts);
             if self.run.ending == Ending::CutOff {
                 self.run.ending = Ending::Finished;
             }
         }
+    }
+
+    /// Failures with no text are the summary of a runner that words it alike, such as Gleam's.
+    fn agrees_with(&self, counts: Counts) -> bool {
+        if counts.failed > 0 { self.is_sure() } else { !self.run.is_red() }
     }
 
     fn end_failure(&mut self) {
@@ -184,86 +199,4 @@ impl Session {
 
 fn is_activity(line: &Line<'_>) -> bool {
     is_ending(line.text) || subject(line).is_some() || module(line.text).is_some() || traced(line).is_some()
-}
-
-fn is_ending(text: &str) -> bool {
-    (text.starts_with("Finished in ") && text.contains(" seconds") && !text.contains("files took"))
-        || (text.starts_with("Top ") && text.ends_with("% of total time:"))
-}
-
-/// A doctest's number shifts when one is added before it.
-fn test_name(module: &str, printed: &str) -> Name {
-    let title = match printed.strip_prefix("test ") {
-        Some(title) => title,
-        None if printed.starts_with("doctest ") => {
-            printed.rsplit_once(" (").map_or(printed, |(title, _)| title)
-        }
-        None => printed,
-    };
-    Name::within(module, " > ", title)
-}
-
-/// What `  1) test rounds up (Shop.FeeTest)` or `  0) Shop.FeeTest: failure on setup_all ...` is about.
-fn subject(line: &Line<'_>) -> Option<Subject> {
-    let digits = line.trimmed.bytes().take_while(u8::is_ascii_digit).count();
-    let rest = line.trimmed[digits..].strip_prefix(") ").filter(|_| digits > 0 && line.indent() < 3)?;
-    if let Some((module, _)) = rest.split_once(": failure on setup_all callback") {
-        return Some(Subject::SetUp(module.into()));
-    }
-    let (title, module) = rest.strip_suffix(')')?.rsplit_once(" (")?;
-    is_module(module).then(|| Subject::Test(test_name(module, title)))
-}
-
-fn is_module(text: &str) -> bool {
-    text.starts_with(|it: char| it.is_ascii_uppercase() || it == ':') && !text.contains(' ')
-}
-
-/// `Shop.FeeTest [test/fee_test.exs]`.
-fn module(text: &str) -> Option<&str> {
-    Some(text.strip_suffix(".exs]")?.split_once(" [")?.0).filter(|module| is_module(module))
-}
-
-/// `  * test rounds up (0.01ms) [L#4]`, where older versions have no line number.
-fn traced<'a>(line: &Line<'a>) -> Option<(&'a str, Outcome)> {
-    let rest = line.text.strip_prefix("  * ")?;
-    let rest = match rest.rsplit_once(" [L#") {
-        Some((rest, _)) => rest,
-        None => Some(rest).filter(|rest| rest.starts_with("test ") || rest.starts_with("doctest "))?,
-    };
-    let (title, note) = rest.strip_suffix(')')?.rsplit_once(" (")?;
-    match note {
-        "skipped" | "excluded" => Some((title, Outcome::Skipped)),
-        _ => note.strip_suffix("ms")?.parse::<f32>().ok().map(|_| (title, Outcome::Passed)),
-    }
-}
-
-/// `1 doctest, 6 tests, 2 failures, 1 excluded`, where the total holds the excluded tests; `5 tests, 0 failures
-/// (1 excluded)` from 1.19, where it does not; and `Result: 4/6 passed (4/6 tests), 1 skipped` from 1.20.
-/// Tests that a failed `setup_all` made invalid count as failed, so that a fix has to bring them back.
-fn summary(text: &str) -> Option<Counts> {
-    let number = |kind: &str| {
-        let mut parts = text.split([',', '(', ')']).filter_map(counted);
-        parts.find(|(_, words)| words.starts_with(kind)).map(|(number, _)| number)
-    };
-    let [invalid, skipped, deselected] = ["invalid", "skipped", "excluded"].map(|it| number(it).unwrap_or(0));
-    let (passed, failures) = if let Some(result) = text.strip_prefix("Result: ") {
-        let (ratio, _) =
-            result.split_once(' ').filter(|(_, it)| it.starts_with("passed") || it.starts_with("test"))?;
-        let (passed, ran) = ratio.split_once('/').unwrap_or((ratio, ratio));
-        let passed = passed.parse::<u32>().ok()?;
-        (passed, ran.parse::<u32>().ok()?.saturating_sub(passed))
-    } else {
-        let failures = number("failure")?;
-        let kinds = text.split(',').map_while(counted).take_while(|(_, words)| !words.starts_with("failure"));
-        let total = kinds.fold(0, |total: u32, (number, _)| total.saturating_add(number));
-        let excluded = if text.contains("excluded)") { 0 } else { deselected };
-        ([failures, invalid, skipped, excluded].into_iter().fold(total, u32::saturating_sub), failures)
-    };
-    Some(Counts {
-        passed,
-        failed: failures.saturating_add(invalid),
-        skipped,
-        deselected,
-        ..Counts::default()
-    })
 }

@@ -3,9 +3,9 @@
 //! It looks like any indented text, and examples print into it. So it is only held until the report comes,
 //! and believed if it agrees with the report in every total and every failing name.
 
-use super::{example_name, follows_empty_line, is_progress};
+use super::{example_name, follows_empty_line, is_progress, record_pass};
 use crate::run::lines::Line;
-use crate::run::{Name, Outcome, Run};
+use crate::run::{Outcome, Run};
 
 #[derive(Default)]
 pub(super) struct Outline {
@@ -27,6 +27,10 @@ impl Outline {
             self.patience = self.patience.max(2);
         } else if line.indent() == 0 && is_progress(line.text) || self.text.len() > MOST_BYTES {
             self.give_up();
+        } else if line.text.starts_with("Top ") && line.text.contains(" slowest ") {
+            // `--profile` lists examples in the shape of an outline.
+            self.group.clear();
+            self.depth = 0;
         } else if line.indent() == 0 && follows_empty_line(line) {
             line.text.clone_into(&mut self.group);
             // What a `before(:context)` hook prints comes between a group and its first example.
@@ -56,27 +60,26 @@ impl Outline {
         self.patience > 0
     }
 
-    /// The examples that passed, or none if the outline is not that of `run`.
-    pub(super) fn passes(&self, run: &Run) -> Vec<Name> {
-        let counts = run.counts.unwrap_or_default();
-        let examples = self.examples();
+    /// Names the examples that passed, unless the outline is not that of `run`.
+    pub(super) fn record_passes(&self, run: &mut Run) {
+        let (counts, examples) = (run.counts.unwrap_or_default(), self.examples());
         // What came before the run may look like an outline too.
-        let Some(start) = examples.len().checked_sub(counts.total() as usize) else { return Vec::new() };
-        let is_whole = examples.get(start).is_some_and(|first| first.opens_group);
-        let is_reported = |example: &Example| {
-            example.outcome != Outcome::Failed
-                || run.tests.get(&example.name).is_some_and(|it| it.counts.failed > 0)
+        let Some(start) = examples.len().checked_sub(counts.total() as usize) else { return };
+        let with = |outcome| examples[start..].iter().filter(move |example| example.outcome == outcome);
+        let is_reported = |example: &Example<'_>| {
+            let name = example_name(&[&example.group, example.description].concat());
+            run.tests.get(&name).is_some_and(|test| test.counts.failed > 0)
         };
-        if !is_whole || !examples[start..].iter().all(is_reported) {
-            return Vec::new();
+        if examples.get(start).is_some_and(|first| first.opens_group)
+            && with(Outcome::Passed).count() == counts.passed as usize
+            && with(Outcome::Failed).all(is_reported)
+        {
+            with(Outcome::Passed).for_each(|example| record_pass(run, &example.group, example.description));
         }
-        let passed = examples.into_iter().skip(start).filter(|example| example.outcome == Outcome::Passed);
-        let names: Vec<_> = passed.map(|example| example.name).collect();
-        if names.len() == counts.passed as usize { names } else { Vec::new() }
     }
 
     /// The lines that have no deeper line below them.
-    fn examples(&self) -> Vec<Example> {
+    fn examples(&self) -> Vec<Example<'_>> {
         let depth = |text: &str| (text.len() - text.trim_ascii_start().len()) / 2;
         let (mut examples, mut groups, mut opens_group) = (Vec::new(), Vec::new(), false);
         let mut lines = self.text.lines().peekable();
@@ -91,15 +94,22 @@ impl Outline {
             let (description, outcome) = marked(" (FAILED - ", Outcome::Failed)
                 .or_else(|| marked(" (PENDING: ", Outcome::Skipped))
                 .unwrap_or((text, Outcome::Passed));
-            let name = example_name(&(groups.join(" ") + description));
-            examples.push(Example { name, outcome, opens_group: std::mem::take(&mut opens_group) });
+
+            examples.push(Example {
+                group: groups.join(" "),
+                description,
+                outcome,
+                opens_group: std::mem::take(&mut opens_group),
+            });
         }
         examples
     }
 }
 
-struct Example {
-    name: Name,
+struct Example<'a> {
+    group: String,
+    /// With its indentation.
+    description: &'a str,
     outcome: Outcome,
     /// It is the first of a top-level group.
     opens_group: bool,

@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 
-use super::{Failure, RUNNER, Subject, example_name, outside};
+use super::{Failure, RUNNER, Subject, example_name, outside, record_pass};
 use crate::run::lines::{Line, Recent};
-use crate::run::{Ending, ErrorKind, Outcome, Reason, Run};
+use crate::run::{Counts, Ending, ErrorKind, Outcome, Reason, Run};
 
 #[derive(Deserialize)]
 struct Report {
@@ -16,6 +16,7 @@ struct Report {
 
 #[derive(Deserialize)]
 struct Example {
+    description: String,
     full_description: String,
     status: String,
     exception: Option<Exception>,
@@ -40,6 +41,7 @@ pub(super) fn read(text: &str) -> Option<Run> {
     // No line break follows it, so what is printed next is on the same line.
     let report: Report = serde_json::Deserializer::from_str(text).into_iter().next()?.ok()?;
     let mut run = Run { ending: Ending::Finished, ..Run::new(&RUNNER) };
+    let mut counts = Counts::default();
     for example in report.examples {
         let name = example_name(&example.full_description);
         let outcome = match example.status.as_str() {
@@ -47,14 +49,18 @@ pub(super) fn read(text: &str) -> Option<Run> {
             "pending" => Outcome::Skipped,
             _ => Outcome::Failed,
         };
-        run.record(name.clone(), outcome);
+        counts.add(outcome, 1);
+        match example.full_description.strip_suffix(&example.description) {
+            Some(group) if outcome == Outcome::Passed => record_pass(&mut run, group, &example.description),
+            _ => run.record(name.clone(), outcome),
+        }
         if let Some(Exception { class, message }) = example.exception.filter(|_| outcome == Outcome::Failed) {
             // The other formatters name every class but RSpec's own.
             let text = if class.contains("RSpec") { message } else { format!("{class}:\n{message}") };
             run.explain(name, Reason::new(&text));
         }
     }
-    run.counts = Some(run.named_counts());
+    run.counts = Some(counts);
     if report.summary.errors_outside_of_examples_count > 0 {
         report.messages.iter().for_each(|message| read_error(message, &mut run));
         if run.errors.is_empty() {

@@ -59,7 +59,9 @@ impl Reader for RSpec {
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
         // A summary ends with an empty line. If the run goes on instead, an example printed it.
         if let Some(outline) = self.closed.take().filter(|_| line.indent() > 0 || is_progress(line.text)) {
-            runs.reopen_if(|run| run.runner == &RUNNER);
+            runs.reopen_if(|run| {
+                run.runner == &RUNNER && run.errors.is_empty() && run.failing().next().is_none()
+            });
             self.outline = outline;
         }
         if let Some((_, failure)) = &mut self.entry {
@@ -137,12 +139,12 @@ impl RSpec {
             run.explain(name, reason);
         }
         self.pending.drain(..).for_each(|name| run.record(name, Outcome::Skipped));
-        self.outline.passes(&run).into_iter().for_each(|name| run.record(name, Outcome::Passed));
+        self.outline.record_passes(&mut run);
         if errors > 0 {
-            run.errors = std::mem::take(&mut self.errors);
-            if run.errors.is_empty() {
+            if self.errors.is_empty() {
                 run.add_error(ErrorKind::Other, "", Reason::unseen());
             }
+            run.errors.append(&mut self.errors);
         }
         run
     }
@@ -151,6 +153,8 @@ impl RSpec {
 /// An example's full description. RSpec joins `#method` to a class without a space, and to a string with one.
 /// An outline shows the two alike, so both lose it.
 fn example_name(description: &str) -> Name {
+    // Only some formatters put its place in the file where it has no description.
+    let description = description.split_once(" example at ./").map_or(description, |(group, _)| group);
     let mut name = String::with_capacity(description.len());
     let mut follows_constant = false;
     for word in description.split(' ').filter(|word| !word.is_empty()) {
@@ -162,6 +166,15 @@ fn example_name(description: &str) -> Name {
         follows_constant = word.starts_with(char::is_uppercase);
     }
     Name::new(&name)
+}
+
+/// An example without a description takes its matcher's. If it raises before the matcher has run, it goes by
+/// its group's alone. So a pass that may be such an example is recorded under both.
+fn record_pass(run: &mut Run, group: &str, description: &str) {
+    if ["is expected ", "should "].iter().any(|start| description.trim_start().starts_with(start)) {
+        run.record(example_name(group), Outcome::Passed);
+    }
+    run.record(example_name(&[group, description].concat()), Outcome::Passed);
 }
 
 fn is_progress(text: &str) -> bool {
@@ -221,6 +234,10 @@ fn summary(line: &Line<'_>) -> Option<(Counts, u32)> {
     let number = |kind: &str| {
         line.text.split(',').filter_map(counted).find(|(_, words)| words.starts_with(kind)).map(|it| it.0)
     };
+    if number("error").is_some() && !line.text.contains(" outside of ") {
+        // Crystal's summary, which counts tests that raised as errors.
+        return None;
+    }
     let (failed, skipped) = (number("failure")?, number("pending").unwrap_or(0));
     let passed = total.saturating_sub(failed).saturating_sub(skipped);
     Some((Counts { passed, failed, skipped, ..Counts::default() }, number("error").unwrap_or(0)))
