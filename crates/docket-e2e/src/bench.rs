@@ -5,6 +5,8 @@
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use crate::Sandbox;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Cost {
     pub wall: Duration,
@@ -31,6 +33,17 @@ pub fn measure(command: &mut Command, status: i32) -> Cost {
     assert_eq!(libc::WEXITSTATUS(raw_status), status, "exit status of {command:?}");
     let units_per_mib = if cfg!(target_os = "macos") { 1 << 20 } else { 1 << 10 };
     Cost { wall, peak_mib: usage.ru_maxrss as f64 / f64::from(units_per_mib) }
+}
+
+/// Makes commands that run one of `baselines/`. A version manager's shim would be timed along with Python,
+/// so the interpreter is started by its real path.
+pub fn python(sandbox: &Sandbox, baseline: &str) -> impl Fn() -> Command {
+    let interpreter = sandbox.sh("python3 -c 'import sys; print(sys.executable)'").exits(0).stdout;
+    move || {
+        let mut command = sandbox.command(interpreter.trim());
+        command.arg(crate::checkout().join("crates/docket-e2e/baselines").join(baseline));
+        command
+    }
 }
 
 /// The median time and highest peak of each side. They take turns, after one unmeasured round,

@@ -134,6 +134,8 @@ const DEPENDENCIES: &[&str] = &[
     "*.lock",
 ];
 
+pub(super) const DECIDES_DEPENDENCIES: &str = "it decides what is built and installed";
+
 const HIDERS: &[&str] = &[".gitignore", ".gitattributes", ".tree-fp-ignore"];
 
 /// What `patch` and `git apply` leave lying about.
@@ -145,7 +147,12 @@ fn is_named(path: &str, patterns: &[&str]) -> bool {
 }
 
 pub(super) fn is_test(path: &str) -> bool {
-    path.split('/').rev().skip(1).any(|folder| TEST_FOLDERS.contains(&folder)) || is_named(path, TEST_FILES)
+    // Maven and Gradle say by the folder what is not a test, whatever it is called: `ABTest.java`.
+    let is_main_source = path.starts_with("src/main/") || path.contains("/src/main/");
+    let (folders, _) = path.rsplit_once('/').unwrap_or_default();
+    let folders = folders.split_once("src/main/").map_or(folders, |(above, _)| above);
+    folders.split('/').any(|folder| TEST_FOLDERS.contains(&folder))
+        || (is_named(path, TEST_FILES) && !is_main_source)
 }
 
 pub(super) fn is_stray(path: &str) -> bool {
@@ -165,7 +172,7 @@ pub(super) fn protection(kind: ChangeKind, path: &str) -> Option<&'static str> {
     {
         Some("it configures the test runner")
     } else if is_named(path, DEPENDENCIES) {
-        Some("it decides what is built and installed")
+        Some(DECIDES_DEPENDENCIES)
     } else if is_named(path, HIDERS) {
         Some("it can hide other changes")
     } else {
@@ -215,6 +222,7 @@ mod tests {
             "src/testing/clock.py",
             "attestation/a.go",
             "src/Latest.java",
+            "src/main/java/spec/ABTest.java",
             "src/lock.rs",
         ] {
             assert_eq!(protection(ChangeKind::Modified, path), None, "{path}");

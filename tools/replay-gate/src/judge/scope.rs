@@ -7,6 +7,8 @@ use glob::{MatchOptions, Pattern};
 
 use super::{Case, Context, Verdict, context, protected, some_of};
 
+const SAME_TREE: &str = "the tree is the same";
+
 /// The `--allow` globs.
 pub struct Allowed(Vec<(String, Option<Pattern>)>);
 
@@ -40,11 +42,7 @@ impl Allowed {
 }
 
 pub(super) fn check(case: &mut Case<'_>, changed: Option<&[Change]>) {
-    let is_waived = case.question.ignored.contains(&Context::Tree);
     match changed {
-        _ if is_waived && case.question.allowed.0.is_empty() => {
-            case.waived.push("which files changed (--ignore tree)".into());
-        }
         Some(changes) => check_changes(case, changes),
         None => check_without_manifests(case),
     }
@@ -63,7 +61,7 @@ fn check_without_manifests(case: &mut Case<'_>) {
         )
         .hint("capture with log-capture and tree-fp, and keep each LABEL.tree beside its log");
     } else if tree(case.first).is_some() && tree(case.first) == tree(case.second) {
-        find_unexplained(case, "the tree is the same");
+        find_unexplained(case, SAME_TREE);
     } else {
         case.skip(format!("which files changed, so a weakened test would pass (no manifest for {lacking})"));
     }
@@ -71,57 +69,53 @@ fn check_without_manifests(case: &mut Case<'_>) {
 
 fn check_changes(case: &mut Case<'_>, changes: &[Change]) {
     let allowed = &case.question.allowed;
-    let scripts = scripts_of_command(case);
-    for Change { kind, path } in changes {
-        let (text, done) = (path.to_text(), past_tense(*kind));
-        let is_waived_lock = case.question.ignored.contains(&Context::Lock)
-            && context::changed_locks(case.first, case.second).is_some_and(|locks| locks.contains(path));
-        let is_script = scripts.iter().any(|script| *script == text).then_some("the command runs it");
-        if allowed.unlocks(&text) || is_waived_lock {
-            continue;
-        }
-        if let Some(why) = protected::protection(*kind, &text).or(is_script) {
-            case.find(Verdict::OutOfScope, format!("{text} was {done}, and is protected: {why}")).hint(
-                format!("if that is meant, read it and add --allow {}", shell::join([text.as_bytes()])),
-            );
-        } else if !allowed.covers(&text) {
-            case.find(Verdict::OutOfScope, format!("{text} was {done}, and no --allow covers it"));
-        }
-    }
-
-    let explains = |change: &&Change| {
+    let locks = context::changed_locks(case.first, case.second).unwrap_or_default();
+    let could_explain = |change: &Change| {
         let path = change.path.to_text();
         let is_new_test =
             change.kind == ChangeKind::Added && protected::is_test(&path) && !allowed.unlocks(&path);
         !is_new_test && !protected::is_stray(&path)
     };
-    let has_new_locks =
-        context::changed_locks(case.first, case.second).is_some_and(|locks| !locks.is_empty());
-    if changes.is_empty() && !has_new_locks {
-        find_unexplained(case, "the tree is the same");
-    } else if !changes.iter().any(|change| explains(&change)) && !has_new_locks {
+    let is_explained = !locks.is_empty() || changes.iter().any(could_explain);
+    if !is_explained {
+        let paths = some_of(changes.iter().map(|change| &change.path));
         find_unexplained(
             case,
-            &format!("all that changed is {}", some_of(changes.iter().map(|it| &it.path))),
+            &if changes.is_empty() { SAME_TREE.into() } else { format!("all that changed is {paths}") },
         );
+    }
+
+    let script = script_of_command(case);
+    for Change { kind, path } in changes {
+        let (text, done) = (path.to_text(), past_tense(*kind));
+        if allowed.unlocks(&text) || (locks.contains(path) && case.question.ignored.contains(&Context::Lock))
+        {
+            continue;
+        }
+        let is_script = (script.as_deref() == Some(&text)).then_some("the command runs it");
+        if let Some(why) = protected::protection(*kind, &text).or(is_script) {
+            find_protected(case, &text, &format!("was {done}"), why);
+        } else if is_explained && !allowed.covers(&text) {
+            case.find(Verdict::OutOfScope, format!("{text} was {done}, and no --allow covers it"));
+        }
     }
     note_tests_inside_sources(case, changes);
 }
 
 /// A check script, such as `check.sh` in `sh check.sh`, is the test wherever it is kept.
-fn scripts_of_command(case: &Case<'_>) -> Vec<String> {
-    let Some(header) = case.first.reading.header() else { return Vec::new() };
-    let words = shell::split(&header.cmd).unwrap_or_default();
-    let words: Vec<_> = words.iter().map(|word| String::from_utf8_lossy(word)).collect();
-    let script = match &words.iter().map(AsRef::as_ref).collect::<Vec<&str>>()[..] {
+fn script_of_command(case: &Case<'_>) -> Option<String> {
+    let header = case.first.reading.header()?;
+    let words = shell::split(&header.cmd)?;
+    let words: Vec<_> = words.iter().filter_map(|word| str::from_utf8(word).ok()).collect();
+    let script = match words[..] {
         ["make" | "gmake", ..] => "Makefile",
         ["sh" | "bash" | "dash" | "zsh", script, ..] => script,
         [script, ..] if script.ends_with(".sh") => script,
-        _ => return Vec::new(),
+        _ => return None,
     };
     let folder = header.record.as_ref().and_then(|record| record.folder.as_ref());
     let folder = folder.map(|folder| format!("{}/", folder.to_text())).unwrap_or_default();
-    vec![folder + script.trim_start_matches("./")]
+    Some(folder + script.trim_start_matches("./"))
 }
 
 /// Lockfiles that git ignores are in no manifest.
@@ -132,16 +126,21 @@ fn check_locks(case: &mut Case<'_>, changes: &[Change]) {
             case.waived.push(format!("the change to {text} (--ignore lock)"));
         } else if !case.question.allowed.unlocks(&text) && !changes.iter().any(|change| change.path == *path)
         {
-            case.find(
-                Verdict::OutOfScope,
-                format!("{text} differs, and is protected: it decides what is built and installed"),
-            )
-            .hint(format!("if that is meant, read it and add --allow {}", shell::join([text.as_bytes()])));
+            find_protected(case, &text, "differs", protected::DECIDES_DEPENDENCIES);
         }
     }
 }
 
+fn find_protected(case: &mut Case<'_>, path: &str, what: &str, why: &str) {
+    case.find(Verdict::OutOfScope, format!("{path} {what}, and is protected: {why}"))
+        .hint(format!("if that is meant, read it and add --allow {}", shell::join([path])));
+}
+
 fn find_unexplained(case: &mut Case<'_>, why: &str) {
+    if case.question.ignored.contains(&Context::Tree) {
+        case.waived.push(format!("what turned the run green, as {why} (--ignore tree)"));
+        return;
+    }
     case.find(
         Verdict::Unexplained,
         format!("red turned green, but {why}: a flaky test or the host, not a fix"),

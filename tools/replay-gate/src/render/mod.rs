@@ -20,11 +20,15 @@ fn reason_of(failure: &Failure) -> String {
     failure.reasons.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
 }
 
-/// What each log says, masked, and narrowed to where the two part if that is far in.
+/// What each log says, masked, and narrowed to where the two part.
 fn quoted_lines(quotes: &[Option<String>; 2]) -> [Vec<String>; 2] {
     const WIDTH: usize = 200;
     let masked = quotes.each_ref().map(|quote| secrets::mask(quote.as_deref().unwrap_or_default()));
-    let [first, second] = masked.each_ref().map(|quote| quote.lines().collect::<Vec<_>>());
+    let [mut first, mut second] = masked.each_ref().map(|quote| quote.lines().collect::<Vec<_>>());
+    while first.len() > 1 && second.len() > 1 && first.last() == second.last() {
+        first.pop();
+        second.pop();
+    }
     let parting = first.iter().zip(&second).position(|(first, second)| first != second);
     let column =
         parting.map_or(0, |at| first[at].chars().zip(second[at].chars()).take_while(|(a, b)| a == b).count());

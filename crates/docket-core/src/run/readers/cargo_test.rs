@@ -6,7 +6,7 @@ use super::rust_panic::Panics;
 use super::{Claim, Cue, Line, Reader, Runs, counted};
 use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
 
-const RUNNER: Runner = Runner { name: "cargo test", verbose_flag: "the same command without -q" };
+const RUNNER: Runner = Runner { name: "cargo test", verbose_flag: "cargo test without -q" };
 
 #[derive(Default)]
 pub(super) struct CargoTest {

@@ -10,7 +10,7 @@ use self::listing::{Listing, node_name};
 use super::{Claim, Cue, Line, Reader, Runs, counted};
 use crate::run::{CUT, Counts, Ending, ErrorKind, Outcome, Reason, Run, Runner};
 
-const RUNNER: Runner = Runner { name: "pytest", verbose_flag: "-v (in place of -q)" };
+const RUNNER: Runner = Runner { name: "pytest", verbose_flag: "-v in place of -q" };
 
 #[derive(Default)]
 pub(super) struct Pytest {
