@@ -1,7 +1,7 @@
 //! A file's text with its secrets masked, so that nothing read from it can echo one.
 
 use docket_cli::{Input, RECORD_LIMIT, Result};
-use docket_core::docket::physical_lines;
+use docket_core::docket::{as_seen, physical_lines};
 use docket_core::secrets::{self, MASK_START, Sighting};
 use docket_core::text;
 
@@ -21,9 +21,12 @@ impl Source {
 
     pub fn new(input: &Input, text: &str) -> Self {
         let mut source = Self::masked(input, text);
-        // A wiki escapes the underscore in a token as it does any other, and readers put it back.
-        if source.text.contains(['\\', '\u{200B}']) {
-            let plain = Self::masked(input, &source.text.replace("\\_", "_").replace('\u{200B}', ""));
+        // A wiki escapes the punctuation in a token as it does any other, and readers put it back together.
+        let plain = ["\\_", "\\-", "\\."].iter().fold(as_seen(&source.text), |text, escape| {
+            if text.contains(escape) { text.replace(escape, &escape[1..]).into() } else { text }
+        });
+        if plain != source.text {
+            let plain = Self::masked(input, &plain);
             if !plain.secrets.is_empty() {
                 source.text = plain.text;
                 source.secrets.extend(plain.secrets);

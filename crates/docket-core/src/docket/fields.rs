@@ -6,8 +6,8 @@ use super::label::{Label, Separator, Style};
 use super::rows::{Kind, Row};
 use super::{Field, Key, Outcome, Stage, value};
 
-/// How many keys must share a style for it to be the docket's own.
-const HABIT: usize = 3;
+/// How many keys must share a style for it to be the docket's own: more than a list of the three roles has.
+const HABIT: usize = 4;
 /// Mail clients wrap at 72 to 80 columns. A line with room for one more word was ended by its author.
 const WRAPPED_WIDTH: usize = 70;
 
@@ -65,6 +65,7 @@ fn belonging(rows: &[Row]) -> Vec<bool> {
         let is_bare = row.indent == 0 && row.fence.is_none() && row.text.starts_with(label.key.name());
         let is_role = matches!(label.key, Key::PatchAuthor | Key::Clerk | Key::Steward);
         let is_firm = match label.style.separator {
+            Separator::Heading if !label.value.is_empty() => !label.value.contains(' '),
             Separator::Heading => rows.get(at + 1).is_some_and(|below| {
                 matches!(below.kind, Kind::Text) && !below.text.contains(' ') && !label.key.is_everyday_word()
             }),

@@ -45,12 +45,15 @@ impl Label {
         let is_emphasised = !open.is_empty();
 
         let rest = close(rest, &mut open);
-        let rest = close(without_aside(rest), &mut open);
+        let rest = without_aside(rest);
+        let is_question = rest.starts_with('?');
+        let rest = close(rest.trim_start_matches('?'), &mut open);
         let hashes = lead.trim_start_matches([' ', '\t', '>']).bytes().take_while(|&it| it == b'#').count();
-        let (separator, value) = match split_separator(rest, is_emphasised)? {
-            (Separator::Colon, value) if hashes > 1 => (Separator::Heading, value),
-            other => other,
-        };
+        let (separator, value) =
+            match split_separator(rest, is_emphasised).or(is_question.then_some((Separator::Colon, rest)))? {
+                (Separator::Colon, value) if hashes > 1 => (Separator::Heading, value),
+                other => other,
+            };
         let mut value = close(value, &mut open).trim();
         if !open.is_empty() {
             // The markup wraps the whole line, as in `**clerk: dev.b**`.
@@ -111,11 +114,11 @@ fn close<'a>(mut text: &'a str, open: &mut &str) -> &'a str {
     text
 }
 
-/// Passes over what a form adds to a label: `Clerk (not the author)`, `Secrets present?`, `Clerk*`.
+/// Passes over what a form adds to a label: `Clerk (not the author)`, `Clerk*`.
 fn without_aside(rest: &str) -> &str {
     let aside = rest.strip_prefix(" (").and_then(|aside| aside.split_once(')'));
     let rest = aside.map_or(rest, |(_, after)| after);
-    rest.strip_prefix(['?', '*']).unwrap_or(rest)
+    rest.strip_prefix('*').unwrap_or(rest)
 }
 
 fn split_separator(rest: &str, is_emphasised: bool) -> Option<(Separator, &str)> {
@@ -131,7 +134,10 @@ fn split_separator(rest: &str, is_emphasised: bool) -> Option<(Separator, &str)>
         (Separator::Loose, value)
     } else if let Some(value) = next.strip_prefix('=') {
         (Separator::Equals, value)
-    } else if let Some(value) = next.strip_prefix([',', ';', '–', '—']) {
+    } else if let Some(value) = next.strip_prefix([',', ';']) {
+        // A spreadsheet pads each row to the width of the widest.
+        (Separator::Loose, value.trim_end_matches([',', ';', ' ']))
+    } else if let Some(value) = next.strip_prefix(['–', '—']) {
         (Separator::Loose, value)
     } else if let Some(value) = next.strip_prefix('-').map(|value| value.trim_start_matches('-'))
         && (value.is_empty() || value.starts_with(' '))

@@ -24,7 +24,7 @@ pub(super) fn each_visible(text: &str, mut visit: impl FnMut(usize, &str)) {
     // A comment that never closes hides nothing.
     let last_close = physical_lines(text).enumerate().filter(|(_, line)| line.contains("-->")).last();
     for (index, line) in physical_lines(text).enumerate() {
-        let line = with_plain_spaces(line);
+        let line = as_seen(line);
         let mut line = &*line;
         loop {
             in_comment |=
@@ -53,18 +53,34 @@ pub(super) fn each_visible(text: &str, mut visit: impl FnMut(usize, &str)) {
     }
 }
 
-/// Turns each kind of space into the ordinary one, and drops what takes no room at all.
-fn with_plain_spaces(line: &str) -> Cow<'_, str> {
-    if line.is_ascii() && !line.contains(['&', '\u{1A}']) {
-        return line.into();
+/// `text` with each kind of space as the ordinary one, and without what takes no room at all.
+pub fn as_seen(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() && !text.contains(['&', '\0', '\u{1A}', '\u{1B}']) {
+        return text.into();
     }
-    let plain = line.chars().filter_map(|character| match character {
-        '\u{A0}' | '\u{2000}'..='\u{200A}' | '\u{202F}' | '\u{205F}' | '\u{3000}' => Some(' '),
-        '\u{1A}' | '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FE0F}' | '\u{FEFF}' => None,
-        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => None,
-        other => Some(other),
-    });
-    plain.collect::<String>().replace("&nbsp;", " ").replace("&#160;", " ").into()
+    let mut seen = String::with_capacity(text.len());
+    let mut characters = text.chars();
+    while let Some(character) = characters.next() {
+        match character {
+            '\u{A0}' | '\u{2000}'..='\u{200A}' | '\u{202F}' | '\u{205F}' | '\u{3000}' => seen.push(' '),
+            '\u{1B}' if let Some(rest) = after_colour(characters.as_str()) => characters = rest.chars(),
+            // These shape an emoji or a script, and a test's name can hold them.
+            '\u{200C}' | '\u{200D}' | '\u{FE0F}' if seen.ends_with(|it: char| !it.is_ascii()) => {
+                seen.push(character)
+            }
+            '\0' | '\u{1A}' | '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FE0F}' | '\u{FEFF}' => {}
+            '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => {}
+            _ => seen.push(character),
+        }
+    }
+    seen.replace("&nbsp;", " ").replace("&#160;", " ").into()
+}
+
+fn after_colour(after_escape: &str) -> Option<&str> {
+    after_escape
+        .strip_prefix('[')?
+        .trim_start_matches(|it: char| it.is_ascii_digit() || it == ';')
+        .strip_prefix('m')
 }
 
 /// A whole docket in one table cell has `<br>` between its fields. A value may have one or two of its own.

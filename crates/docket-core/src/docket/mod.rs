@@ -14,11 +14,14 @@ mod tests;
 mod value;
 
 pub use key::{Key, Outcome, Stage};
-pub use lines::physical_lines;
+pub use lines::{as_seen, physical_lines};
 pub use value::spell;
 
 /// The value of `format` that this release reads and writes. A docket without one is of this version.
 pub const FORMAT: &str = "docket/1";
+
+/// The most lines that may be fields, or close enough below one to be its value.
+pub const LINE_LIMIT: usize = 100_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Docket {
@@ -28,6 +31,8 @@ pub struct Docket {
     pub conflict_marker: Option<usize>,
     /// Lines that would be fields if they were not commented out, struck through or misspelled.
     pub near_misses: Vec<(Key, usize)>,
+    /// The line at which [`LINE_LIMIT`] was passed. What follows it is not read.
+    pub unread_from: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use super::label::{Label, after_lead};
 use super::table::Table;
-use super::{Docket, Key, lines};
+use super::{Docket, Key, LINE_LIMIT, lines};
 
 /// No value runs to more lines than this, so what follows need not be kept.
 const LONGEST_VALUE: usize = 200;
@@ -45,6 +45,10 @@ pub(super) fn read(text: &str, docket: &mut Docket) -> Vec<Row> {
 
 impl Reader {
     fn read(&mut self, number: usize, line: &str, docket: &mut Docket) {
+        if self.rows.len() > LINE_LIMIT {
+            docket.unread_from.get_or_insert(number);
+            return;
+        }
         if is_conflict_marker(line) {
             docket.conflict_marker.get_or_insert(number);
             return self.push(number, line, Kind::Break);

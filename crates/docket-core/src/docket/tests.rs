@@ -53,7 +53,8 @@ fn value_with(key: Key, lines: &str) -> String {
 #[rustfmt::skip]
 const FORMS: &[&str] = &[
     "KEY: VALUE", "KEY:VALUE", "  KEY :   VALUE  ", "SHOUT: VALUE", "TITLE：VALUE", "KEY = VALUE", "SHOUT=\"VALUE\"",
-    "KEY: VALUE\r", "KEY: VALUE\n", "\u{FEFF}KEY:\u{A0}VALUE\u{200B}", "KEY: VALUE<br>", "KEY: VALUE\\",
+    "KEY: VALUE\r", "\x1b[1;31mKEY\x1b[0m: VALUE\0", "TITLE? VALUE", "KEY;VALUE;;",
+    "KEY: VALUE\n", "\u{FEFF}KEY:\u{A0}VALUE\u{200B}", "KEY: VALUE<br>", "KEY: VALUE\\",
     "- KEY: VALUE", "* TITLE: VALUE", "•\tTITLE: VALUE", "o TITLE: VALUE", "- [x] KEY: VALUE", "✅ TITLE: VALUE",
     "NUMBER. KEY: VALUE", "NUMBER) **TITLE**: VALUE", "(NUMBER) KEY: VALUE", "+KEY: VALUE", ":KEY: VALUE",
     "> KEY: VALUE", ">> > - KEY: VALUE", "&gt; KEY: VALUE", "[10:42 AM] dev.a: KEY: VALUE", ":dot: *TITLE:* VALUE",
@@ -152,6 +153,8 @@ fn a_value_may_be_below_its_key_or_run_on() {
         ("actual:\n```\nexpected: 1\n\ngot: 2\n```", "expected: 1 got: 2"),
         ("actual: \"gross is\n  1.00\"", "gross is 1.00"),
         (&format!("actual: {long}\nwithout tax"), &format!("{long} without tax")),
+        (r#"actual: "got \"a\"""#, "got \"a\""),
+        (r#"actual,"got ""a""""#, "got \"a\""),
         ("actual: gross is 1.00\nA remark.", "gross is 1.00"),
     ] {
         assert_eq!(value_with(Key::Actual, lines), value);
@@ -196,6 +199,7 @@ fn what_only_looks_like_markup_is_kept() {
         (Key::FailingCheck, "__init__"),
         (Key::FailingCheck, r"Tests\_Fees\TotalTest::testGross"),
         (Key::FirstCommand, r"pytest -k 'a # b'  tests/\*.py"),
+        (Key::FailingCheck, "greets 👩\u{200D}🔧 with ❤\u{FE0F}"),
         (Key::DocketId, "#14"),
         (Key::Expected, "the # of rows in issue #12"),
         (Key::Expected, "\"a\" or \"b\""),

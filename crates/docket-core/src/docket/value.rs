@@ -67,6 +67,8 @@ pub(super) fn clean(key: Key, text: &str) -> (String, bool) {
         let unpadded = text.trim_end_matches([',', ';', ' ']);
         if let Some(inner) = QUOTES.iter().find_map(|&pair| inside(unpadded, pair)) {
             (text, quoted) = (inner, true);
+        } else if let Some(inner) = escaped_string(unpadded) {
+            return (single_spaced_unless_code(key, &inner), true);
         } else if let Some(inner) = without_emphasis(key, text).or_else(|| link_text(text)) {
             text = inner;
         }
@@ -77,8 +79,15 @@ pub(super) fn clean(key: Key, text: &str) -> (String, bool) {
 
 fn inside<'a>(text: &'a str, (open, close): (&str, &str)) -> Option<&'a str> {
     let inner = text.strip_prefix(open)?.strip_suffix(close)?;
-    // `"a" or "b"` is not one quotation, though `“it’s”` is, and so is `“-k "a"”`.
+    // `"a" or "b"` is not one quotation.
     (!inner.contains(close)).then(|| inner.trim())
+}
+
+/// A quoted value with quotes inside it, which JSON writes as `\"` and a spreadsheet as `""`.
+fn escaped_string(text: &str) -> Option<String> {
+    let inner = text.strip_prefix('"')?.strip_suffix('"')?;
+    let escape = ["\\\"", "\"\""].into_iter().find(|escape| !inner.replace(escape, "").contains('"'))?;
+    Some(inner.replace(escape, "\""))
 }
 
 fn code_span(text: &str) -> Option<&str> {

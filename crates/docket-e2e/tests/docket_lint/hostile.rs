@@ -16,6 +16,14 @@ fn nothing_is_not_a_docket() {
 }
 
 #[test]
+fn a_docket_is_never_judged_on_part_of_its_fields() {
+    let sandbox = desk();
+    let padding = "clerk: dev.b\n".repeat(100_000);
+    sandbox.write("docket.txt", sandbox.read("docket.txt") + &padding + "status: draft\n");
+    sandbox.sh("docket-lint docket.txt").exits(2).stderr_has("limit of 100000 lines");
+}
+
+#[test]
 fn a_long_line_is_shown_in_part() {
     let sandbox = desk();
     sandbox.write("docket.txt", sandbox.read("docket.txt").replace("scratch-2", &"é prod ".repeat(20_000)));

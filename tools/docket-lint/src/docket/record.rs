@@ -1,9 +1,9 @@
 //! A docket as the rules see it.
 
 use docket_cli::{Error, Result};
-use docket_core::docket::{Docket, FORMAT, Field, Key, Stage};
+use docket_core::docket::{Docket, FORMAT, Field, Key, LINE_LIMIT, Stage};
 
-use crate::placeholder::{is_placeholder, is_placeholder_result, words};
+use crate::placeholder::{has_gap, is_placeholder, is_placeholder_result, words};
 use crate::rule::{Finding, Rule, quote};
 use crate::source::Source;
 
@@ -30,6 +30,13 @@ impl<'a> Record<'a> {
                 "{name}:{line}: the format is {format}, and this release reads {FORMAT}"
             ))
             .hint("install a newer release of Docket"));
+        }
+        if let Some(line) = docket.unread_from {
+            return Err(Error::new(format!(
+                "{}:{line}: the fields run past the limit of {LINE_LIMIT} lines",
+                source.name
+            ))
+            .hint("keep the log in a file of its own, and give it to --log"));
         }
         Ok(Self { source, docket, purpose })
     }
@@ -92,6 +99,7 @@ pub fn holds_placeholder(field: &Field) -> bool {
         // A glob or a command can be all punctuation, or stand in brackets.
         Key::MayChange if field.value.contains('*') => false,
         Key::FirstCommand if field.value.starts_with('(') && field.value.contains(['&', ';']) => false,
+        Key::DocketId | Key::PracticeHost | Key::FirstCommand if has_gap(&field.value) => true,
         _ => is_placeholder(&field.value) || is_own_name(),
     }
 }

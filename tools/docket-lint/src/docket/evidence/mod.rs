@@ -47,10 +47,9 @@ impl Evidence {
             log: options.log.as_deref().map(Log::read).transpose()?,
             verdict: options.verdict.as_ref().map(Verdict::read).transpose()?,
             prompt: prompt.transpose()?,
-            wiki: wiki.map(|source| {
-                let docket = Docket::read(&source.text);
-                (source, docket)
-            }),
+            wiki: wiki
+                .map(|page| Record::read(&page, Purpose::Audit).map(|it| it.docket).map(|it| (page, it)))
+                .transpose()?,
             hosts: options.hosts.as_ref().map(Source::read).transpose()?,
         })
     }

@@ -37,8 +37,8 @@ pub fn check(record: &Record, findings: &mut Vec<Finding>) {
     let given = |key| {
         record.docket.all(key).filter(move |it| !(it.value.is_empty() || (may_wait && holds_placeholder(it))))
     };
-    if let Some(field) =
-        given(Key::SecretsPresent).find(|it| !it.value.trim_end_matches('.').eq_ignore_ascii_case("no"))
+    if let Some(field) = given(Key::SecretsPresent)
+        .find(|it| !it.value.trim_end_matches(['.', ',', ';']).eq_ignore_ascii_case("no"))
     {
         // Whoever answers this at length may have pasted the secret, in a shape that nothing recognises.
         let help = "take any secret out of the docket and the log, then write: secrets_present: no";

@@ -97,6 +97,12 @@ pub fn same_people(left: &str, right: &str) -> bool {
 
 /// For each person in a list, every name that they are given.
 fn people(value: &str) -> Vec<BTreeSet<String>> {
+    let as_list =
+        value.strip_prefix('[').and_then(|list| list.strip_suffix(']')).filter(|it| !it.contains(']'));
+    // `dev.a (with dev.b)` names two people, where `dev.a (covering for dev.b)` names one.
+    let notes = ["(with ", "(and ", "(paired with ", "(pairing with ", "(co-author ", "(co-author: "];
+    let value =
+        notes.iter().fold(as_list.unwrap_or(value).to_owned(), |value, note| value.replace(note, ", "));
     let (mut list, mut depth) = (String::new(), 0_usize);
     let mut characters = value.chars().peekable();
     while let Some(character) = characters.next() {
@@ -179,6 +185,8 @@ mod tests {
             "CORP\\dev.a",
             "dev.b and dev.a",
             "dev.b/dev.a",
+            "[dev.b, dev.a]",
+            "dev.b (with dev.a)",
             "@dev.b @dev.a",
             "[dev.a](https://example.com/dev.a), dev.c",
             "A, Dev",

@@ -103,6 +103,8 @@ pub fn check(record: &Record, findings: &mut Vec<Finding>) {
 fn invalid(record: &Record, field: &Field) -> Option<Finding> {
     let value = &*field.value;
     let wanted = match field.key {
+        // An issue form prints these for a choice that was not made.
+        Key::Status if matches!(value, "No response" | "None") => return None,
         Key::Status if Stage::read(value).is_none() => "draft, complete or closed",
         // In the other fields a placeholder means that there is nothing to say yet.
         _ if record.written(field.key).is_none() => return None,
