@@ -21,7 +21,7 @@ pub use value::spell;
 pub const FORMAT: &str = "docket/1";
 
 /// The most lines that may be fields, or close enough below one to be its value.
-pub const LINE_LIMIT: usize = 100_000;
+pub const LINE_LIMIT: usize = 20_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Docket {

@@ -18,9 +18,9 @@ fn nothing_is_not_a_docket() {
 #[test]
 fn a_docket_is_never_judged_on_part_of_its_fields() {
     let sandbox = desk();
-    let padding = "clerk: dev.b\n".repeat(100_000);
+    let padding = format!("clerk: dev.b\n\n{}", "x\n".repeat(199)).repeat(100);
     sandbox.write("docket.txt", sandbox.read("docket.txt") + &padding + "status: draft\n");
-    sandbox.sh("docket-lint docket.txt").exits(2).stderr_has("limit of 100000 lines");
+    sandbox.sh("docket-lint docket.txt").exits(2).stderr_has("limit of 20000 lines");
 }
 
 #[test]
