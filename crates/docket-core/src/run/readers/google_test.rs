@@ -247,3 +247,28 @@ fn last_words(text: &str) -> Option<&str> {
     let marker = if text.ends_with("' failed.") { "Assertion `" } else { "Check failed: " };
     text.contains(marker).then(|| text.find(marker).map(|at| &text[at..]))?
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::run::readers::account::account;
+
+    #[test]
+    fn visual_cpp_words_a_failure_as_a_compile_error() {
+        let log = r"[ RUN      ] Fee.Total
+C:\shop\fee_test.cc(8): error: Value of: IsFree()
+  Actual: false
+[  FAILED  ] Fee.Total
+[==========] 1 test from 1 test case ran.
+[  PASSED  ] 0 tests.";
+        assert_eq!(
+            account(log),
+            ["GoogleTest [] Finished 0/1/0", "Fee.Total: Value of: IsFree()\nActual: false"]
+        );
+    }
+
+    #[test]
+    fn cmocka_is_left_alone() {
+        let log = "[==========] tests: Running 1 test(s).\n[ RUN      ] test_total\n[  FAILED  ] test_total\n[==========] tests: 1 test(s) run.\n[  PASSED  ] 0 test(s).\n";
+        assert_eq!(account(log), [""; 0]);
+    }
+}

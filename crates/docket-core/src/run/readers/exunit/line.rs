@@ -76,8 +76,9 @@ pub(super) fn summary(text: &str) -> Option<Counts> {
         let passed = passed.parse::<u32>().ok()?;
         (passed, ran.parse::<u32>().ok()?.saturating_sub(passed))
     } else {
-        // Ruby's test-unit has much the same line, with its assertions counted too.
-        let failures = number("failure").filter(|_| number("assertion").is_none())?;
+        // Ruby's test-unit and Crystal have much the same line, with words that ExUnit never uses.
+        let is_foreign = ["assertion", "error", "example"].into_iter().any(|kind| number(kind).is_some());
+        let failures = number("failure").filter(|_| !is_foreign)?;
         let kinds = text.split(',').map_while(counted).take_while(|(_, words)| !words.starts_with("failure"));
         let total = kinds.fold(0, |total: u32, (number, _)| total.saturating_add(number));
         let excluded = if text.contains("excluded)") { 0 } else { deselected };
@@ -90,4 +91,38 @@ pub(super) fn summary(text: &str) -> Option<Counts> {
         deselected,
         ..Counts::default()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::run::readers::account::account;
+
+    #[test]
+    fn every_wording_of_the_summary_is_read() {
+        for (summary, totals) in [
+            ("1 doctest, 5 tests, 0 failures, 2 excluded, 1 skipped", "3/0/1"),
+            ("4 tests, 0 failures, 1 skipped (2 excluded)", "3/0/1"),
+            ("Result: 3 passed (1 doctest, 2 tests), 1 skipped, 2 excluded", "3/0/1"),
+            ("Result: 3/5 passed (1/1 doctest, 2/4 tests)", "3/2/0"),
+            ("Result: 0 tests, 2 excluded", "0/0/0"),
+        ] {
+            let log = format!("Running ExUnit with seed: 1\n...\nFinished in 0.1 seconds\n\n{summary}\n");
+            assert_eq!(account(&log), [format!("ExUnit [] Finished {totals}")], "{summary}");
+        }
+    }
+
+    #[test]
+    fn runners_with_like_summaries_are_left_alone() {
+        for summary in [
+            "3 tests, 5 assertions, 0 failures, 1 errors",
+            "3 tests, 1 failures",
+            "3 examples, 0 failures, 1 errors, 0 pending",
+        ] {
+            assert_eq!(
+                account(&format!("..E\n\nFinished in 0.1 seconds\n{summary}\n")),
+                [""; 0],
+                "{summary}"
+            );
+        }
+    }
 }

@@ -115,3 +115,25 @@ impl GoTest {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::run::readers::account::account;
+
+    #[test]
+    fn a_message_is_the_same_in_every_version() {
+        for output in [
+            "--- FAIL: TestFee (0.02 seconds)\n\tfee_test.go:9: got 4,\n\t\twant 3",
+            "=== RUN   TestFee\n    TestFee: fee_test.go:9: got 4,\n        want 3\n--- FAIL: TestFee (0.00s)",
+        ] {
+            let log = format!("{output}\nFAIL\nexit status 1\nFAIL\tshop\t0.151s\n");
+            assert_eq!(account(&log)[1..], ["shop.TestFee: got 4,\nwant 3"], "{output}");
+        }
+    }
+
+    #[test]
+    fn a_failure_stands_when_test_main_discards_it() {
+        let log = "=== RUN   TestFee\n--- FAIL: TestFee (0.00s)\nFAIL\nok  \tshop\t0.010s\n";
+        assert_eq!(account(log), ["go test [shop] Finished 0/1/0", "shop.TestFee: failed without a message"]);
+    }
+}

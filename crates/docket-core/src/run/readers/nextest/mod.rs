@@ -1,8 +1,10 @@
 //! cargo-nextest, which runs each test in a libtest process of its own and quotes that process's output.
 
-use super::rust_panic::Panics;
+mod output;
+
+use self::output::{Output, Stream, stream};
 use super::{Claim, Cue, Line, Reader, Runs, counted};
-use crate::run::{Counts, Ending, Name, Outcome, Reason, Run, Runner, Test};
+use crate::run::{Counts, Ending, Name, Outcome, Run, Runner, Test};
 
 const RUNNER: Runner = Runner { name: "cargo-nextest", verbose_flag: "--status-level pass" };
 
@@ -22,26 +24,6 @@ struct Session {
     margin: usize,
     was_interrupted: bool,
     output: Option<Output>,
-}
-
-/// What one attempt at a test printed.
-struct Output {
-    name: Name,
-    /// The signal or the timeout, for a test that did not simply fail.
-    death: Option<String>,
-    stream: Stream,
-    panics: Panics,
-    /// libtest's note that `should_panic` was disappointed.
-    notes: Panics,
-    last_line: String,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Stream {
-    None,
-    Stdout,
-    Notes,
-    Stderr,
 }
 
 impl Reader for Nextest {
@@ -150,7 +132,7 @@ impl Session {
             // With `--no-capture`, the output comes before the result.
             "START" => {
                 self.end_output();
-                self.output = Some(Output { stream: Stream::Stderr, ..Output::new(name, None) });
+                self.output.insert(Output::new(name, None)).stream = Stream::Stderr;
                 return;
             }
             _ if is_signal(word) => (Outcome::Failed, Some(format!("SIG{}", word.trim_start_matches("SIG")))),
@@ -221,64 +203,22 @@ fn is_signal(word: &str) -> bool {
             .contains(&word)
 }
 
-/// The heading `stderr ───`, which has also been `──── STDERR: name` and `--- TRY 1 STDERR: name ---`.
-fn stream(text: &str) -> Option<Stream> {
-    let inner = text.trim_matches(['─', '-', ' ']);
-    let word = inner.strip_prefix("TRY ").and_then(counted).map_or(inner, |(_, rest)| rest);
-    match word.split(':').next()? {
-        _ if inner.len() == text.len() => None,
-        "stdout" | "STDOUT" => Some(Stream::Stdout),
-        "stderr" | "STDERR" | "output" | "OUTPUT" => Some(Stream::Stderr),
-        _ => None,
-    }
-}
+#[cfg(test)]
+mod tests {
+    use crate::run::readers::account::account;
 
-impl Output {
-    fn new(name: Name, death: Option<String>) -> Self {
-        let (panics, notes, last_line) = Default::default();
-        Self { name, death, stream: Stream::None, panics, notes, last_line }
-    }
+    #[test]
+    fn early_versions_head_the_output_with_dashes() {
+        let log = "    Starting 2 tests across 1 binaries (1 skipped)
+        PASS [   0.002s]              shop tests::zero
+        FAIL [   0.003s]              shop tests::total
 
-    fn read(&mut self, text: &str) {
-        let is_frame = matches!(text, "" | "FAILED" | "running 1 test")
-            || text.bytes().all(|it| it == b'-') && text.len() == 12
-            || ["────────────", "(test ", "test result: ", "warning: "].iter().any(|it| text.starts_with(it));
-        if let Some(stream) = stream(text) {
-            self.stream = stream;
-        } else if self.stream == Stream::None || is_frame {
-        } else if text == "failures:" {
-            self.stream = Stream::Stdout;
-        } else if text.starts_with("---- ") && text.ends_with(" stdout ----") {
-            self.stream = Stream::Notes;
-        } else if self.stream == Stream::Notes {
-            self.notes.read(text);
-        } else if self.stream == Stream::Stderr {
-            // Where the streams are one, libtest's `test name ... ` can come in front.
-            let text =
-                text.strip_prefix("test ").and_then(|it| it.split_once(" ...")).map_or(text, |it| it.1);
-            if text != " FAILED" {
-                self.panics.read(text);
-                text.clone_into(&mut self.last_line);
-            }
-        }
-    }
+--- STDERR:              shop tests::total ---
+thread 'main' panicked at 'got 4', src/lib.rs:9:5
 
-    fn into_reason(self) -> Reason {
-        let parts = [self.panics.finish(), self.notes.finish()];
-        let mut parts = parts.into_iter().filter(|part| *part != Reason::unseen());
-        let mut printed = parts.next().unwrap_or_else(|| Reason::new(&self.last_line));
-        parts.for_each(|notes| notes.message().lines().for_each(|text| printed.push(text)));
-        match self.death {
-            Some(death) => {
-                let mut reason = Reason::new(&death);
-                // How far a test gets before it is stopped is chance.
-                if death.starts_with("SIG") {
-                    printed.message().lines().for_each(|text| reason.push_detail("output", text));
-                }
-                reason
-            }
-            None if printed.is_empty() => Reason::unseen(),
-            None => printed,
-        }
+------------
+     Summary [   0.004s] 2 tests run: 1 passed, 1 failed, 1 skipped
+error: test run failed";
+        assert_eq!(account(log), ["cargo-nextest [] Finished 1/1/1", "shop::tests::total: got 4"]);
     }
 }

@@ -1,0 +1,87 @@
+//! The output of one test's process, as nextest quotes it.
+
+use crate::run::readers::counted;
+use crate::run::readers::rust_panic::Panics;
+use crate::run::{Name, Reason};
+
+/// What one attempt at a test printed.
+pub(super) struct Output {
+    pub(super) name: Name,
+    /// The signal or the timeout, for a test that did not simply fail.
+    pub(super) death: Option<String>,
+    pub(super) stream: Stream,
+    panics: Panics,
+    /// libtest's note that `should_panic` was disappointed.
+    notes: Panics,
+    last_line: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stream {
+    None,
+    Stdout,
+    Notes,
+    Stderr,
+}
+
+/// The heading `stderr ───`, which has also been `──── STDERR: name` and `--- TRY 1 STDERR: name ---`.
+pub(super) fn stream(text: &str) -> Option<Stream> {
+    let inner = text.trim_matches(['─', '-', ' ']);
+    let word = inner.strip_prefix("TRY ").and_then(counted).map_or(inner, |(_, rest)| rest);
+    match word.split(':').next()? {
+        _ if inner.len() == text.len() => None,
+        "stdout" | "STDOUT" => Some(Stream::Stdout),
+        "stderr" | "STDERR" | "output" | "OUTPUT" => Some(Stream::Stderr),
+        _ => None,
+    }
+}
+
+impl Output {
+    pub(super) fn new(name: Name, death: Option<String>) -> Self {
+        let (panics, notes, last_line) = Default::default();
+        Self { name, death, stream: Stream::None, panics, notes, last_line }
+    }
+
+    pub(super) fn read(&mut self, text: &str) {
+        let is_frame = matches!(text, "" | "FAILED" | "running 1 test")
+            || text.bytes().all(|it| it == b'-') && text.len() == 12
+            || ["────────────", "(test ", "test result: ", "warning: "].iter().any(|it| text.starts_with(it));
+        if let Some(stream) = stream(text) {
+            self.stream = stream;
+        } else if self.stream == Stream::None || is_frame {
+        } else if text == "failures:" {
+            self.stream = Stream::Stdout;
+        } else if text.starts_with("---- ") && text.ends_with(" stdout ----") {
+            self.stream = Stream::Notes;
+        } else if self.stream == Stream::Notes {
+            self.notes.read(text);
+        } else if self.stream == Stream::Stderr {
+            // Where the streams are one, libtest's `test name ... ` can come in front.
+            let text =
+                text.strip_prefix("test ").and_then(|it| it.split_once(" ...")).map_or(text, |it| it.1);
+            if text != " FAILED" {
+                self.panics.read(text);
+                text.clone_into(&mut self.last_line);
+            }
+        }
+    }
+
+    pub(super) fn into_reason(self) -> Reason {
+        let parts = [self.panics.finish(), self.notes.finish()];
+        let mut parts = parts.into_iter().filter(|part| *part != Reason::unseen());
+        let mut printed = parts.next().unwrap_or_else(|| Reason::new(&self.last_line));
+        parts.for_each(|notes| notes.message().lines().for_each(|text| printed.push(text)));
+        match self.death {
+            Some(death) => {
+                let mut reason = Reason::new(&death);
+                // How far a test gets before it is stopped is chance.
+                if death.starts_with("SIG") {
+                    printed.message().lines().for_each(|text| reason.push_detail("output", text));
+                }
+                reason
+            }
+            None if printed.is_empty() => Reason::unseen(),
+            None => printed,
+        }
+    }
+}
