@@ -73,8 +73,10 @@ pub(super) fn is_class_name(text: &str) -> bool {
 
 /// The package is the scope, since some reporters and versions leave it out.
 pub(super) fn test_name(class: &str, separator: &str, method: &str) -> Name {
-    let (package, class) = class.rsplit_once('.').filter(|_| is_class_name(class)).unwrap_or(("", class));
-    Name::within(package, ".", &[class, separator, method].concat())
+    match class.rsplit_once('.').filter(|_| is_class_name(class)) {
+        Some((package, class)) => Name::within(package, ".", &[class, separator, method].concat()),
+        None => Name::new(&[class, separator, method].concat()),
+    }
 }
 
 /// The made-up tests under which JUnit and Gradle report a failure of the class itself.

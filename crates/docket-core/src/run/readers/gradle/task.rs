@@ -76,7 +76,7 @@ impl Event {
         while let Some((_, rest)) = path.starts_with("Gradle ").then(|| path.split_once(" > ")).flatten() {
             (path, is_in_suite) = (rest, true);
         }
-        let name = match path.split_once(" > ") {
+        let name = match split_class(path) {
             Some((class, method)) => java::test_name(class, " > ", method),
             None if is_in_suite || (java::is_class_name(path) && path.contains('.')) => Name::new(path),
             None => return None,
@@ -88,6 +88,12 @@ impl Event {
         let (class, method) = self.name.title().rsplit_once(" > ")?;
         Some((java::class_failure(method)?, class))
     }
+}
+
+/// Splits at the first ` > `. A search for one character needs no setting up, and this is on every test's path.
+fn split_class(path: &str) -> Option<(&str, &str)> {
+    path.match_indices('>')
+        .find_map(|(at, _)| path[..at].strip_suffix(' ').zip(path[at + 1..].strip_prefix(' ')))
 }
 
 /// `13 tests completed, 5 failed, 1 skipped`, which is printed only when some failed.

@@ -30,8 +30,8 @@ impl Defects {
         if let Some((section, all)) = heading(line.text).filter(|_| is_list_whole && is_set_off()) {
             (self.list, self.is_in_entry) = (Some((section, 0, all)), false);
         } else if let Some((section, seen, all)) = &mut self.list
-            && let Some((number, title)) = line.text.split_once(") ")
             && *seen < *all
+            && let Some((number, title)) = line.text.split_once(") ")
             && number.parse() == Ok(*seen + 1)
             && (title.contains("::") || !title.contains(' '))
         {

@@ -23,15 +23,19 @@ impl Fatal {
             "Cannot open bootstrap",
             "Test file \"",
         ];
+        // Nearly every line of a run comes here.
+        if !line.starts_with(|it: char| it == '.' || it.is_ascii_uppercase()) {
+            return None;
+        }
         // It is printed wherever the progress line had got to.
         let start = line.trim_start_matches(['.', 'E', 'S', 'I', 'R', 'W', 'D', 'N']).trim_start_matches('F');
         let is_fatal = ["PHP Fatal error: ", "PHP Parse error: ", "atal error: ", "Parse error: "]
             .iter()
             .any(|it| start.starts_with(it));
-        let message = match line.split_once(" error: ") {
-            Some((_, message)) if is_fatal => message,
-            _ if is_after_banner && REFUSALS.iter().any(|it| line.starts_with(it)) => line,
-            _ => return None,
+        let message = if is_fatal {
+            line.split_once(" error: ")?.1
+        } else {
+            Some(line).filter(|_| is_after_banner && REFUSALS.iter().any(|it| line.starts_with(it)))?
         };
         Some(Self {
             reason: Reason::new(without_line_number(message)),

@@ -62,7 +62,7 @@ impl Listing {
             "↩" | "→" | "∅" | "☢" => Outcome::Skipped,
             _ => return false,
         };
-        if let Some(class) = line.recent.iter().next().and_then(class_of) {
+        if let Some(class) = line.recent.iter().next().filter(|it| !it.starts_with(' ')).and_then(class_of) {
             self.class = class;
         }
         self.add(Name::within(&self.class, "::", &method_of(sentence)), outcome, false);
@@ -140,11 +140,11 @@ impl Listing {
     pub(super) fn add_to(mut self, run: &mut Run, has_any_failed: bool) {
         self.end_failure();
         let takes_failures = has_any_failed && run.failing().next().is_none() && run.errors.is_empty();
-        for (name, test) in self.run.tests {
-            if test.counts.failed == 0 || takes_failures {
-                run.tests.entry(name).or_insert(test);
-            }
+        if !takes_failures {
+            self.run.tests.retain(|_, test| test.counts.failed == 0);
         }
+        let listed = std::mem::replace(&mut run.tests, self.run.tests);
+        run.tests.extend(listed);
     }
 }
 
@@ -169,7 +169,24 @@ fn method_of(sentence: &str) -> String {
         .map(|it| it.trim_end().trim_end_matches(|it: char| it.is_ascii_digit() || it == '.'))
         .filter(|it| it.ends_with(" [") || it.ends_with("  "));
     let sentence = untimed.map_or(sentence, |it| it.trim_end_matches([' ', '[']));
-    let (words, data_set) = match sentence.split_once(" with data set ") {
+    let (words, data_set) =
+        if sentence.contains(" with ") { split_data_set(sentence) } else { (sentence, String::new()) };
+    if !words.bytes().all(|it| it.is_ascii_alphanumeric() || it == b' ') {
+        return sentence.into();
+    }
+    let mut method = String::with_capacity("test".len() + sentence.len());
+    method.push_str("test");
+    for word in words.split_ascii_whitespace() {
+        let start = method.len();
+        method.push_str(word);
+        method[start..=start].make_ascii_uppercase();
+    }
+    method + &data_set
+}
+
+/// The words of a sentence, and its data set as the other reporters spell it.
+fn split_data_set(sentence: &str) -> (&str, String) {
+    match sentence.split_once(" with data set ") {
         Some((words, set)) if set.starts_with(['#', '"']) => (words, format!(" with data set {set}")),
         Some((words, number)) => (words, format!(" with data set #{number}")),
         // In colour, a named set has dots for its spaces.
@@ -177,15 +194,7 @@ fn method_of(sentence: &str) -> String {
             Some((words, set)) => (words, format!(" with data set \"{}\"", set.replace('·', " "))),
             None => (sentence, String::new()),
         },
-    };
-    if !words.chars().all(|it| it.is_ascii_alphanumeric() || it == ' ') {
-        return sentence.into();
     }
-    let mut method = String::from("test");
-    for word in words.split_ascii_whitespace() {
-        method.extend([&word[..1].to_ascii_uppercase(), &word[1..]]);
-    }
-    method + &data_set
 }
 
 /// The diff that the other reporters show, exactly so where the values differ in one place.
