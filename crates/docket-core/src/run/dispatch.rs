@@ -4,6 +4,7 @@
 //! found inside it was printed by its tests, and is dropped.
 
 use std::collections::HashSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::fast::FixedState;
@@ -26,7 +27,10 @@ pub(super) struct Runs {
     distinct: HashSet<Arc<Run>, FixedState>,
     /// The line where the reader at work took up its claim.
     claimed_at: u64,
+    /// The number of the present line.
+    line: u64,
     closed: bool,
+    closed_before_line: bool,
 }
 
 impl Runs {
@@ -37,6 +41,14 @@ impl Runs {
             self.closed = true;
         }
         self.add(run);
+    }
+
+    /// Like `close`, for a run whose end shows only in the line after it. That line may start another's.
+    pub(super) fn close_before_line(&mut self, run: Run) {
+        let on_this_line = self.found.split_off(self.found.partition_point(|(start, _)| *start < self.line));
+        self.close(run);
+        self.found.extend(on_this_line);
+        self.closed_before_line = std::mem::take(&mut self.closed);
     }
 
     /// Adds a run that cannot have printed another: a build error, a cached or skipped target.
@@ -94,7 +106,8 @@ impl Dispatcher {
             "" => self.cued_by_empty,
             trimmed => self.starts.find(trimmed.bytes()) | self.ends.find(trimmed.bytes().rev()),
         };
-        let mut closed = None;
+        let (mut closed, mut closed_before) = (None, None);
+        self.runs.line = number;
         for index in members(self.claiming | cued) {
             let (bit, (reader, claimed_at)) = (1 << index, &mut self.readers[index]);
             if self.claiming & bit == 0 {
@@ -108,22 +121,30 @@ impl Dispatcher {
                 closed = Some((index, std::mem::replace(claimed_at, number + 1)));
                 break;
             }
+            if std::mem::take(&mut self.runs.closed_before_line) {
+                closed_before = Some((index, std::mem::replace(claimed_at, number)));
+                self.unclaimed.restart_at(number);
+            }
         }
         match closed {
             Some((owner, start)) => {
-                self.dismiss_others(owner, start);
+                self.dismiss_others(owner, start..u64::MAX);
                 self.unclaimed.restart_at(number + 1);
             }
             None if self.sure == 0 => self.unclaimed.read(&line),
             None => {}
         }
+        if let Some((owner, start)) = closed_before {
+            self.dismiss_others(owner, start..number);
+        }
         self.recent.push(text);
     }
 
     /// Ends the claims that were only guesses, or that began inside the run that has just closed.
-    fn dismiss_others(&mut self, owner: usize, start: u64) {
+    fn dismiss_others(&mut self, owner: usize, run: Range<u64>) {
         for index in members(self.claiming & !(1 << owner)) {
-            if self.sure & (1 << index) == 0 || self.readers[index].1 >= start {
+            let start = self.readers[index].1;
+            if start < run.end && (self.sure & (1 << index) == 0 || start >= run.start) {
                 self.readers[index].0 = READERS[index]();
                 self.claiming &= !(1 << index);
                 self.sure &= !(1 << index);
@@ -142,7 +163,7 @@ impl Dispatcher {
             reader.finish(&mut self.runs);
             self.claiming &= !(1 << index);
             if std::mem::take(&mut self.runs.closed) {
-                self.dismiss_others(index, self.runs.claimed_at);
+                self.dismiss_others(index, self.runs.claimed_at..u64::MAX);
             }
         }
         (self.runs.found.into_iter().map(|(_, run)| run).collect(), self.unclaimed.finish(&self.recent))
