@@ -99,6 +99,8 @@ fn labelled(line: &str) -> Option<&str> {
     };
     match start[at] {
         // `app-1  | `, from Docker Compose.
+        // Vitest's `stdout | FILE` only looks like it.
+        b'|' if matches!(label, "stdout " | "stderr ") => None,
         b'|' => after_space(rest).filter(|_| label.ends_with(' ') && is_name(label.trim_ascii_end())),
         // `JOB<TAB>STEP<TAB>TIME `, from `gh run view --log`.
         b'\t' => {
