@@ -188,6 +188,8 @@ pub(super) fn is_final_error(line: &str) -> bool {
     first_word.ends_with("Error")
         || first_word.ends_with("Exception")
         || matches!(first_word, "FAIL" | "FAILED")
+// Node.js signs off with its version only when it dies of an uncaught error.
+|| line.starts_with("Node.js v")
         || starts_with_any(
             line,
             &["error: ", "error[", "ERROR: ", "fatal: ", "npm ERR!", "npm error", "ninja: build stopped"],
