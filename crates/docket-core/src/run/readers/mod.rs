@@ -2,6 +2,8 @@
 
 #[cfg(test)]
 mod account;
+mod bats;
+mod block;
 mod cargo_test;
 mod ctest;
 mod exunit;
@@ -9,8 +11,12 @@ mod go_test;
 mod google_test;
 mod gradle;
 mod java;
+mod javascript;
+mod jest;
 mod junit_xml;
+mod mocha;
 mod nextest;
+mod node_test;
 mod phpunit;
 mod pytest;
 mod python;
@@ -18,7 +24,9 @@ mod rspec;
 mod rust_panic;
 mod rustc;
 mod surefire;
+mod tap;
 mod unittest;
+mod vitest;
 
 pub(super) use self::junit_xml::Report;
 use super::dispatch::Runs;
@@ -26,6 +34,8 @@ use super::lines::Line;
 
 /// Where two readers could close a run on the same line, the earlier one gets it.
 pub(super) const READERS: &[fn() -> Box<dyn Reader>] = &[
+    // Its `1 skipped in 2 seconds` is also how an old pytest ends.
+    new::<bats::Bats>,
     new::<pytest::Pytest>,
     new::<unittest::Unittest>,
     new::<cargo_test::CargoTest>,
@@ -39,6 +49,12 @@ pub(super) const READERS: &[fn() -> Box<dyn Reader>] = &[
     new::<google_test::GoogleTest>,
     new::<rspec::RSpec>,
     new::<exunit::ExUnit>,
+    new::<jest::Jest>,
+    new::<vitest::Vitest>,
+    new::<mocha::Mocha>,
+    new::<mocha::MochaJson>,
+    new::<node_test::NodeTest>,
+    new::<tap::Tap>,
 ];
 
 fn new<R: Reader + Default + 'static>() -> Box<dyn Reader> {

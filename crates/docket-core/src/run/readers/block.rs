@@ -1,0 +1,40 @@
+//! The lines of one failure, held until all of them are in.
+
+use crate::run::Reason;
+use crate::run::reason::Overflow;
+
+/// How much is held. The rest is folded into a hash, so that it still tells two failures apart.
+const LIMIT: usize = 64 * 1024;
+
+#[derive(Default)]
+pub(super) struct Block {
+    text: String,
+    overflow: Option<Overflow>,
+}
+
+impl Block {
+    pub(super) fn push(&mut self, line: &str) {
+        if self.text.len() < LIMIT {
+            self.text.extend([line, "\n"]);
+        } else if !super::javascript::is_frame(line) {
+            self.overflow.get_or_insert_default().add(line.trim().as_bytes());
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    pub(super) fn lines(&self) -> std::str::Lines<'_> {
+        self.text.lines()
+    }
+
+    /// The reason that `read` finds in the lines.
+    pub(super) fn reason(&self, read: impl FnOnce(&[&str]) -> Reason) -> Reason {
+        let mut reason = read(&self.lines().collect::<Vec<_>>());
+        if let Some(Overflow(hash)) = self.overflow {
+            reason.push(&format!("[long message n{hash}]"));
+        }
+        reason
+    }
+}

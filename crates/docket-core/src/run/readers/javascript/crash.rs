@@ -1,0 +1,51 @@
+//! The report that Node.js prints as it dies of an uncaught error.
+
+use super::{is_frame, without_stack};
+use crate::run::lines::Recent;
+use crate::run::readers::block::Block;
+use crate::run::{Ending, ErrorKind, Reason, Run};
+
+/// Watches the lines that are not a runner's own. A runner that goes on afterwards starts a new one.
+#[derive(Default)]
+pub(in crate::run::readers) struct Crash {
+    report: Option<Block>,
+    has_stack: bool,
+    is_over: bool,
+}
+
+impl Crash {
+    pub(in crate::run::readers) fn read(&mut self, line: &str, recent: &Recent) {
+        // The report opens with a place, the code there, and a caret, which is blank at the end of a file.
+        let is_caret = line.trim_ascii_start().bytes().all(|it| it == b'^');
+        if is_caret && recent.iter().nth(1).is_some_and(is_place) {
+            *self = Self { report: Some(Block::default()), ..Self::default() };
+        } else if let Some(report) = self.report.as_mut().filter(|_| !self.is_over) {
+            self.has_stack |= is_frame(line);
+            self.is_over = line.starts_with("Node.js v") || (self.has_stack && !is_frame(line));
+            if !self.is_over && !line.starts_with("(Use `node --trace-") {
+                report.push(line);
+            }
+        }
+    }
+
+    pub(in crate::run::readers) fn take(&mut self) -> Option<Reason> {
+        let Self { report, is_over, .. } = std::mem::take(self);
+        Some(report.filter(|_| is_over)?.reason(|lines| without_stack(lines).into_iter().collect()))
+    }
+
+    /// Ends a run that is cut off because the process died.
+    pub(in crate::run::readers) fn stop(&mut self, run: &mut Run) {
+        let Some(reason) = self.take().filter(|_| run.ending == Ending::CutOff) else { return };
+        match run.running.take() {
+            Some(name) => run.explain(name, reason),
+            None => run.add_error(ErrorKind::Other, "", reason),
+        }
+        run.ending = Ending::StoppedEarly;
+    }
+}
+
+/// `/home/dev/shop/cart.js:7` or `node:internal/modules/cjs/loader:1210`.
+fn is_place(line: &str) -> bool {
+    let path = line.trim_end_matches(|it: char| it.is_ascii_digit());
+    path.len() < line.len() && path.ends_with(':') && path.contains(['/', '\\', '_']) && !is_frame(line)
+}

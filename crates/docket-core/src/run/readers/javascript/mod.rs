@@ -1,0 +1,69 @@
+//! What the JavaScript runners have in common.
+
+mod crash;
+mod stack;
+
+pub(super) use crash::Crash;
+pub(super) use stack::{is_frame, thrown, without_stack};
+
+use crate::run::ErrorKind;
+
+/// The titles of the suites around a test, in a listing that shows nesting by indentation.
+#[derive(Default)]
+pub(super) struct Outline {
+    /// The titles, joined.
+    path: String,
+    /// The indentation of each title, and the length of the path before it.
+    levels: Vec<(usize, usize)>,
+}
+
+impl Outline {
+    pub(super) fn enter(&mut self, indent: usize, separator: &str, title: &str) {
+        self.around(indent);
+        self.levels.push((indent, self.path.len()));
+        self.path.extend([if self.path.is_empty() { "" } else { separator }, title]);
+    }
+
+    /// Leaves the suites that a line with this indentation is outside of, and gives the others.
+    pub(super) fn around(&mut self, indent: usize) -> &str {
+        while let Some((_, length)) = self.levels.pop_if(|(level, _)| *level >= indent) {
+            self.path.truncate(length);
+        }
+        &self.path
+    }
+
+    pub(super) fn depth(&self) -> usize {
+        self.levels.len()
+    }
+}
+
+pub(super) fn indent(line: &str) -> usize {
+    line.len() - line.trim_ascii_start().len()
+}
+
+/// `15ms`, `15 ms`, `1.5s` or `2m`.
+pub(super) fn is_duration(text: &str) -> bool {
+    let unit = text.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.');
+    unit.len() < text.len() && matches!(unit.trim_ascii_start(), "ms" | "s" | "m" | "h")
+}
+
+/// The title and the duration in `adds up (15 ms)`.
+pub(super) fn split_duration(text: &str) -> (&str, Option<&str>) {
+    let timed = || {
+        let (title, duration) = text.strip_suffix(')')?.rsplit_once('(')?;
+        Some((title.strip_suffix(' ')?, Some(duration))).filter(|_| is_duration(duration))
+    };
+    timed().unwrap_or((text, None))
+}
+
+pub(super) fn is_script(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, extension)| {
+        matches!(extension, "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" | "vue" | "coffee")
+    })
+}
+
+/// Jest and Vitest word a failed tear-down as they do a file that did not load. Only the code excerpt shows
+/// that no test was kept from running.
+pub(super) fn suite_error_kind<'a>(mut lines: impl Iterator<Item = &'a str>) -> ErrorKind {
+    if lines.any(|line| line.contains("afterAll(")) { ErrorKind::Other } else { ErrorKind::Load }
+}

@@ -1,0 +1,77 @@
+//! Telling an error's own words from the stack frames and code excerpts around them.
+
+use crate::run::Reason;
+
+/// The reason in a printed error. A line for which `detail` names a kind starts a detail of that kind.
+pub(in crate::run::readers) fn thrown(lines: &[&str], detail: fn(&str) -> Option<&'static str>) -> Reason {
+    let (mut reason, mut kind) = (Reason::default(), None);
+    for line in without_stack(lines) {
+        kind = detail(line).filter(|_| !reason.is_empty()).or(kind);
+        match kind {
+            Some(kind) => reason.push_detail(kind, line),
+            None => reason.push(line),
+        }
+    }
+    reason
+}
+
+/// The lines that say something, trimmed.
+pub(in crate::run::readers) fn without_stack<'a>(lines: &[&'a str]) -> Vec<&'a str> {
+    let lines: Vec<_> = lines.iter().map(|line| line.trim()).collect();
+    let mut kept = Vec::new();
+    let (mut after_frame, mut in_require_stack) = (false, false);
+    for group in lines.chunk_by(|line, next| code(line).is_some() && code(next).is_some()) {
+        let first = group[0];
+        // A table in a message can look like an excerpt too, but nothing points into it.
+        let is_excerpt = code(first).is_some() && (after_frame || group.iter().any(|line| is_pointer(line)));
+        let is_module = super::is_script(first) || first.starts_with("- ");
+        in_require_stack = first == "Require stack:" || (in_require_stack && is_module);
+        after_frame = is_frame(first);
+        if !(first.is_empty() || after_frame || is_excerpt || in_require_stack) {
+            kept.extend(group);
+        }
+    }
+    kept
+}
+
+/// `at total (src/cart.js:3:9)`, or Vitest's `❯ total src/cart.js:3:9`.
+pub(in crate::run::readers) fn is_frame(line: &str) -> bool {
+    let line = line.trim_ascii_start();
+    let Some(place) = line.strip_prefix("at ") else {
+        return line.starts_with("❯ ") || line.ends_with(" lines matching cause stack trace ...");
+    };
+    let place = place.trim_end_matches([' ', '{', ',']).trim_end_matches(')');
+    let unnumbered = place.trim_end_matches(|it: char| it.is_ascii_digit());
+    let is_clock = place.starts_with(|it: char| it.is_ascii_digit());
+    !is_clock && [":", "<anonymous>", "(native", "(index "].iter().any(|end| unnumbered.ends_with(end))
+}
+
+/// What follows the gutter in `> 9 | code`, `9| code` or `| ^`.
+fn code(line: &str) -> Option<&str> {
+    line.trim_start_matches(|it: char| it.is_ascii_digit() || it == '>' || it == ' ').strip_prefix('|')
+}
+
+fn is_pointer(line: &str) -> bool {
+    line.starts_with('>') || code(line).is_some_and(|code| code.trim_start().starts_with('^'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn frames_and_excerpts_go() {
+        let text = "Error: no rate\n  8 | a\n> 9 | b\n    | ^\n at f (a.js:9:1)\n at Array.map (<anonymous>) {\n\
+                    ❯ a.js:1:1\n 1| c\nRequire stack:\n- /a.js\nNumber of calls: 2";
+        assert_eq!(
+            without_stack(&text.lines().collect::<Vec<_>>()),
+            ["Error: no rate", "Number of calls: 2"]
+        );
+    }
+
+    #[test]
+    fn words_that_only_resemble_them_stay() {
+        let lines = ["at least 3", "at 12:30:45", "at most (3)", "1 | apples | 3.00", "2 | pears | 1.50"];
+        assert_eq!(without_stack(&lines), lines);
+    }
+}

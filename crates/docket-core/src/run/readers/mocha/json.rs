@@ -1,0 +1,105 @@
+//! Mocha's JSON reporter. It is read by its fixed indentation, since what tests print surrounds it.
+
+use super::{RUNNER, blame, reason};
+use crate::run::readers::{Claim, Cue, Line, Reader, Runs};
+use crate::run::{Ending, Name, Outcome, Reason, Run};
+
+#[derive(Default)]
+pub(in crate::run::readers) struct MochaJson(Option<Report>);
+
+struct Report {
+    run: Run,
+    /// Mocha's totals have a field that other programs' `stats` lack.
+    is_sure: bool,
+    /// What became of the tests in the array that is being read.
+    outcome: Option<Outcome>,
+    entry: Entry,
+}
+
+#[derive(Default)]
+struct Entry {
+    title: String,
+    full_title: String,
+    stack: String,
+    message: String,
+    values: Vec<String>,
+}
+
+impl Reader for MochaJson {
+    fn cues(&self) -> &'static [Cue] {
+        &[Cue::Start("\"stats\": {")]
+    }
+
+    fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
+        let Some(report) = &mut self.0 else {
+            let (run, entry) = (Run::new(&RUNNER), Entry::default());
+            self.0 = (line.text == "  \"stats\": {").then_some(Report {
+                run,
+                is_sure: false,
+                outcome: None,
+                entry,
+            });
+            return if self.0.is_some() { Claim::Maybe } else { Claim::None };
+        };
+        if line.indent() == 0 {
+            if line.text.starts_with('}') {
+                report.run.ending = Ending::Finished;
+            }
+            self.finish(runs);
+            return Claim::None;
+        }
+        report.read(line);
+        if report.is_sure { Claim::Sure } else { Claim::Maybe }
+    }
+
+    fn finish(&mut self, runs: &mut Runs) {
+        if let Some(report) = self.0.take().filter(|report| report.is_sure) {
+            runs.close(report.run);
+        }
+    }
+}
+
+impl Report {
+    fn read(&mut self, line: &Line<'_>) {
+        let text = line.trimmed.trim_end_matches(',');
+        let (key, value) = text.split_once(": ").unwrap_or((text, ""));
+        let string = || serde_json::from_str(value).unwrap_or_else(|_| value.to_owned());
+        match (line.indent(), key.trim_matches('"')) {
+            (2, "passes") => self.outcome = Some(Outcome::Passed),
+            (2, "failures") => self.outcome = Some(Outcome::Failed),
+            (2, "pending") => self.outcome = Some(Outcome::Skipped),
+            (2, _) => self.outcome = None,
+            (4, "passes") => {
+                self.is_sure = line.recent.iter().nth(1).is_some_and(|it| it.starts_with("    \"suites\": "));
+                self.run.counts.get_or_insert_default();
+            }
+            _ if self.outcome.is_none() => {}
+            (4, "}") => self.end_entry(),
+            (6, "title") => self.entry.title = string(),
+            (6, "fullTitle") => self.entry.full_title = string(),
+            (8, "stack") => self.entry.stack = string(),
+            (8, "message") => self.entry.message = string(),
+            (8, "actual" | "expected") if self.entry.values.len() < 2 => self.entry.values.push(text.into()),
+            _ => {}
+        }
+    }
+
+    fn end_entry(&mut self) {
+        let Entry { title, full_title, stack, message, values } = std::mem::take(&mut self.entry);
+        let suites = full_title.strip_suffix(&title).unwrap_or_default().trim_end();
+        let name = Name::within(suites, " ", &title);
+        match self.outcome {
+            Some(Outcome::Failed) => {
+                let text = if stack.is_empty() { message } else { stack };
+                let mut reason: Reason = reason(&text.lines().collect::<Vec<_>>());
+                values.iter().for_each(|value| reason.push_detail("JSON values", value));
+                blame(&mut self.run, name, reason);
+            }
+            Some(outcome) => {
+                self.run.record(name, outcome);
+                self.run.counts.get_or_insert_default().add(outcome, 1);
+            }
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! One wording for an error that the spec reporter inspects and the TAP reporter puts in YAML.
+
+use crate::run::Reason;
+use crate::run::readers::javascript::{indent, is_frame, without_stack};
+
+/// An assertion's `actual` or `expected`, which a custom message leaves out.
+pub(in crate::run::readers) struct Value<'a> {
+    pub(in crate::run::readers) key: &'a str,
+    /// What follows the key on its line, then any further lines.
+    pub(in crate::run::readers) lines: Vec<&'a str>,
+}
+
+/// Reporters print plain values alike, and others each in its own `notation`.
+pub(in crate::run::readers) fn reason(
+    message: &[&str],
+    values: &[Value<'_>],
+    notation: &'static str,
+) -> Reason {
+    let mut lines = without_stack(message).into_iter();
+    let mut reason =
+        Reason::new(lines.next().map_or("", |first| first.strip_prefix("Error: ").unwrap_or(first)));
+    lines.for_each(|line| reason.push(line));
+    for key in ["actual", "expected"] {
+        match values.iter().find(|value| value.key == key).map(|value| &value.lines[..]) {
+            Some([plain]) if is_plain(plain) => reason.push_detail(key, &format!("{key}: {plain}")),
+            Some(lines) => {
+                reason.push_detail(key, &format!("{key}: (below)"));
+                without_stack(lines).iter().for_each(|line| reason.push_detail(notation, line));
+            }
+            None => {}
+        }
+    }
+    reason
+}
+
+fn is_plain(value: &str) -> bool {
+    (value.starts_with(['\'', '"', '`']) && !value.contains("\\n"))
+        || matches!(value, "true" | "false")
+        || value.parse::<f64>().is_ok()
+}
+
+/// `AssertionError [ERR_ASSERTION]: message`, frames, and properties between braces.
+pub(super) fn inspected(lines: &[&str]) -> Reason {
+    let lines = &lines[lines.iter().take_while(|line| line.is_empty()).count()..];
+    let Some(first) = lines.first() else { return Reason::default() };
+    let margin = indent(first);
+    let opens_properties = |line: &&str| line.ends_with(" {") && indent(line) == margin + 4 && is_frame(line);
+    let (message, properties) =
+        lines.split_at(lines.iter().position(opens_properties).unwrap_or(lines.len()));
+    let first = heading(first.trim());
+    let message: Vec<_> = std::iter::once(first.as_str()).chain(message.iter().skip(1).copied()).collect();
+
+    let properties = properties.get(1..).unwrap_or_default();
+    let properties =
+        &properties[..properties.iter().take_while(|it| it.is_empty() || indent(it) > margin).count()];
+    if !properties.iter().any(|line| line.trim().starts_with("code: 'ERR_ASSERTION'")) {
+        let mut reason = reason(&message, &[], "");
+        without_stack(properties).iter().for_each(|line| reason.push_detail("properties", line));
+        return reason;
+    }
+    let is_inner = |line: &str| indent(line) != margin + 2 || !line.contains(": ");
+    let values: Vec<_> = properties.chunk_by(|_, next| is_inner(next)).filter_map(value).collect();
+    reason(&message, &values, "inspected values")
+}
+
+fn value<'a>(lines: &[&'a str]) -> Option<Value<'a>> {
+    let (key, first) = lines.first()?.trim().split_once(": ")?;
+    let lines = std::iter::once(first).chain(lines[1..].iter().copied());
+    Some(Value { key, lines: lines.map(|line| line.trim_end_matches(',')).collect() })
+}
+
+/// The first line without its `[CODE]`, or without the quotes around a failure that is only text.
+fn heading(line: &str) -> String {
+    if let Some(text) = line.strip_prefix('\'').and_then(|it| it.strip_suffix('\'')) {
+        return text.into();
+    }
+    // An error without a stack is put in brackets.
+    let line = line.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(line);
+    match line.split_once(": ").and_then(|(name, message)| Some((name.split_once(" [")?.0, message))) {
+        Some((name, message)) if !name.contains(' ') => format!("{name}: {message}"),
+        _ => line.into(),
+    }
+}

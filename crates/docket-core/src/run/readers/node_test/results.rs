@@ -1,0 +1,85 @@
+//! What the results of `node --test` mean, whichever reporter prints them.
+
+use crate::run::readers::javascript::{Crash, is_script};
+use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
+
+pub(in crate::run::readers) const RUNNER: Runner =
+    Runner { name: "node:test", verbose_flag: "--test-reporter=spec" };
+
+#[derive(Default)]
+pub(in crate::run::readers) struct Results {
+    pub(in crate::run::readers) crash: Crash,
+    /// The summary so far, from its `tests` line on.
+    summary: Option<Counts>,
+    /// Files that failed as a whole, which the summary counts as tests.
+    failed_files: u32,
+    /// Errors that came after their tests had ended. They fail a file, whose own error says nothing.
+    late_errors: Reason,
+}
+
+impl Results {
+    /// Older versions put each file's tests under its path, which differs between hosts.
+    pub(in crate::run::readers) fn suite_title(title: &str) -> &str {
+        if title.starts_with('/') && is_script(title) { "" } else { title }
+    }
+
+    /// A file that defines no test is reported as one.
+    pub(in crate::run::readers) fn record(&mut self, name: Name, outcome: Outcome, run: &mut Run) {
+        run.record(file_name(&name).map(Name::new).unwrap_or(name), outcome);
+    }
+
+    pub(in crate::run::readers) fn fail(
+        &mut self,
+        name: Name,
+        reason: Reason,
+        crash: Option<Reason>,
+        run: &mut Run,
+    ) {
+        let Some(file) = file_name(&name).filter(|_| reason.message() == "test failed") else {
+            return run.explain(name, reason);
+        };
+        self.failed_files = self.failed_files.saturating_add(1);
+        match crash {
+            Some(crash) => run.add_error(ErrorKind::Load, file, crash),
+            None if self.late_errors.is_empty() => run.add_error(ErrorKind::Other, file, Reason::unseen()),
+            None => run.add_error(ErrorKind::Other, file, self.late_errors.clone()),
+        }
+    }
+
+    /// Takes in what follows `ℹ ` or `# `. The last line of the summary finishes the run.
+    pub(in crate::run::readers) fn read_note(&mut self, note: &str, run: &mut Run) {
+        let Some((word, rest)) = note.split_once(' ') else { return };
+        let outcome = match word {
+            "pass" => Outcome::Passed,
+            "fail" | "cancelled" => Outcome::Failed,
+            "skipped" => Outcome::Skipped,
+            "todo" => Outcome::ExpectedFailure,
+            "tests" => return self.summary = rest.parse::<u32>().ok().map(|_| Counts::default()),
+            "duration_ms" if self.summary.is_some() => {
+                (run.counts, run.ending) = (self.summary.take(), Ending::Finished);
+                return;
+            }
+            "Error:" | "Warning:" if rest.contains(" asynchronous activity ") => {
+                return self.late_errors.push(rest);
+            }
+            _ => return,
+        };
+        if let (Some(summary), Ok(number)) = (&mut self.summary, rest.parse()) {
+            summary.add(outcome, number);
+        }
+    }
+
+    pub(in crate::run::readers) fn finish(mut self, run: &mut Run) {
+        self.crash.stop(run);
+        if let Some(counts) = &mut run.counts {
+            counts.failed = counts.failed.saturating_sub(self.failed_files);
+        }
+    }
+}
+
+/// The last part of a name that is a path. Versions and reporters differ on the rest.
+fn file_name(name: &Name) -> Option<&str> {
+    let path = name.as_str();
+    let is_path = is_script(path) && (path.starts_with('/') || !path.contains(' '));
+    path.rsplit(['/', '\\']).next().filter(|_| is_path)
+}
