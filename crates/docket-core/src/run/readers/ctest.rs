@@ -90,10 +90,8 @@ impl Reader for CTest {
 impl CTest {
     /// `-V` puts the entry's number in front of each line of its output.
     fn speaker<'a>(&mut self, text: &'a str) -> Option<(&mut Entry, &'a str)> {
-        let (number, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
-        let rest = rest.strip_prefix(':')?;
-        let entry = self.running.get_mut(&number.parse().ok()?)?;
-        let rest = rest.strip_prefix(' ').unwrap_or(rest);
+        let (number, rest) = numbered(text)?;
+        let entry = self.running.get_mut(&number)?;
         (entry.is_verbose || rest.starts_with("Test command: ")).then_some((entry, rest))
     }
 
@@ -224,22 +222,34 @@ fn telling_lines(output: &str) -> Vec<String> {
 
 /// `Start 12: name`.
 fn announcement(trimmed: &str) -> Option<(u32, &str)> {
-    let (number, name) = trimmed.strip_prefix("Start ")?.split_once(": ")?;
-    Some((number.trim_ascii_start().parse().ok()?, name))
+    numbered(trimmed.strip_prefix("Start ")?.trim_ascii_start())
+}
+
+/// The two parts of `12: text`.
+fn numbered(text: &str) -> Option<(u32, &str)> {
+    let (number, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    let rest = rest.strip_prefix(':')?;
+    Some((number.parse().ok()?, rest.strip_prefix(' ').unwrap_or(rest)))
 }
 
 /// The number, name and status in `1/3 Test #1: unit ......***Failed    0.02 sec`.
 fn result(trimmed: &str) -> Option<(u32, &str, &str)> {
     let rest = trimmed.trim_start_matches(|it: char| it.is_ascii_digit() || it == '/' || it == ' ');
     let rest = rest.strip_prefix("Test ").or_else(|| rest.strip_prefix("MemCheck "))?;
-    let (number, rest) = rest.trim_ascii_start().strip_prefix('#')?.split_once(": ")?;
-    let (name, status) = match rest.rsplit_once("***") {
-        Some((before, status)) => (before.rsplit_once("..")?.0, status.split("  ").next()?),
-        None => (rest.rsplit_once("   Passed ")?.0, "Passed"),
+    let (number, rest) = numbered(rest.trim_ascii_start().strip_prefix('#')?)?;
+    let before_time = rest
+        .trim_end_matches(" sec")
+        .trim_end_matches(|it: char| it.is_ascii_digit() || it == '.' || it == ' ');
+    let (name, status) = match before_time.strip_suffix("   Passed") {
+        Some(name) => (name, "Passed"),
+        None => {
+            let (before, status) = rest.rsplit_once("***")?;
+            (before.rsplit_once("..")?.0, status.split("  ").next()?)
+        }
     };
     // The time of a long test leaves a single space.
     let status = status.strip_suffix(" sec").and_then(|it| it.rsplit_once(' ')).map_or(status, |it| it.0);
-    Some((number.parse().ok()?, name.trim_end_matches(['.', ' ']), status))
+    Some((number, name.trim_end_matches(['.', ' ']), status))
 }
 
 /// `50% tests passed, 1 tests failed out of 2`. Newer versions leave out a zero.

@@ -21,7 +21,7 @@ pub(super) struct Outline {
 impl Outline {
     pub(super) fn read(&mut self, line: &Line<'_>) {
         const PATIENCE: usize = 2000;
-        const MOST_BYTES: usize = 16 * 1024 * 1024;
+        const MOST_BYTES: usize = 8 * 1024 * 1024;
         let depth = line.indent() / 2;
         if line.text.is_empty() {
             self.patience = self.patience.max(2);
@@ -90,7 +90,7 @@ impl Outline {
                 groups.push(text.trim_ascii_start());
                 continue;
             }
-            let marked = |mark: &str, outcome| Some((text.rsplit_once(mark)?.0, outcome));
+            let marked = |mark: &str, outcome| Some((text.strip_suffix(')')?.rsplit_once(mark)?.0, outcome));
             let (description, outcome) = marked(" (FAILED - ", Outcome::Failed)
                 .or_else(|| marked(" (PENDING: ", Outcome::Skipped))
                 .unwrap_or((text, Outcome::Passed));

@@ -71,7 +71,11 @@ impl Reader for RSpec {
             }
             self.end_entry();
         }
-        if let Some(section) = heading(line) {
+        // Most lines of most logs come this way, and their first byte rules out the rest.
+        if !matches!(line.trimmed.bytes().next(), Some(b'0'..=b'9' | b'A' | b'F' | b'P' | b'R' | b'W' | b'{'))
+        {
+            self.read_outline(line);
+        } else if let Some(section) = heading(line) {
             self.section = section;
             self.failures.clear();
             // The claim on the outline was a guess that may go back into other programs' output.
@@ -92,8 +96,8 @@ impl Reader for RSpec {
             runs.add(run);
         } else if line.text.starts_with("RSpec is shutting down") {
             (self.was_interrupted, self.is_sure) = (true, true);
-        } else if self.section == Section::Running || !self.is_sure && self.pending.is_empty() {
-            self.outline.read(line);
+        } else {
+            self.read_outline(line);
         }
         self.claim()
     }
@@ -113,6 +117,12 @@ impl RSpec {
             Claim::Maybe
         } else {
             Claim::None
+        }
+    }
+
+    fn read_outline(&mut self, line: &Line<'_>) {
+        if self.section == Section::Running || !self.is_sure && self.pending.is_empty() {
+            self.outline.read(line);
         }
     }
 
@@ -154,10 +164,11 @@ impl RSpec {
 /// An outline shows the two alike, so both lose it.
 fn example_name(description: &str) -> Name {
     // Only some formatters put its place in the file where it has no description.
-    let description = description.split_once(" example at ./").map_or(description, |(group, _)| group);
+    let place = description.contains("./").then(|| description.find(" example at ./")).flatten();
+    let description = &description[..place.unwrap_or(description.len())];
     let mut name = String::with_capacity(description.len());
     let mut follows_constant = false;
-    for word in description.split(' ').filter(|word| !word.is_empty()) {
+    for word in description.split_ascii_whitespace() {
         let is_member = word.starts_with(['#', '.']) || word.starts_with("::");
         if !(name.is_empty() || follows_constant && is_member) {
             name.push(' ');
