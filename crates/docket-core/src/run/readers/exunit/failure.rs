@@ -33,7 +33,8 @@ impl Failure {
         }
         if !self.is_recognised {
             // A test's place comes first. A module has none.
-            self.is_recognised = is_place(text) || text.starts_with("** (");
+            self.is_recognised =
+                text.contains(".ex") || text.starts_with("nofile:") || text.starts_with("** (");
             if !text.starts_with("** (") {
                 return self.is_recognised || text.starts_with("Parameters: ");
             }
