@@ -34,7 +34,10 @@ pub fn is_cache<'a>(folder: &[u8], names: impl Iterator<Item = &'a [u8]>, gitign
     }
     // Tools sign their work with a comment, such as "Created by coverage.py".
     let is_marked = CACHE_MARKERS.iter().any(|marker| has(marker)) || is_signed(gitignore);
-    is_marked && !parts.iter().any(|part| TEST_FOLDERS.contains(part))
+    // The evidence of a run that had another `$RETRY_LOGS_DIR`.
+    let is_log = |name: &str| name.ends_with(".log") || name.ends_with(".tree");
+    let only_logs = names.len() > 1 && names.iter().all(|name| name.starts_with('.') || is_log(name));
+    (is_marked || only_logs) && !parts.iter().any(|part| TEST_FOLDERS.contains(part))
 }
 
 fn is_loaded(name: &str) -> bool {
@@ -64,6 +67,7 @@ mod tests {
             (".tool-of-next-year/", "state.db"),
             ("tests/env/", "bin/ lib/ pyvenv.cfg"),
             ("lint-cache/", "a1b2 fees.test.ts.json"),
+            ("evidence/", ".gitignore before.log before.tree"),
             ("out/", "CACHEDIR.TAG debug/"),
         ] {
             assert!(is_cache(folder, names, "*"), "{folder}");

@@ -54,6 +54,10 @@ impl IgnoreRules {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Nothing if no pattern matches; false if the last that does starts with `!`.
     pub fn ignores(&self, subject: Subject<'_>) -> Option<bool> {
         self.0.iter().rev().find_map(|file| {
@@ -81,6 +85,10 @@ impl Includes {
             Ok(Include { glob: glob.clone(), pattern, has_matched: AtomicBool::new(false) })
         };
         globs.iter().map(include).collect::<Result<_>>().map(Self)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub fn matches(&self, subject: Subject<'_>) -> bool {

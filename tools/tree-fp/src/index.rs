@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
+use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use docket_cli::{Context, Error, Result};
@@ -16,16 +17,31 @@ use crate::tree;
 pub struct Index(gix::index::File);
 
 impl Index {
-    /// Reads the index without checking its checksum, which [`Self::verify`] can do beside the walk.
+    /// Git does not check the checksum, but one flipped bit in an id would give a fingerprint of nothing
+    /// on disk. Beside the parsing, on a core that has nothing else to do yet, the check is free.
     pub fn read(repository: &Repository) -> Result<Self> {
         let git = repository.git();
-        let path = git.git_dir().join("index");
+        let (path, kind) = (git.git_dir().join("index"), git.object_hash());
+        let (index, holds) = rayon::join(|| Self::parse(repository, &path), || checksum_holds(&path, kind));
+        if !holds.context(|| format!("cannot read {}", path.display()))? {
+            return Err(damaged(&path, "its checksum is wrong"));
+        }
+        let index = index?;
+        // With `index.skipHash` there is no checksum, and the order is all that can be checked.
+        if index.0.checksum().is_none() && index.0.verify_entries().is_err() {
+            return Err(damaged(&path, "its entries are out of order"));
+        }
+        Ok(index)
+    }
+
+    fn parse(repository: &Repository, path: &Path) -> Result<Self> {
+        let git = repository.git();
         // Only gix can tell which shared file a split index builds on, so it checks such an index itself.
         let mut neighbours = fs::read_dir(git.git_dir()).into_iter().flatten().flatten();
         let is_split = neighbours.any(|it| it.file_name().as_encoded_bytes().starts_with(b"sharedindex."));
         let file =
-            gix::index::File::at_or_default(&path, git.object_hash(), !is_split, decode::Options::default());
-        let mut index = Self(file.map_err(|error| damaged(&path, error.probable_cause()))?);
+            gix::index::File::at_or_default(path, git.object_hash(), !is_split, decode::Options::default());
+        let mut index = Self(file.map_err(|error| damaged(path, error.probable_cause()))?);
         if index.0.is_sparse() {
             index.expand_folders(repository)?;
         }
@@ -59,28 +75,25 @@ impl Index {
         Ok(())
     }
 
-    /// Git skips this check, but one flipped bit in an id would give a fingerprint of nothing on disk.
-    pub fn verify(&self) -> Result<()> {
-        let path = self.0.path();
-        if self.0.checksum().is_some() {
-            let holds = checksum_holds(path, self.0.object_hash());
-            if !holds.context(|| format!("cannot read {}", path.display()))? {
-                return Err(damaged(path, "its checksum is wrong"));
-            }
-            return Ok(());
-        }
-        // With `index.skipHash` there is no checksum, and the order is all that can be checked.
-        self.0.verify_entries().map_err(|_| damaged(path, "its entries are out of order"))
-    }
-
     pub fn all(&self) -> Span<'_> {
         Span { state: Some(&self.0), entries: self.0.entries(), depth: 0 }
     }
 }
 
+/// An index that is missing, or has zeros for a checksum, has none to fail.
 fn checksum_holds(path: &Path, kind: gix::hash::Kind) -> io::Result<bool> {
-    let file = File::open(path)?;
-    let length = file.metadata()?.len().saturating_sub(kind.len_in_bytes() as u64);
+    let file = match File::open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(true),
+        file => file?,
+    };
+    let mut checksum = kind.null();
+    let Some(length) = file.metadata()?.len().checked_sub(kind.len_in_bytes() as u64) else {
+        return Ok(false);
+    };
+    file.read_exact_at(checksum.as_mut_slice(), length)?;
+    if checksum.is_null() {
+        return Ok(true);
+    }
     let mut body = BufReader::with_capacity(64 * 1024, (&file).take(length));
     let mut hasher = gix::hash::hasher(kind);
     while let chunk @ [_, ..] = body.fill_buf()? {
@@ -88,9 +101,7 @@ fn checksum_holds(path: &Path, kind: gix::hash::Kind) -> io::Result<bool> {
         let length = chunk.len();
         body.consume(length);
     }
-    let mut checksum = Vec::new();
-    (&file).read_to_end(&mut checksum)?;
-    Ok(hasher.try_finalize().is_ok_and(|id| id.as_bytes() == checksum))
+    Ok(hasher.try_finalize().is_ok_and(|id| id == checksum))
 }
 
 fn damaged(path: &Path, reason: impl std::fmt::Display) -> Error {
@@ -123,17 +134,25 @@ impl<'a> Span<'a> {
     ///
     /// Children are asked for in order, so the next entry is nearly always the one.
     pub fn take(&mut self, name: &[u8]) -> Self {
-        let is_folder = name.ends_with(b"/");
-        if self.entries.first().is_some_and(|entry| self.name(entry) < name) {
-            self.entries = &self.entries[self.entries.partition_point(|entry| self.name(entry) < name)..];
-        }
-        let length = match is_folder {
-            true => self.entries.partition_point(|entry| self.name(entry).starts_with(name)),
-            false => self.entries.iter().take_while(|entry| self.name(entry) == name).count(),
+        let length = match self.entries {
+            [next, ..] if next.stage_raw() == 0 && self.name(next) == name => 1,
+            _ => self.seek(name),
         };
         let (entries, rest) = self.entries.split_at(length);
         self.entries = rest;
         Self { state: self.state, entries, depth: self.depth + name.len() }
+    }
+
+    /// Drops the entries before a child's, and counts the child's.
+    fn seek(&mut self, name: &[u8]) -> usize {
+        if self.entries.first().is_some_and(|entry| self.name(entry) < name) {
+            self.entries = &self.entries[self.entries.partition_point(|entry| self.name(entry) < name)..];
+        }
+        if name.ends_with(b"/") {
+            self.entries.partition_point(|entry| self.name(entry).starts_with(name))
+        } else {
+            self.entries.iter().take_while(|entry| self.name(entry) == name).count()
+        }
     }
 
     /// The file that [`Self::take`] split off. In a conflict that is our side of it, as for git.

@@ -19,5 +19,6 @@ mod walk;
 
 fn main() -> std::process::ExitCode {
     platform::keep_user_lookups_local();
+    platform::grow_heaps_in_large_steps();
     flags::TOOL.main(run::run)
 }

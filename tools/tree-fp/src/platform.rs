@@ -23,8 +23,21 @@ pub fn keep_user_lookups_local() {
     }
 }
 
+/// Glibc otherwise grows a thread's heap page by page, and each step holds up the other threads.
+pub fn grow_heaps_in_large_steps() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "no crate wraps this call")]
+    // SAFETY: the call takes only numbers, and no other thread has started.
+    unsafe {
+        libc::mallopt(libc::M_TOP_PAD, 16 << 20);
+    }
+}
+
 /// Calls `visit` with each name in an open folder, `.` and `..` included. The type may be unknown.
+///
+/// It is never inlined, since its buffer would then be on the stack once for each level of the walk.
 #[cfg(target_os = "linux")]
+#[inline(never)]
 pub fn read_folder(folder: BorrowedFd<'_>, mut visit: impl FnMut(&[u8], FileType)) -> io::Result<()> {
     // Unlike the portable reader, this one opens no second handle and allocates nothing.
     let mut buffer = [std::mem::MaybeUninit::uninit(); 32 * 1024];

@@ -18,8 +18,8 @@ use crate::walk;
 
 /// Beyond this, threads mostly wait for each other in the kernel.
 const MOST_THREADS: usize = 16;
-/// The walk recurses once for each folder in a path, and the system allows about 2,000.
-const STACK_SIZE: usize = 64 << 20;
+/// As much as the main thread has. The walk recurses for each folder in a path, and 2,000 fit in one.
+const STACK_SIZE: usize = 8 << 20;
 
 pub struct Request<'a> {
     pub root: &'a Path,
@@ -77,17 +77,15 @@ impl Snapshot {
             None => request.id_like.map_or(Kind::Sha1, tree::kind_of),
         };
         let threads = std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build();
-        let pool = pool.context(|| "cannot start threads".into())?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE);
+        pool.use_current_thread().build_global().context(|| "cannot start threads".into())?;
 
         let has_reftable = repository.is_some_and(Repository::has_reftable);
         let head = repository.filter(|_| !has_reftable).map(Repository::head).transpose()?.flatten();
         let index = repository.map(Index::read).transpose()?;
-        let (walked, verified) = pool.join(
-            || walk::walk(request, index.as_ref(), kind),
-            || index.as_ref().map_or(Ok(()), Index::verify),
-        );
-        let (tree, mut findings) = verified.and(walked)?;
+        let (tree, mut findings) = walk::walk(request, index.as_ref(), kind)?;
+        // The process is about to end, which frees it faster.
+        std::mem::forget(index);
         refuse_part_of_a_tree(std::mem::take(&mut findings.unreadable))?;
 
         let fingerprint =

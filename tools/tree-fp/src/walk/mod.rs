@@ -86,7 +86,7 @@ impl Walk<'_> {
         let children = listing.children(tracked);
 
         let folder = Folder { path, handle, scope: &scope };
-        let blobs = self.files(&folder, &children);
+        let blobs = self.files(&folder, &children, !tracked.is_empty());
         drop(folder);
         let tree = self.assemble(path, &children, blobs, tracked, &scope);
         self.note_hidden_rules(path, &listing, &tree, &scope);
@@ -94,7 +94,7 @@ impl Walk<'_> {
     }
 
     /// For each child, its blob if it is a file that counts.
-    fn files(&self, folder: &Folder<'_>, children: &[Child<'_>]) -> Vec<Option<Blob>> {
+    fn files(&self, folder: &Folder<'_>, children: &[Child<'_>], is_tracked: bool) -> Vec<Option<Blob>> {
         let blob = |path: &mut Vec<u8>, child: &Child<'_>| {
             if child.is_folder() {
                 return None;
@@ -103,7 +103,9 @@ impl Walk<'_> {
             path.extend_from_slice(child.name);
             self.unless_unreadable(path, self.file(folder, child, path)).flatten()
         };
-        children.par_iter().map_init(|| [folder.path, &[0; 64]].concat(), blob).collect()
+        // One file to read is worth handing to another thread. It takes many that only need a `stat`.
+        let batch = if is_tracked && !self.request.rehash { 64 } else { 1 };
+        children.par_iter().with_min_len(batch).map_init(|| [folder.path, &[0; 64]].concat(), blob).collect()
     }
 
     /// Walks the subfolders, and puts their trees and the files' blobs together.

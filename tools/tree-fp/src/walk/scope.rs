@@ -9,7 +9,7 @@ use docket_core::text;
 use gix::hash::Kind;
 
 use super::Walk;
-use super::listing::{ChildKind, Listing};
+use super::listing::Listing;
 use crate::attributes::AttributeRules;
 use crate::blob::Content;
 use crate::ignore::{IgnoreRules, Subject};
@@ -76,10 +76,14 @@ impl Scope {
 impl Walk<'_> {
     /// Whether a file counts. The first rule that applies decides.
     pub(super) fn counts(&self, path: &[u8], is_tracked: bool, scope: &Scope) -> bool {
-        let subject = Subject::new(path, self.settings.case);
         if self.request.own_files.contains(path) {
             return false;
         }
+        // Nearly every file ends here, before anything is matched.
+        if is_tracked && scope.paperwork.is_empty() && self.request.includes.is_empty() {
+            return true;
+        }
+        let subject = Subject::new(path, self.settings.case);
         if self.request.includes.matches(subject) || scope.is_included || self.listed.contains(path) {
             return true;
         }
@@ -137,9 +141,12 @@ impl Walk<'_> {
 
     /// Adds a folder's own rules to its scope. Like git, it does not follow a rule file that is a link.
     pub(super) fn enter(&self, folder: &[u8], handle: BorrowedFd<'_>, listing: &Listing, scope: &mut Scope) {
-        for name in [GITIGNORE, GITATTRIBUTES, PAPERWORK] {
-            let is_moot = name == GITIGNORE && scope.ignored == Ignored::Everywhere;
-            if is_moot || listing.kind_of(name) != Some(ChildKind::File) {
+        for name in listing.dot_files() {
+            let Some(name) = [GITIGNORE, GITATTRIBUTES, PAPERWORK].into_iter().find(|rules| *rules == name)
+            else {
+                continue;
+            };
+            if name == GITIGNORE && scope.ignored == Ignored::Everywhere {
                 continue;
             }
             let text = Content::open(handle, name).and_then(|(content, _)| content.to_vec());
@@ -166,7 +173,7 @@ impl Walk<'_> {
         // In a copy, a submodule's `.git` file points at nothing.
         let repository = Repository::open(&root.join(".git"), &root).ok()?;
         self.findings().nested_filters.extend(repository.own_filters());
-        match Index::read(&repository).and_then(|index| index.verify().map(|()| index)) {
+        match Index::read(&repository) {
             Ok(index) => Some(index.all().iter().map(|(path, _)| [folder, path].concat()).collect()),
             Err(error) => {
                 self.findings().unreadable.insert(TreePath(folder.into()), error);
