@@ -51,15 +51,24 @@ impl Expectation {
 
 /// Reads a manifest whose files add up to the TREE on its first line.
 pub fn read_manifest(input: &Input) -> Result<Manifest> {
-    let remake = |error: Error| error.hint("make it again with: tree-fp --manifest");
-    let manifest = Manifest::parse(&input.read(MANIFEST_LIMIT)?)
+    let bytes = input.read(MANIFEST_LIMIT)?;
+    // A name can end in a space. Only TREE can tell that from a space that pasting added.
+    let retry_trimmed = |problem| {
+        let text = text::decode(&bytes);
+        let lines: Vec<_> = text.split(['\r', '\n']).map(str::trim_end).collect();
+        parse_whole(lines.join("\n").as_bytes()).map_err(|_| problem)
+    };
+    parse_whole(&bytes)
+        .or_else(retry_trimmed)
         .context(|| format!("cannot use {input} as a manifest"))
-        .map_err(remake)?;
+        .map_err(|error| error.hint("make it again with: tree-fp --manifest"))
+}
+
+fn parse_whole(bytes: &[u8]) -> Result<Manifest, String> {
+    let manifest = Manifest::parse(bytes)?;
     let stated = manifest.fingerprint.tree;
     if tree::id_of_listing(&manifest.files, tree::kind_of(stated)).ok() != Some(stated) {
-        return Err(remake(Error::new(format!(
-            "{input} was cut off or edited: the files that it lists do not add up to its fingerprint"
-        ))));
+        return Err("it was cut off or edited, for its files do not add up to its fingerprint".into());
     }
     Ok(manifest)
 }

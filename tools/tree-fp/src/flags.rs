@@ -118,10 +118,7 @@ fingerprint.",
     ],
     command_after: None,
     examples: &[
-        (
-            "Note the tree, and check it later",
-            "tree-fp --save notes/tree.txt\ntree-fp --expect-file notes/tree.txt",
-        ),
+        ("Note the tree, and check it later", "tree-fp --save tree.txt\ntree-fp --expect-file tree.txt"),
         (
             "See what has changed since",
             "tree-fp --manifest > ../before.tree\ntree-fp --against ../before.tree",

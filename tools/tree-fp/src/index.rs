@@ -173,13 +173,14 @@ impl<'a> Span<'a> {
 #[derive(Clone, Copy)]
 pub struct Tracked<'a> {
     entry: &'a Entry,
-    /// The second in which the index was written.
-    written: u32,
+    /// When the index was written, in seconds and nanoseconds.
+    written: (u32, u32),
 }
 
 impl<'a> Tracked<'a> {
     fn new(state: &State, entry: &'a Entry) -> Self {
-        Self { entry, written: state.timestamp().unix_seconds() as u32 }
+        let written = state.timestamp();
+        Self { entry, written: (written.unix_seconds() as u32, written.nanoseconds()) }
     }
 
     pub fn is_submodule(self) -> bool {
@@ -199,17 +200,23 @@ impl<'a> Tracked<'a> {
         tree::id_of(&self.entry.id)
     }
 
-    /// Whether the file is beyond doubt the one that git hashed.
+    /// Whether the file need not be read. Git reads one that is from the same second as the index, and
+    /// so applies any attributes that have changed since; to give git's id, we do too.
+    pub fn vouches_for(self, file: &Metadata) -> bool {
+        file.modified.0 < self.written.0 && self.is_unchanged(file)
+    }
+
+    /// Whether the file is the one that git hashed.
     ///
     /// `core.trustctime` and `core.checkStat` are not honoured: they could only hide an edit.
-    pub fn vouches_for(self, file: &Metadata) -> bool {
+    pub fn is_unchanged(self, file: &Metadata) -> bool {
         let Entry { stat, flags, id, .. } = self.entry;
         // Git does not keep such entries up to date.
         let is_neglected =
             flags.intersects(Flags::ASSUME_VALID | Flags::SKIP_WORKTREE | Flags::INTENT_TO_ADD);
         // An edit just after git read the file, within one tick of the clock, would leave the times as they
         // were. When git rewrites an index that holds such an entry, it marks it with a size of zero.
-        let is_racy = stat.mtime.secs >= self.written || (stat.size == 0 && !id.is_empty_blob());
+        let is_racy = file.modified >= self.written || (stat.size == 0 && !id.is_empty_blob());
         !is_neglected
             && !is_racy
             && self.entry.stage() == Stage::Unconflicted

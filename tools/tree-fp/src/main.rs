@@ -14,6 +14,7 @@ mod repository;
 mod run;
 mod script_form;
 mod snapshot;
+mod threads;
 mod tree;
 mod walk;
 

@@ -1,7 +1,6 @@
 //! One look at a tree: its fingerprint, its files, and what was noticed on the way.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::num::NonZero;
 use std::path::Path;
 
 use docket_cli::{Context, Error, Result, output};
@@ -14,12 +13,7 @@ use crate::index::Index;
 use crate::paths::PathSet;
 use crate::repository::Repository;
 use crate::tree::{self, Root};
-use crate::walk;
-
-/// Beyond this, threads mostly wait for each other in the kernel.
-const MOST_THREADS: usize = 16;
-/// As much as the main thread has. The walk recurses for each folder in a path, and 2,000 fit in one.
-const STACK_SIZE: usize = 8 << 20;
+use crate::{threads, walk};
 
 pub struct Request<'a> {
     pub root: &'a Path,
@@ -76,10 +70,7 @@ impl Snapshot {
             Some(repository) => repository.git().object_hash(),
             None => request.id_like.map_or(Kind::Sha1, tree::kind_of),
         };
-        let threads = std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE);
-        pool.use_current_thread().build_global().context(|| "cannot start threads".into())?;
-
+        threads::start()?;
         let has_reftable = repository.is_some_and(Repository::has_reftable);
         let head = repository.filter(|_| !has_reftable).map(Repository::head).transpose()?.flatten();
         let index = repository.map(Index::read).transpose()?;

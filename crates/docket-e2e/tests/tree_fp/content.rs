@@ -83,6 +83,7 @@ fn the_index_is_trusted_unless_it_is_too_recent_or_rehash_is_given() {
     assert_ne!(stored, raw);
     assert_eq!(sandbox.tree("tree-fp"), stored);
     assert_eq!(sandbox.tree("tree-fp --rehash"), raw);
+    assert_eq!(sandbox.tree("touch -d 2020-01-01T00:00:00.5 .git/index; tree-fp"), stored);
     assert_eq!(sandbox.tree("touch -r a .git/index; tree-fp"), raw);
 }
 
@@ -114,10 +115,18 @@ fn modes_follow_the_index_where_git_distrusts_the_disk() {
 }
 
 #[test]
-fn a_deep_tree_needs_few_handles() {
+fn a_deep_tree_needs_few_handles_and_little_stack() {
     let sandbox = project("");
-    sandbox.write("d/".repeat(400) + "leaf", "deep");
-    assert_eq!(sandbox.tree("ulimit -n 64; tree-fp"), sandbox.agrees_after("true"));
+    let depth = if cfg!(target_os = "linux") { 1900 } else { 400 };
+    sandbox.write("d/".repeat(depth) + "leaf", "deep");
+    // Git is slow at this depth. `--against` works the id out a second way, from the list of files.
+    let outcome = sandbox.sh("ulimit -n 64; tree-fp --manifest | tee ../deep | tree-fp --against -");
+    sandbox.output("rm -rf d");
+    outcome.exits(0);
+    assert!(sandbox.read("../deep").contains(
+        "/d/leaf
+"
+    ));
 }
 
 #[test]

@@ -74,7 +74,10 @@ fn a_cut_or_edited_manifest_never_matches() {
     }
     // The list now agrees with the tree, and only the first line does not.
     sandbox.output("tree-fp > ../edited; rm -r tests; tree-fp --manifest | tail -n +2 >> ../edited");
-    sandbox.sh("tree-fp --against ../edited").exits(3).stderr_has("../edited was cut off or edited");
+    sandbox
+        .sh("tree-fp --against ../edited")
+        .exits(3)
+        .stderr_has("../edited as a manifest: it was cut off or edited");
 }
 
 #[test]
@@ -85,6 +88,11 @@ fn a_manifest_survives_windows() {
     for saved in [text.as_bytes(), &utf16] {
         is_quiet(sandbox.write("../saved", saved).sh("tree-fp --against ../saved"));
     }
+}
+
+#[test]
+fn a_manifest_survives_being_pasted() {
+    is_quiet(project("").sh("tree-fp --manifest | sed 's/$/  /' | tree-fp --against -"));
 }
 
 #[test]

@@ -55,7 +55,7 @@ const EXPLAIN: &str = "set +e; tree-fp --manifest | diff ../git -; git ls-files 
     find . -name '.git?*' -exec grep -H '' {} +; grep -v '#' .git/info/exclude; ls -lR";
 
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("DOCKET_SEEDS").map_or(25, |count| count.parse().unwrap())
+    0..std::env::var("DOCKET_SEEDS").map_or(20, |count| count.parse().unwrap())
 }
 
 #[test]

@@ -92,6 +92,11 @@ impl Walk<'_> {
         if conversion == Conversion::default() {
             return Ok((content.id(self.kind)?, metadata));
         }
+        // Only the index knows what a filter made of the file, so it is believed as far as it can be.
+        let unchanged = tracked.filter(|tracked| !self.request.rehash && tracked.is_unchanged(&metadata));
+        if let Some(tracked) = unchanged.filter(|_| conversion.unsupported().is_some()) {
+            return Ok((tracked.id(), metadata));
+        }
         let known = tracked.map(Tracked::id).or_else(|| self.source(path).map(|(_, _, blob)| blob.id));
         let id = self.converted_id(&content, &conversion, known)?;
         if let Some(attribute) = conversion.unsupported().filter(|_| known != Some(id)) {

@@ -25,6 +25,7 @@ use crate::paths::{self, PathSet};
 use crate::platform::Metadata;
 use crate::repository::{LocalRules, Repository, Settings};
 use crate::snapshot::{Findings, Request};
+use crate::threads;
 use crate::tree::Tree;
 
 /// What holds for the whole walk.
@@ -147,7 +148,7 @@ impl Walk<'_> {
         let path = [parent, child.name].concat();
         let is_submodule = child.tracked.is_empty() && siblings.has_submodule(paths::bare(child.name));
         let (scope, may_count) = self.scope_of(&path, !child.tracked.is_empty(), is_submodule, scope)?;
-        let tree = match child.kind {
+        let walk = || match child.kind {
             ChildKind::OutsideCheckout => {
                 let listing = Listing::outside_checkout(child.tracked);
                 let children = listing.children(child.tracked);
@@ -162,6 +163,8 @@ impl Walk<'_> {
             }
             _ => self.folder(&path, child.tracked, scope),
         };
+        let turns_long = parent.len() < threads::LONG_PATH && path.len() >= threads::LONG_PATH;
+        let tree = if turns_long { threads::on_large_stack(walk) } else { walk() };
         // A folder that is only searched for what local rules hide need not be readable.
         if tree.is_err() && !may_count {
             return None;
