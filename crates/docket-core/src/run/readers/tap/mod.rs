@@ -2,12 +2,14 @@
 
 mod diagnostics;
 mod point;
+mod prove;
 mod stream;
 mod tally;
 
 use super::{Claim, Cue, Line, Reader, Runs};
 use crate::run::Runner;
 use point::{Point, plan};
+use prove::EarlyDiagnostics;
 use stream::{Progress, Stream};
 
 /// For the producers that have no other reporter, or that a green run does not tell apart.
@@ -18,16 +20,27 @@ pub(super) struct Tap {
     stream: Option<Stream>,
     /// The number of results in the last stream. If the count goes on, its plan was a test's output.
     last_count: u32,
+    early: EarlyDiagnostics,
 }
 
 impl Reader for Tap {
     fn cues(&self) -> &'static [Cue] {
         use Cue::Start;
-        &[Start("TAP version"), Start("1..0"), Start("ok 0"), Start("not ok"), Start("# Subtest")]
+        &[
+            Start("TAP version"),
+            Start("1..0"),
+            Start("ok 0"),
+            Start("not ok"),
+            Start("# Subtest"),
+            Start("#   Failed"),
+        ]
     }
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
         if self.stream.is_none() {
+            if self.early.read(line.trimmed) {
+                return Claim::Maybe;
+            }
             self.stream = self.open(line.text);
         }
         let Some(stream) = &mut self.stream else { return Claim::None };
@@ -55,7 +68,7 @@ impl Reader for Tap {
 }
 
 impl Tap {
-    fn open(&self, line: &str) -> Option<Stream> {
+    fn open(&mut self, line: &str) -> Option<Stream> {
         let count = match Point::parse(line).and_then(|point| point.number) {
             Some(1) => 0,
             Some(number) if self.last_count > 0 && number.checked_sub(1) == Some(self.last_count) => {
@@ -64,7 +77,7 @@ impl Tap {
             _ if is_version(line) || plan(line).is_some() || line.starts_with("# Subtest: ") => 0,
             _ => return None,
         };
-        Some(Stream::after(count))
+        Some(Stream::after(count, std::mem::take(&mut self.early)))
     }
 
     fn take_stream(&mut self) -> Option<Stream> {

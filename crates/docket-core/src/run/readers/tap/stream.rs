@@ -3,6 +3,7 @@
 use super::diagnostics::Form;
 use super::is_version;
 use super::point::{Point, plan, unescape};
+use super::prove::EarlyDiagnostics;
 use super::tally::{Dialect, Tally};
 use crate::run::readers::javascript::{is_frame, is_script};
 use crate::run::readers::{Line, bats, mocha};
@@ -32,9 +33,9 @@ pub(super) struct Stream {
 }
 
 impl Stream {
-    pub(super) fn after(count: u32) -> Self {
+    pub(super) fn after(count: u32, early: EarlyDiagnostics) -> Self {
         Self {
-            tally: Tally::new(),
+            tally: Tally::new(early),
             has_version: false,
             plan: None,
             count,

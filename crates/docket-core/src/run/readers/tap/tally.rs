@@ -3,6 +3,7 @@
 use super::RUNNER;
 use super::diagnostics::{Diagnostics, Form};
 use super::point::Point;
+use super::prove::EarlyDiagnostics;
 use crate::run::readers::node_test::{self, Results};
 use crate::run::readers::{Line, bats, mocha, vitest};
 use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run};
@@ -31,6 +32,7 @@ pub(super) struct Tally {
     heading: String,
     /// The last result, which its diagnostics follow.
     last: Option<Pending>,
+    early: EarlyDiagnostics,
     /// Failures such as `t.fail()`, which a fix removes instead of turning them into passes.
     unconditional: Vec<Name>,
 }
@@ -57,7 +59,7 @@ struct Pending {
 }
 
 impl Tally {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(early: EarlyDiagnostics) -> Self {
         let (node, subtests, heading, unconditional) = Default::default();
         Self {
             run: Run::new(&RUNNER),
@@ -66,6 +68,7 @@ impl Tally {
             subtests,
             heading,
             last: None,
+            early,
             unconditional,
         }
     }
@@ -117,14 +120,17 @@ impl Tally {
             _ if point.title.is_empty() => (Name::new(&format!("test {}", point.number.unwrap_or(0))), ""),
             _ => (self.name(depth, &point.title), ""),
         };
-        let description = if point.outcome == Outcome::Failed { description.into() } else { String::new() };
+        let (description, diagnostics) = match point.outcome {
+            Outcome::Failed => (description.into(), self.early.take(&point.title)),
+            _ => Default::default(),
+        };
         self.last = Some(Pending {
             name,
             outcome: point.outcome,
             description,
             subtest,
             crash: self.node.crash.take(),
-            diagnostics: Diagnostics::default(),
+            diagnostics,
         });
     }
 
