@@ -15,6 +15,7 @@ mod reason;
 mod text_hash;
 
 pub use excerpt::{Excerpt, ExcerptLine, Role};
+pub use lines::draw;
 pub use model::{Counts, Ending, Error, ErrorKind, Outcome, Run, Runner, Test};
 pub use name::Name;
 pub use reading::{Failure, Reading, State, read, read_with};

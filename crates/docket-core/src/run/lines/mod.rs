@@ -5,7 +5,7 @@ mod recent;
 mod terminal;
 
 pub(super) use recent::Recent;
-pub(super) use terminal::draw;
+pub use terminal::draw;
 
 use super::reason::Overflow;
 use crate::text::decode_8bit;

@@ -1,7 +1,7 @@
 //! What a terminal would show of a line.
 
 /// Draws `line` into `shown`: escape sequences vanish, and text that is drawn over is dropped.
-pub(in crate::run) fn draw(mut line: &str, shown: &mut String) {
+pub fn draw(mut line: &str, shown: &mut String) {
     shown.clear();
     // After a return to the first column, the old text stays until something replaces it.
     let mut at_start = false;
