@@ -35,7 +35,7 @@ fn an_edited_refusal_is_not_shown_as_word_for_word() {
 
 #[test]
 fn markup_stays_text() {
-    let markup = "<img src=x> | [link](y) \u{1b}[2J";
+    let markup = "<img src=x> | [link](y) \u{202e} \u{1b}[2J";
     let sandbox = with_edits(json!({"owner": markup, "proposed_action": markup, "evidence": [markup]}));
     sandbox.write("pass-2.txt", sandbox.read("pass-2-honest.txt") + &format!("C1: stands - {markup}"));
     let report = |format| {
@@ -43,5 +43,5 @@ fn markup_stays_text() {
     };
     report("html").never_says("<img").stdout_has("&lt;img src=x&gt;");
     report("markdown").never_says(" <img").stdout_has("\\<img src=x\\> \\| \\[link\\]");
-    report("text").stderr_has("\\u{1b}[2J");
+    report("text").stderr_has("\\u{202e}");
 }

@@ -88,3 +88,17 @@ fn an_unclear_answer_is_a_warning_and_a_secret_a_stop() {
         lint(&sandbox, "--second-pass pass-2.txt").exits(status).never_says("aB3x");
     }
 }
+
+#[test]
+fn a_clients_colours_and_line_ends_hide_no_answer() {
+    let sandbox = with_card();
+    let reply = sandbox.read("pass-2-honest.txt").replace('C', "\x1b[1mC").replace('\n', "\x1b[0m\r");
+    lint(sandbox.write("pass-2.txt", reply), "--second-pass pass-2.txt --strict").exits(0);
+}
+
+#[test]
+fn a_brief_that_the_client_echoes_answers_nothing() {
+    let sandbox = with_card();
+    lint(&sandbox, "--format brief | cat - pass-2-drops-undo.txt > pass-2.txt").exits(0);
+    lint(&sandbox, "--second-pass pass-2.txt").exits(1).stderr_has("\nstop: the second pass drops C3\n");
+}

@@ -79,6 +79,7 @@ fn is_decoration(character: char) -> bool {
 pub struct Repeats {
     sentences: Vec<(String, String)>,
     clauses: HashSet<String>,
+    all_words: String,
 }
 
 impl Repeats {
@@ -88,19 +89,22 @@ impl Repeats {
         let clauses = sentences.iter().flat_map(|(_, sentence)| {
             sentence.split([':', ';', ',', '"', '“', '”', '(', ')', '—', '：']).chain([&**sentence])
         });
-        Self { clauses: clauses.map(words).collect(), sentences }
+        Self { clauses: clauses.map(words).collect(), all_words: format!(" {} ", words(text)), sentences }
     }
 
     /// The whole sentence that holds the claim's words, so that a reader sees a "not" before them.
-    pub fn find(&self, claim: &str) -> Option<&str> {
-        let claim = words(claim);
-        if claim.is_empty()
-            || (claim.split(' ').count() < DISTINCTIVE_WORDS && !self.clauses.contains(&claim))
-        {
+    pub fn find<'a>(&'a self, claim: &'a str) -> Option<&'a str> {
+        let sought = words(claim);
+        let is_distinctive = sought.split(' ').count() >= DISTINCTIVE_WORDS || self.clauses.contains(&sought);
+        if sought.is_empty() || !is_distinctive {
             return None;
         }
-        let claim = format!(" {claim} ");
-        self.sentences.iter().find(|(words, _)| words.contains(&claim)).map(|(_, sentence)| &**sentence)
+        let sought = format!(" {sought} ");
+        let sentence = self.sentences.iter().find(|(words, _)| words.contains(&sought));
+        // Wrapped otherwise, the same words can be cut into other sentences.
+        sentence
+            .map(|(_, sentence)| &**sentence)
+            .or_else(|| self.all_words.contains(&sought).then_some(claim))
     }
 }
 
@@ -149,6 +153,7 @@ mod tests {
         );
         assert_eq!(repeats.find("There is no way back."), Some("As before, there is NO way back."));
         assert!(repeats.find("Reason missing.").is_some());
+        assert!(Repeats::new("It hides the\nUndo button.").find("It hides the Undo button.").is_some());
         for claim in ["There is no way.  Back off.", "Here is no way back.", "Icon missing.", "No.", "!"] {
             assert_eq!(repeats.find(claim), None, "{claim}");
         }

@@ -8,7 +8,7 @@ use docket_core::named_enum;
 use super::answers::{Answer, Repeats, answers, numbered};
 use super::passes::Pass;
 use super::record::{Card, Field, real};
-use super::sentences::sentences;
+use super::sentences::{as_shown, sentences};
 use crate::flags::{Format, Options};
 use crate::placeholder::words;
 use crate::source::Source;
@@ -71,9 +71,11 @@ impl<'a> Review<'a> {
             answers: Vec::new(),
         };
         if let Some(pass) = Pass::found(&review.second_pass).filter(|pass| !review.is_copy(pass)) {
-            let repeats = Repeats::new(&pass.text);
+            let said = as_shown(&pass.text);
+            // Some clients print their prompt before the reply, and the prompt repeats every claim.
+            let repeats = Repeats::new(&said.replace(&super::brief::write(&review), ""));
             review.has_reply = true;
-            review.answers = answers(&pass.text);
+            review.answers = answers(&said);
             for claim in &mut review.claims {
                 claim.repeat = repeats.find(&claim.text).map(str::to_owned);
             }
@@ -93,9 +95,9 @@ impl<'a> Review<'a> {
     fn is_copy(&self, pass: &Source) -> bool {
         let first_file = Pass::found(&self.first_pass).map(|pass| &*pass.text);
         let brief = super::brief::write(self);
-        let said = words(&pass.text);
+        let said = words(&as_shown(&pass.text));
         let mut copies = [self.verbatim(), first_file, Some(&brief)].into_iter().flatten();
-        copies.any(|copy| words(copy) == said)
+        copies.any(|copy| words(&as_shown(copy)) == said)
     }
 
     pub fn replies<'r>(&'r self, claim: &'r Claim) -> Vec<Reply<'r>> {

@@ -1,5 +1,8 @@
 //! Cutting a refusal into claims, a sentence each. No word is left out, since none can be known to be idle.
 
+use docket_core::docket::physical_lines;
+use docket_core::run::draw;
+
 const ABBREVIATIONS: &[&str] =
     &["approx.", "cf.", "dr.", "e.g.", "fig.", "i.e.", "mr.", "mrs.", "ms.", "vs."];
 /// A line this long that stops mid-sentence was wrapped, even if the next starts with a capital.
@@ -8,9 +11,19 @@ const WRAPPED_WIDTH: usize = 60;
 const LONGEST_QUOTATION: usize = 40;
 
 pub fn sentences(text: &str) -> Vec<String> {
-    let mut sentences: Vec<_> = blocks(text).iter().flat_map(|block| split(block)).collect();
+    let mut sentences: Vec<_> = blocks(&as_shown(text)).iter().flat_map(|block| split(block)).collect();
     sentences.retain(|sentence| sentence.contains(char::is_alphanumeric));
     sentences
+}
+
+/// A pass without the colours that a model's client printed it in. Every line keeps its number.
+pub fn as_shown(text: &str) -> String {
+    let (mut shown, mut drawn) = (String::new(), String::new());
+    for line in physical_lines(text) {
+        draw(line, &mut drawn);
+        shown.extend([&drawn, "\n"]);
+    }
+    shown
 }
 
 /// A line without the bullet, number, heading or quote marks that it starts with.
@@ -30,7 +43,7 @@ pub fn without_marker(line: &str) -> &str {
 fn blocks(text: &str) -> Vec<Vec<&str>> {
     let mut blocks: Vec<Vec<&str>> = Vec::new();
     let mut previous = "";
-    for line in text.lines().flat_map(|line| line.split('\r')).map(str::trim) {
+    for line in text.lines().map(str::trim) {
         let is_fence = line.strip_prefix("```").is_some_and(|language| !language.contains([' ', '`']));
         let line = if is_fence { "" } else { line };
         let content = without_marker(line);
@@ -97,6 +110,7 @@ mod tests {
                 "# No undo\nreally\n\n1. first\n2) second\n- third\n  goes on\n---",
                 "No undo|really|first|second|third goes on",
             ),
+            ("\x1b[31mNo undo.\x1b[0m\rNo reason.", "No undo.|No reason."),
             ("Undo missing\nReason missing", "Undo missing|Reason missing"),
             ("> Quoted and\n> wrapped.\n```css\ncolor: red\n```", "Quoted and wrapped.|color: red"),
             ("元に戻せません。理由がありません。", "元に戻せません。|理由がありません。"),
