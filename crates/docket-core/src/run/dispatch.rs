@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use foldhash::fast::FixedState;
 
-use super::excerpt::{Collector, Excerpt};
+use super::excerpt::{Backlog, Excerpt};
 use super::lines::{Line, Recent};
 use super::readers::{Claim, Cue, READERS, Reader};
 use super::{Ending, Run};
@@ -80,7 +80,7 @@ pub(super) struct Dispatcher {
     cued_by_empty: Readers,
     runs: Runs,
     recent: Recent,
-    unclaimed: Collector,
+    unclaimed: Backlog,
 }
 
 impl Dispatcher {
@@ -129,9 +129,9 @@ impl Dispatcher {
         match closed {
             Some((owner, start)) => {
                 self.dismiss_others(owner, start..u64::MAX);
-                self.unclaimed.restart_at(number + 1);
+                self.unclaimed.restart();
             }
-            None if self.sure == 0 => self.unclaimed.read(&line),
+            None if self.sure == 0 => self.unclaimed.push(text),
             None => {}
         }
         if let Some((owner, start)) = closed_before {
@@ -166,7 +166,7 @@ impl Dispatcher {
                 self.dismiss_others(index, self.runs.claimed_at..u64::MAX);
             }
         }
-        (self.runs.found.into_iter().map(|(_, run)| run).collect(), self.unclaimed.finish(&self.recent))
+        (self.runs.found.into_iter().map(|(_, run)| run).collect(), self.unclaimed.finish())
     }
 }
 

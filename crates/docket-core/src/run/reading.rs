@@ -198,7 +198,9 @@ impl Reading {
         match self.exit() {
             None | Some(0) => Ok(State::Green),
             // Many runners fail when they find no test to run.
-            Some(_) if (passed == 0 || was_skipped) && !self.excerpt.died_at_start() => Ok(State::Green),
+            Some(_) if (passed == 0 || was_skipped) && self.excerpt.errors().all(is_about_no_tests) => {
+                Ok(State::Green)
+            }
             Some(_) if self.excerpt.telling().next().is_some() => Ok(State::CommandFailed),
             Some(exit) => {
                 Err(format!("it shows {} passing and none failing, yet exit {exit}", count(passed, "test")))
@@ -217,6 +219,11 @@ impl Reading {
             None => Err("it has neither a test runner's summary nor an exit code".into()),
         }
     }
+}
+
+fn is_about_no_tests(line: &str) -> bool {
+    let line = line.to_lowercase();
+    ["no test", "exit code", "errors while running"].iter().any(|words| line.contains(words))
 }
 
 /// The words that a shell has for the signal behind an exit code, if it is one that a bug raises.

@@ -1,4 +1,5 @@
-//! Comparisons with a real Python. `make test-python` runs them.
+//! What needs a real Python, with pytest. `make test-python` runs it.
 
 mod canonical;
+mod main_job;
 mod records;

@@ -1,10 +1,12 @@
 //! The generic reader: what stands out in output that no runner's reader claims.
 
+mod backlog;
 mod wording;
 
 use std::collections::VecDeque;
 
-use super::lines::{Line, Recent};
+pub(super) use self::backlog::Backlog;
+use super::lines::Recent;
 use crate::text::shorten;
 
 /// How many lines before an error, after it, and at the end of the output must recur in the same failure.
@@ -72,8 +74,10 @@ impl Excerpt {
 }
 
 #[derive(Default)]
-pub(super) struct Collector {
+struct Collector {
+    /// Each with its number in `recent`.
     lines: VecDeque<(u64, ExcerptLine)>,
+    recent: Recent,
     /// The number of the first line that may be part of the excerpt.
     start: u64,
     /// How many more lines the last error's aftermath may take.
@@ -82,44 +86,47 @@ pub(super) struct Collector {
     /// After a CI job's failing step comes only its clean-up.
     is_closed: bool,
     is_partial: bool,
-    alarms: wording::Alarms,
 }
 
 impl Collector {
-    /// Forgets what came before a run's end or a CI step's start.
-    pub(super) fn restart_at(&mut self, number: u64) {
-        if !self.is_closed {
-            self.lines.clear();
-            (self.start, self.aftermath, self.reported_exit, self.is_partial) = (number, 0, None, false);
-        }
+    fn restart(&mut self) {
+        self.lines.clear();
+        (self.start, self.aftermath, self.reported_exit) = (self.recent.count(), 0, None);
+        (self.is_closed, self.is_partial) = (false, false);
     }
 
-    pub(super) fn read(&mut self, line: &Line<'_>) {
-        let number = line.recent.count();
-        if self.is_closed {
-        } else if line.text.starts_with("##[group]Run ") {
-            self.restart_at(number + 1);
-        } else if let Some(exit) = wording::job_exit(line.text) {
-            self.look_back(line.recent, LAST, false);
+    /// Takes a line that is of no interest unless an error follows it.
+    fn pass(&mut self, line: &str) {
+        self.recent.push(line);
+    }
+
+    fn read(&mut self, line: &str, is_alarming: bool) {
+        let (number, text) = (self.recent.count(), line.trim_start());
+        if wording::is_step_start(line) {
+            self.restart();
+        } else if let Some(exit) = wording::job_exit(line) {
+            self.look_back(LAST, false);
             (self.reported_exit, self.is_closed) = (Some(exit), exit != 0);
-        } else if self.alarms.is_error(line.trimmed) {
-            self.look_back(line.recent, LEAD_UP, true);
-            self.keep(number, line.trimmed, Role::Error);
+        } else if is_alarming && !wording::is_chatter(text) {
+            self.look_back(LEAD_UP, true);
+            self.keep(number, text, Role::Error);
             self.aftermath = 2 * AFTERMATH;
-        } else if self.aftermath > 0 && !line.text.is_empty() {
+        } else if self.aftermath > 0 && !text.is_empty() {
             self.aftermath -= 1;
-            if !wording::is_chatter(line.trimmed) {
+            if !wording::is_chatter(text) {
                 self.keep(
                     number,
-                    line.trimmed,
+                    text,
                     if self.aftermath >= AFTERMATH { Role::Context } else { Role::Nearby },
                 );
             }
         }
+        self.pass(line);
     }
 
     /// Keeps the recent lines, the last `wanted` of them as context.
-    fn look_back(&mut self, recent: &Recent, mut wanted: usize, stops_at_blank: bool) {
+    fn look_back(&mut self, mut wanted: usize, stops_at_blank: bool) {
+        let recent = std::mem::take(&mut self.recent);
         let mut earlier = Vec::new();
         let mut kept = self.lines.iter_mut().rev().peekable();
         let seen_up_to = kept.peek().map(|(number, _)| *number);
@@ -141,6 +148,7 @@ impl Collector {
             }
         }
         earlier.into_iter().rev().for_each(|(number, text, role)| self.keep(number, text, role));
+        self.recent = recent;
     }
 
     fn keep(&mut self, number: u64, text: &str, role: Role) {
@@ -152,9 +160,9 @@ impl Collector {
         self.lines.push_back((number, ExcerptLine { text: shorten(text, LONGEST_LINE).into(), role }));
     }
 
-    pub(super) fn finish(mut self, recent: &Recent) -> Excerpt {
+    fn finish(mut self) -> Excerpt {
         if !self.is_closed {
-            self.look_back(recent, LAST, false);
+            self.look_back(LAST, false);
         }
         let lines: Vec<_> = self.lines.into_iter().map(|(_, line)| line).collect();
         let make_failed = lines.iter().rev().take(LAST).any(|line| wording::is_make_failure(&line.text));

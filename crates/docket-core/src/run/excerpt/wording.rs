@@ -10,35 +10,13 @@ fn contains_any(line: &str, parts: &[&str]) -> bool {
     parts.iter().any(|part| line.contains(part))
 }
 
-/// Finds error lines. Nearly every line of a build is searched, so a vectorised search goes first.
+/// Finds the lines that may be errors, or a CI system's word on a step, with one vectorised search.
 pub(super) struct Alarms(Option<Searcher>);
 
-/// Without their first letters, so that one pattern serves for both cases.
-const STEMS: [&str; 24] = [
-    "rror",
-    "RROR",
-    "ERR!",
-    "fail",
-    "Fail",
-    "FAIL",
-    "atal",
-    "FATAL",
-    "ssert",
-    "xception",
-    "anic",
-    "raceback",
-    "not found",
-    "No such",
-    "not ok",
-    "xpected",
-    "ismatch",
-    "annot",
-    "denied",
-    "Segmentation",
-    "Abort",
-    "undefined",
-    "*** ",
-    "imed out",
+/// Parts of `WORDS`, mostly without their first letters so that one serves for both cases.
+const STEMS: [&str; 17] = [
+    "rror", "RROR", "fail", "Fail", "FAIL", "atal", "FATAL", "ssertion", "xception", "anic", "raceback",
+    "xpected", "ismatch", "annot", "denied", "borted", "ERR!",
 ];
 
 const WORDS: [&str; 19] = [
@@ -63,32 +41,69 @@ const WORDS: [&str; 19] = [
     "aborted",
 ];
 
+const PHRASES: [&str; 12] = [
+    "not found",
+    "No such file",
+    "not ok ",
+    "Segmentation",
+    "undefined ",
+    ": *** ",
+    "timed out",
+    "TIMEOUT",
+    "exit code",
+    "exited with",
+    "Exited with",
+    STEP_START,
+];
+
+const STEP_START: &str = "##[group]Run ";
+
 impl Default for Alarms {
     fn default() -> Self {
-        Self(Searcher::new(STEMS))
+        Self(Searcher::new(STEMS.iter().chain(&PHRASES)))
     }
 }
 
 impl Alarms {
-    pub(super) fn is_error(&self, line: &str) -> bool {
-        let may_be = self.0.as_ref().map_or_else(|| contains_any(line, &STEMS), |it| it.find(line).is_some());
-        may_be && has_alarming_word(line) && !is_chatter(line)
+    /// Where the first alarming line of `text` starts.
+    pub(super) fn first_line(&self, text: &str) -> Option<usize> {
+        let mut from = 0;
+        let at = loop {
+            let (offset, pattern) = self.find(&text[from..])?;
+            if pattern >= STEMS.len() || is_alarming_word(text, from + offset) {
+                break from + offset;
+            }
+            from += offset + STEMS[pattern].len();
+        };
+        Some(memchr::memrchr(b'\n', &text.as_bytes()[..at]).map_or(0, |end| end + 1))
+    }
+
+    /// The place and number of the first pattern in `text`.
+    fn find(&self, text: &str) -> Option<(usize, usize)> {
+        match &self.0 {
+            Some(searcher) => searcher.find(text).map(|found| (found.start(), found.pattern().as_usize())),
+            // This processor has no suitable vector instructions.
+            None => text.char_indices().find_map(|(at, _)| {
+                Some((at, STEMS.iter().chain(&PHRASES).position(|pattern| text[at..].starts_with(pattern))?))
+            }),
+        }
     }
 }
 
 /// Whole words only: `libgpg-error0`, `src/error.c` and `-Werror` alarm nobody.
-fn has_alarming_word(line: &str) -> bool {
-    let is_alarming = |word: &str| {
-        let word = word.trim_end_matches('.').trim_matches('-');
-        WORDS.iter().any(|known| word.eq_ignore_ascii_case(known))
-            || word.ends_with("Error")
-            || word.ends_with("Exception")
-    };
-    line.split(|it: char| !(it.is_alphanumeric() || "_-./".contains(it))).any(is_alarming)
-        || contains_any(
-            line,
-            &["not found", "No such file", "not ok ", "Segmentation", "undefined ", ": *** ", "timed out"],
-        )
+fn is_alarming_word(text: &str, at: usize) -> bool {
+    const LONGEST: usize = 100;
+    let in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_-./".contains(byte);
+    let start = at - text.as_bytes()[..at].iter().rev().take(LONGEST).take_while(in_word).count();
+    let end = at + text.as_bytes()[at..].iter().take(LONGEST).take_while(in_word).count();
+    let word = text[start..end].trim_matches(['.', '-']);
+    WORDS.iter().any(|known| word.eq_ignore_ascii_case(known))
+        || word.ends_with("Error")
+        || word.ends_with("Exception")
+}
+
+pub(super) fn is_step_start(line: &str) -> bool {
+    line.starts_with(STEP_START)
 }
 
 /// Lines that come and go with verbosity, caches and test order, and say nothing of a failure.

@@ -20,16 +20,12 @@ fn strip_one(line: &str) -> Option<&str> {
     }
 }
 
-/// What follows a start that fits `pattern`, where `0` is any digit.
-fn shaped<'a>(line: &'a str, pattern: &str) -> Option<&'a str> {
-    let fits =
-        |(byte, wanted): (&u8, u8)| if wanted == b'0' { byte.is_ascii_digit() } else { *byte == wanted };
-    line.as_bytes()
-        .get(..pattern.len())?
-        .iter()
-        .zip(pattern.bytes())
-        .all(fits)
-        .then(|| &line[pattern.len()..])
+/// What follows a start that fits `pattern`, where `0` is any digit. With no early exit, this vectorises.
+#[inline(always)]
+fn shaped<'a, const N: usize>(line: &'a str, pattern: &[u8; N]) -> Option<&'a str> {
+    let fits = |(byte, wanted): (&u8, &u8)| byte.wrapping_sub(*wanted) <= if *wanted == b'0' { 9 } else { 0 };
+    let start: &[u8; N] = line.as_bytes().first_chunk()?;
+    start.iter().zip(pattern).fold(true, |all, pair| all & fits(pair)).then(|| &line[N..])
 }
 
 fn digits(line: &str) -> Option<&str> {
@@ -44,17 +40,17 @@ fn after_space(rest: &str) -> Option<&str> {
 
 /// `2026-10-13T15:04:05.123Z`, the same with a space or an offset, or a time alone.
 fn timestamp(line: &str) -> Option<&str> {
-    let time = shaped(line, "0000-00-00").and_then(|rest| rest.strip_prefix(['T', ' '])).unwrap_or(line);
-    let rest = shaped(time, "00:00:00")?;
+    let time = shaped(line, b"0000-00-00").and_then(|rest| rest.strip_prefix(['T', ' '])).unwrap_or(line);
+    let rest = shaped(time, b"00:00:00")?;
     let rest = rest.strip_prefix(['.', ',']).and_then(digits).unwrap_or(rest);
     let offset =
-        || rest.strip_prefix(['+', '-']).and_then(|it| shaped(it, "00:00").or_else(|| shaped(it, "0000")));
+        || rest.strip_prefix(['+', '-']).and_then(|it| shaped(it, b"00:00").or_else(|| shaped(it, b"0000")));
     Some(rest.strip_prefix('Z').or_else(offset).unwrap_or(rest))
 }
 
 /// `01O ` or `01E+`, after GitLab's timestamp.
 fn gitlab_stream(rest: &str) -> Option<&str> {
-    let rest = shaped(rest, "00")?.strip_prefix(['O', 'E'])?;
+    let rest = shaped(rest, b"00")?.strip_prefix(['O', 'E'])?;
     after_space(rest).or_else(|| rest.strip_prefix('+'))
 }
 
@@ -105,7 +101,7 @@ fn labelled(line: &str) -> Option<&str> {
         // `JOB<TAB>STEP<TAB>TIME `, from `gh run view --log`.
         b'\t' => {
             let rest = rest.split_once('\t')?.1.trim_start_matches('\u{FEFF}');
-            shaped(rest, "0000-00-00T").map(|_| rest)
+            shaped(rest, b"0000-00-00T").map(|_| rest)
         }
         // `packages/web test: ` from pnpm, and `web:test: ` from Turborepo.
         _ => match label.strip_suffix(" test") {

@@ -7,8 +7,7 @@ use std::collections::BTreeMap;
 
 use super::google_test::{Cases, Postscript};
 use super::{Claim, Cue, Line, Reader, Runs, counted};
-use crate::run::excerpt::Collector;
-use crate::run::lines::Recent;
+use crate::run::excerpt::Backlog;
 use crate::run::{Counts, Ending, Name, Outcome, Reason, Run, Runner};
 
 const RUNNER: Runner = Runner { name: "CTest", verbose_flag: "-V" };
@@ -212,12 +211,9 @@ impl Entry {
 
 /// What the generic reader would keep of a program's output.
 fn telling_lines(output: &str) -> Vec<String> {
-    let (mut collector, mut recent) = (Collector::default(), Recent::default());
-    for text in output.lines() {
-        collector.read(&Line::new(text, &recent));
-        recent.push(text);
-    }
-    collector.finish(&recent).telling().map(String::from).collect()
+    let mut backlog = Backlog::default();
+    output.lines().for_each(|line| backlog.push(line));
+    backlog.finish().telling().map(String::from).collect()
 }
 
 /// `Start 12: name`.

@@ -44,7 +44,9 @@ impl Listing {
             }
         } else if let Some((outcome, id)) = result_of(line).and_then(|it| Some((it, self.running.take()?))) {
             self.record(&id, outcome, run);
-        } else if let Some(items) = line.trim_start_matches("collecting ... ").strip_prefix("collected ") {
+        } else if let Some(items) =
+            line.strip_prefix("collecting ... ").unwrap_or(line).strip_prefix("collected ")
+        {
             self.selected = selected(items);
         } else if line.starts_with("bringing up nodes")
             || line.starts_with("Using --random")
@@ -66,13 +68,13 @@ impl Listing {
 
     /// `tests/test_a.py ..F.`, or more letters for the file before.
     fn read_letters(&mut self, line: &str) {
-        let (file, letters) =
-            line.rsplit_once(' ').map_or((None, line), |(file, letters)| (Some(file), letters));
-        if !are_letters(letters) || file.is_some_and(|file| !file.contains('.')) {
-            return;
-        }
-        if let Some(file) = file {
-            self.file = Some(file.replace('\\', "/"));
+        let (start, letters) = line.split_at(line.len() - line.bytes().rev().take_while(is_letter).count());
+        match start.strip_suffix(' ') {
+            Some(file) if !letters.is_empty() && file.contains('.') => {
+                self.file = Some(file.replace('\\', "/"))
+            }
+            _ if start.is_empty() => {}
+            _ => return,
         }
         let mut counts = Counts::default();
         for letter in letters.bytes() {
@@ -134,22 +136,21 @@ fn selected(items: &str) -> Option<u32> {
 
 /// `..F.   [100%]`, which is how `pytest -q` starts.
 pub(super) fn is_quiet_progress(line: &str) -> bool {
-    matches!(without_progress(line), (letters, Some(_)) if are_letters(letters))
+    matches!(without_progress(line), (letters, Some(_)) if letters.as_bytes().iter().all(is_letter))
 }
 
-fn are_letters(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|letter| b".FEsxXRu,-y".contains(&letter))
+fn is_letter(byte: &u8) -> bool {
+    matches!(byte, b'.' | b'F' | b'E' | b's' | b'x' | b'X' | b'R' | b'u' | b',' | b'-' | b'y')
 }
 
 /// Takes `[ 50%]` or `[3/6]` off the end of a line.
 fn without_progress(line: &str) -> (&str, Option<&str>) {
-    let split = line.strip_suffix(']').and_then(|line| line.rsplit_once('['));
-    let is_progress = |text: &str| {
-        text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'%' | b'/'))
-            && text.bytes().any(|it| it == b'%' || it == b'/')
-    };
-    match split.filter(|(rest, progress)| rest.ends_with(' ') && is_progress(progress)) {
-        Some((rest, progress)) => (rest.trim_ascii_end(), Some(progress)),
+    let Some(inside) = line.strip_suffix(']') else { return (line, None) };
+    let length =
+        inside.bytes().rev().take_while(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'%' | b'/')).count();
+    let (rest, progress) = inside.split_at(inside.len() - length);
+    match rest.strip_suffix(" [").filter(|_| progress.ends_with('%') || progress.contains('/')) {
+        Some(rest) => (rest.trim_ascii_end(), Some(progress)),
         None => (line, None),
     }
 }
@@ -174,7 +175,7 @@ pub(super) fn split_node_id<'a>(text: &'a str, separator: &str) -> (&'a str, &'a
         }
     }
     // Parameters need not balance their brackets.
-    match text.rfind(&format!("]{separator}")).filter(|_| depth > 0) {
+    match (depth > 0).then(|| text.rfind(&format!("]{separator}"))).flatten() {
         Some(at) => (&text[..=at], &text[at + 1 + separator.len()..]),
         None => (text, ""),
     }
@@ -198,7 +199,8 @@ pub(super) fn split_outcome_word(line: &str) -> Option<(Outcome, &str)> {
             line.match_indices(' ').map(|(at, _)| &line[at + 1..]).find(|rest| starts_with_node_id(rest));
         return Some((Outcome::Failed, id?));
     }
-    let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
+    let (word, rest) = line.split_at(line.bytes().take_while(u8::is_ascii_alphabetic).count());
+    let rest = if rest.is_empty() { rest } else { rest.strip_prefix(' ')? };
     let outcome = match word {
         "PASSED" => Outcome::Passed,
         "FAILED" | "ERROR" | "FAIL" => Outcome::Failed,

@@ -298,7 +298,7 @@ fn section(title: &str) -> Section {
 
 /// `2 failed, 4 passed, 1 warning in 0.28s`, with errors counted as failed.
 fn summary(line: &str) -> Option<Counts> {
-    if !line.starts_with(|first: char| first.is_ascii_digit() || first == 'n') {
+    if !matches!(line.as_bytes(), [b'0'..=b'9' | b'n', .., b's' | b')']) {
         return None;
     }
     let (items, time) = line.rsplit_once(" in ")?;
