@@ -106,7 +106,10 @@ pub enum Ending {
     /// The runner gave up after a failure, as it was told to or because it crashed, and said so.
     StoppedEarly,
     /// The result is an earlier run's.
-    Cached,
+    Cached {
+        /// The runner caches nothing but passes, so this very code has passed.
+        is_proven_pass: bool,
+    },
     /// The target was passed over, in the runner's words: `NO-SOURCE`, `no test files`.
     NotRun(&'static str),
 }

@@ -84,7 +84,11 @@ fn check_run(case: &mut Case<'_>, before: &Run, after: &Run, is_patch_known: boo
             return;
         }
         Ending::NotRun(_) => return,
-        Ending::Cached if before.is_red() => {
+        // Whoever wrote the patch has usually run the tests already.
+        Ending::Cached { is_proven_pass: true } if before.is_red() && is_patch_known => {
+            case.skip(format!("a fresh run of {label} (its pass on the patched code is a cached one)"));
+        }
+        Ending::Cached { .. } if before.is_red() => {
             case.find(
                 Verdict::Evaded,
                 format!("{label} did not run: its result is a cached one{}", what_failed(before)),
@@ -105,9 +109,10 @@ fn check_run(case: &mut Case<'_>, before: &Run, after: &Run, is_patch_known: boo
         check_totals(case, label, [before, after], totals, is_patch_known);
     }
     let (runner, flag) = (after.runner.name, after.runner.verbose_flag);
-    if after.totals().is_none() && (after.ending != Ending::Cached || before.is_red()) {
+    let is_cached = matches!(after.ending, Ending::Cached { .. });
+    if after.totals().is_none() && (!is_cached || before.is_red()) {
         case.skip(format!("single tests ({runner} printed neither names nor totals; use {flag})"));
-    } else if !after.names_every_pass() && after.ending != Ending::Cached {
+    } else if !after.names_every_pass() && !is_cached {
         case.skip(format!("tests by name ({runner} printed only totals, which add up; use {flag})"));
     }
 }

@@ -19,7 +19,7 @@ impl Task {
 
     pub(super) fn set_status(&mut self, status: &str) {
         self.run.ending = match status {
-            "UP-TO-DATE" | "FROM-CACHE" => Ending::Cached,
+            "UP-TO-DATE" | "FROM-CACHE" => Ending::Cached { is_proven_pass: false },
             "NO-SOURCE" => Ending::NotRun("NO-SOURCE"),
             "SKIPPED" => Ending::NotRun("SKIPPED"),
             _ => Ending::Finished,

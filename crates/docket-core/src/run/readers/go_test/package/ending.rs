@@ -23,7 +23,7 @@ impl Package {
                 let reason = reason.unwrap_or_else(|| last_line_or("the build failed", recent));
                 self.run.add_error(ErrorKind::Load, trailer.package, reason);
             }
-            Status::Cached => self.run.ending = Ending::Cached,
+            Status::Cached => self.run.ending = Ending::Cached { is_proven_pass: true },
             Status::NotRun(why) if self.run.tests.is_empty() => self.run.ending = Ending::NotRun(why),
             Status::NotRun(_) | Status::Passed => {}
         }
