@@ -123,7 +123,7 @@ impl Dispatcher {
             }
             if std::mem::take(&mut self.runs.closed_before_line) {
                 closed_before = Some((index, std::mem::replace(claimed_at, number)));
-                self.unclaimed.restart_at(number);
+                self.unclaimed.restart();
             }
         }
         match closed {
