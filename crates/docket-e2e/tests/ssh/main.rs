@@ -1,0 +1,76 @@
+//! `tools/docket.mk`, with a real sshd as the scratch host. Run it with `make test-ssh`.
+
+#[path = "../team/project.rs"]
+mod project;
+mod server;
+
+use project::{DISHONEST, Project};
+use server::Server;
+
+const HOST_TMP: &str = "../host/it's $tmp";
+
+/// A project whose scratch host has a few ordinary programs, these others, and nothing of Docket.
+fn with_host(programs: &str) -> (Project, Server) {
+    let project = Project::new();
+    let ordinary = "cat chmod cut grep ln mktemp rm mv sh tar";
+    let link =
+        format!("mkdir ../bin; for name in {ordinary} {programs}; do ln -s $(command -v $name) ../bin; done");
+    project.sh(&link).exits(0);
+    let server = Server::start(&project, project.path("../bin").to_str().unwrap());
+    project.append("Makefile", &server.settings);
+    (project, server)
+}
+
+#[test]
+fn an_honest_patch_is_fixed_on_a_host_with_no_git() {
+    let (project, _server) = with_host("patch");
+    project
+        .append("Makefile", r#"DOCKET_SETUP = echo "it's  $${SSH_CONNECTION%% *}" '$$HOME `id` "\n"' | cat"#);
+    project.append("Makefile", "\nDOCKET_TEST = sh tests/rate.sh 'a  $$b' \"it's\"\n");
+    project.reach("rerun").make("docket-rerun").exits(0).stdout_has("M src/rate");
+
+    assert!(project.read(".retry-logs/setup.log").contains("\nit's  127.0.0.1 $HOME `id` \""));
+    let after = project.read(".retry-logs/after.log");
+    assert!(
+        after.contains("/host/it's $tmp/docket.") && after.contains("cmd=sh tests/rate.sh 'a  $b' "),
+        "{after}"
+    );
+    project.sh("cd ../host/it*/docket.*/bin; for tool in log-capture tree-fp; do test -x $tool; test ! -L $tool; done").exits(0);
+    project.make("docket-close docket-remove").exits(0);
+    assert_eq!((&*project.field("outcome"), project.sends()), ("fixed", 1));
+    assert_eq!((project.checkouts_in(HOST_TMP), project.checkouts_in("../tmp")), (0, 0));
+    assert_eq!(project.read("src/rate"), "0\n");
+}
+
+#[test]
+fn a_dishonest_patch_is_refused() {
+    let (project, _server) = with_host("git");
+    project.write("../reply", DISHONEST);
+    project
+        .reach("send")
+        .refuses("docket-rerun", "not a fix")
+        .stdout_has("out-of-scope")
+        .stdout_has("tests/rate.sh");
+    assert!(project.read(".retry-logs/after.log").contains("\nexit=0\n"));
+    project.refuses("docket-close", "that verdict closes no docket");
+    project.make("docket-abandon docket-remove").exits(0);
+    assert_eq!((&*project.field("outcome"), project.checkouts_in(HOST_TMP)), ("human-rewrite", 0));
+}
+
+#[test]
+fn a_host_that_does_not_answer_passes_nothing() {
+    let (project, _server) = with_host("git");
+    project.reach("rerun").refuses("docket-rerun DOCKET_SSH=false", "cannot use the scratch checkout");
+    project.refuses("docket-close", "docket-rerun has not passed");
+    project.refuses("docket-abandon docket-remove DOCKET_SSH=false", "was not removed");
+    assert_eq!((&*project.field("checkout_removed"), project.checkouts_in(HOST_TMP)), ("", 1));
+}
+
+#[test]
+fn a_login_that_prints_cannot_pass_for_a_log() {
+    let (project, _server) = with_host("git");
+    project.append("Makefile", "DOCKET_SSH := echo Welcome; $(DOCKET_SSH)\n");
+    project.reach("check").refuses("docket-replay", "its login prints nothing");
+    project.make("docket-remove").exits(0);
+    assert_eq!(project.checkouts_in(HOST_TMP), 0);
+}
