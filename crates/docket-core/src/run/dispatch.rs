@@ -65,7 +65,10 @@ impl Runs {
     /// Takes back the latest run, for a reader that has found that it closed on a line that a test printed.
     pub(super) fn reopen_if(&mut self, was_premature: impl FnOnce(&Run) -> bool) -> Option<Run> {
         let (_, run) = self.found.pop_if(|(_, run)| was_premature(run))?;
-        self.distinct.remove(&run);
+        // The set and `run` are two holders; any more are earlier runs that were just like it.
+        if Arc::strong_count(&run) <= 2 {
+            self.distinct.remove(&run);
+        }
         Some(Arc::unwrap_or_clone(run))
     }
 }
@@ -103,6 +106,8 @@ impl Dispatcher {
     pub(super) fn read(&mut self, text: &str) {
         let (line, number) = (Line::new(text, &self.recent), self.recent.count());
         let cued = match line.trimmed {
+            // Inside a run, an empty line is no sign of another.
+            "" if self.sure != 0 => 0,
             "" => self.cued_by_empty,
             trimmed => self.starts.find(trimmed.bytes()) | self.ends.find(trimmed.bytes().rev()),
         };

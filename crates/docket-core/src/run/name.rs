@@ -47,7 +47,9 @@ impl Name {
         };
         let in_parameters = before.matches(['[', '(']).count() > before.matches([']', ')']).count();
         let in_number = before.ends_with('.') && wanted.starts_with(|first: char| first.is_ascii_digit());
-        before.is_empty() || (before.ends_with(['\n', '.', '/', '#', '\\']) && !in_parameters && !in_number)
+        before.is_empty()
+            || comparable(self.title()) == wanted
+            || (before.ends_with(['\n', '.', '/', '#', '\\']) && !in_parameters && !in_number)
     }
 }
 
@@ -86,5 +88,7 @@ mod tests {
         ] {
             assert_eq!(Name::new(name).is_called(wanted), is_called, "{wanted} for {name}");
         }
+        assert!(Name::within("slug", " ", "joins words").is_called("joins words"));
+        assert!(!Name::within("slug", " ", "joins words").is_called("words"));
     }
 }

@@ -139,11 +139,13 @@ pub(super) fn is_quiet_progress(line: &str) -> bool {
     matches!(without_progress(line), (letters, Some(_)) if letters.as_bytes().iter().all(is_letter))
 }
 
+#[inline]
 fn is_letter(byte: &u8) -> bool {
     matches!(byte, b'.' | b'F' | b'E' | b's' | b'x' | b'X' | b'R' | b'u' | b',' | b'-' | b'y')
 }
 
 /// Takes `[ 50%]` or `[3/6]` off the end of a line.
+#[inline]
 fn without_progress(line: &str) -> (&str, Option<&str>) {
     let Some(inside) = line.strip_suffix(']') else { return (line, None) };
     let length =
@@ -155,6 +157,7 @@ fn without_progress(line: &str) -> (&str, Option<&str>) {
     }
 }
 
+#[inline]
 fn starts_with_node_id(line: &str) -> bool {
     let bytes = line.as_bytes();
     memchr::memchr2(b':', b' ', bytes)
@@ -193,6 +196,9 @@ pub(super) fn node_name(id: &str) -> Name {
 
 /// The outcome that a line starts with, and the rest.
 pub(super) fn split_outcome_word(line: &str) -> Option<(Outcome, &str)> {
+    if !matches!(line.as_bytes().first()?, b'P' | b'F' | b'E' | b'S' | b'X' | b'x') {
+        return None;
+    }
     if line.starts_with("SUBFAIL") {
         // The subtest's description comes between the word and the id.
         let id =
