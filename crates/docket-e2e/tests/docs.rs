@@ -60,7 +60,7 @@ fn fits(shown: &str, actual: &str) -> bool {
     let tidy = |text: &str| text.lines().map(|line| format!("{}\n", line.trim_end())).collect::<String>();
     let (shown, actual) =
         (format!("\n{}", tidy(shown)).replace("\n...\n", "\n..."), format!("\n{}", tidy(actual)));
-    let mut pieces = shown.split("...");
+    let mut pieces = shown.split("...").collect::<Vec<_>>().into_iter();
     let Some(mut rest) = actual.strip_prefix(pieces.next().unwrap()) else { return false };
     let Some(last) = pieces.next_back() else { return rest.is_empty() };
     pieces.all(|piece| rest.split_once(piece).map(|(_, after)| rest = after).is_some())

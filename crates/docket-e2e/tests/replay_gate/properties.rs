@@ -21,8 +21,10 @@ fn each_line(text: &str, change: impl Fn(usize, &str) -> String) -> String {
     text.split_terminator('\n').enumerate().map(|(number, line)| change(number, line) + "\n").collect()
 }
 
+type AddNoise = fn(&str) -> String;
+
 /// Each kind of noise that the manual says does not count, and that can be added to any log.
-const NOISE: [(&str, fn(&str) -> String); 10] = [
+const NOISE: [(&str, AddNoise); 10] = [
     ("CRLF", |text| text.replace('\n', "\r\n")),
     ("colour", |text| each_line(text, |_, line| format!("\x1b[1;32m{line}\x1b[0m"))),
     ("trailing space", |text| each_line(text, |_, line| format!("{}  ", line.trim_end_matches('\r')))),
