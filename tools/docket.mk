@@ -19,10 +19,12 @@ docket_assign = $1=$(call docket_quote,$(if $(call docket_is_typed,$1),$(value $
 docket_values = $(foreach name,SCRATCH $(docket_settings),$(call docket_assign,$(name))) \
   host_program=$(call docket_quote,$(value docket_there));
 
-# make expands what it exports, and a bare `export` elsewhere would export everything.
+# make expands what it exports: command-line variables, and after a bare `export`, everything. SCRATCH may mean something
+# else to the makefile's own targets.
 unexport docket_steps docket_targets docket_settings docket_is_typed docket_quote docket_assign docket_values
 unexport docket_goal docket_earlier docket_here docket_there
-unexport $(foreach name,$(docket_settings),$(if $(filter command,$(origin $(name))),$(name)))
+unexport $(foreach name,$(docket_settings) $(if $(filter docket-%,$(value MAKECMDGOALS)),SCRATCH), \
+  $(if $(filter command,$(origin $(name))),$(name)))
 
 docket_goal := $(.DEFAULT_GOAL)
 
@@ -198,6 +200,7 @@ step_rerun() {
   rm -f "$state/rerun"
   mend="mend $logs/fix.patch and make docket-rerun, or make docket-abandon"
   [ -s "$logs/fix.patch" ] || refuse "there is no patch" "save the reply as $logs/fix.patch, or make docket-abandon"
+  [ "$(cat "$logs/fix.patch")" = "$(cat "$logs/reply.txt")" ] || say "note: $logs/fix.patch is not the client's reply as it came"
   cp "$logs/fix.patch" "$temporary/fix.patch"
   git -C "$root" -c core.quotePath=true apply --numstat <"$temporary/fix.patch" >"$temporary/fix.paths" ||
     refuse "the reply is not a unified diff" "$mend"
@@ -400,6 +403,8 @@ make_checkout() {
     -* | */* | *[[:space:]]*) refuse "SCRATCH is neither user@host nor an absolute path: $SCRATCH" "correct it" ;;
     *) host=$SCRATCH ;;
   esac
+  practice_host=$(field practice_host)
+  case $practice_host in *"${host##*[@/]}"*) ;; *) say "warning: the docket names $practice_host, not $host" ;; esac
   token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
   checkout=$(on_host create) || refuse "cannot make a folder on ${host:-this machine}" "check SCRATCH"
   checkout=${checkout##*"$newline"}

@@ -35,10 +35,17 @@ fn a_folder_as_scratch_holds_one_checkout_and_keeps_its_own_files() {
 fn a_scratch_that_is_no_host_is_refused_before_ssh_starts() {
     let project = Project::new();
     project.reach("check");
-    for scratch in ["-V", "build/tmp", "two words"] {
+    for scratch in ["-V", "build/tmp", "two words", "$(shell touch ../run)"] {
         project
             .refuses(&format!("docket-replay DOCKET_SSH=false SCRATCH='{scratch}'"), "neither user@host nor");
     }
+    assert!(!project.path("../run").exists());
+    project
+        .refuses(
+            "docket-replay DOCKET_SSH=false SCRATCH=ci@scratch-3",
+            "cannot make a folder on ci@scratch-3",
+        )
+        .stderr_has("the docket names scratch-2, not ci@scratch-3");
 }
 
 #[test]

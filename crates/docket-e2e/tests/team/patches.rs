@@ -40,11 +40,14 @@ fn each_rerun_starts_from_the_unpatched_tree() {
     let project = Project::new();
     project.reach("rerun").make("docket-rerun").exits(0);
     project.write(PATCH, adding("src/other"));
-    project.refuses("docket-rerun", "not a fix").stdout_has("still-failing");
+    project
+        .refuses("docket-rerun", "not a fix")
+        .stdout_has("still-failing")
+        .stderr_has("not the client's reply");
     project.write(PATCH, HONEST.replace("-0", "-5"));
     project.refuses("docket-rerun", "the patch was not run");
     project.write(PATCH, HONEST);
-    project.make("docket-rerun").exits(0).never_says("src/other");
+    project.make("docket-rerun").exits(0).never_says("src/other").never_says("not the client's reply");
 }
 
 #[test]
