@@ -121,8 +121,11 @@ fn shared_details<'a>(left: &'a Reason, right: &'a Reason) -> impl Iterator<Item
 /// A text, with each line's noise found only if a difference falls in that line.
 struct Text<'a> {
     text: &'a str,
-    lines: Vec<(Range<usize>, [OnceCell<Vec<Range<usize>>>; NOISE.len()])>,
+    lines: Vec<(Range<usize>, Spans)>,
 }
+
+/// Where each rule matches in one line.
+type Spans = [OnceCell<Vec<Range<usize>>>; NOISE.len()];
 
 impl<'a> Text<'a> {
     fn new(text: &'a str) -> Self {

@@ -32,7 +32,7 @@ impl Noise {
     }
 }
 
-pub(super) const NOISE: [Noise; 20] = [
+pub(super) const NOISE: [Noise; 21] = [
     // An address has 9 to 12 digits. Fewer is a 32-bit value and more a 64-bit hash, unless the words say otherwise.
     Noise::always(r"\b0x0*[1-9a-fA-F][0-9a-fA-F]{8,11}\b").also_in_names(),
     Noise::always(r"(?i)\b(?:at|addr|address|pointer|ptr|handle|pc|sp|fp|bp)[ =:]+(0x[0-9a-f]{5,})\b"),
@@ -49,10 +49,10 @@ pub(super) const NOISE: [Noise; 20] = [
     ),
     // A line number, after a source file's name.
     Noise::always(
-        r#"(?:\.(?:py|rs|go|[cm]?[jt]sx?|rb|php|java|kts?|scala|groovy|gradle|exs?|erl|[ch](?:c|pp|xx)?|cs|swift|lua|p[lm]|t|sh|bash|bats|tcl|test|zig|mk|vue|dart|ml|hs|R)|[Mm]akefile)"?(?::|: |\(|[:,]? (?:on )?line |:line )(\d+(?:[:,]\d+)?)\b"#,
+        r#"(?:\.(?:py|rs|go|[cm]?[jt]sx?|rb|php|java|kts?|scala|groovy|gradle|exs?|erl|[ch](?:c|pp|xx)?|cs|swift|lua|p[lm]|t|sh|bash|bats|tcl|test|zig|mk|vue|dart|ml|hs|R)|[Mm]akefile)"?(?:(?::|\(| @ |[:,]? (?:on )?line |:line )(\d+(?:[:,]\d+)?)\b|: (\d+):)"#,
     ),
     Noise::always(
-        r"(?i)\b(?:p?pid|tid|process(?: id)?|thread(?: ?id)?|goroutine|seed)[ =:#(-]{1,3}(\d+)\b|\bgw(\d+)\b|==(\d+)==|\(node:(\d+)\)|\bpool-(\d+-thread-\d+)|\[#?(\d{4,7})\]:",
+        r"(?i)\b(?:p?pid|tid|process id|thread(?: ?id)?|goroutine|seed)[ =:#(-]{1,3}(\d+)\b|\bprocess[ =:#(-]{1,3}(\d{3,})\b|\bgw(\d+)\b|==(\d+)==|\(node:(\d+)\)|\bpool-(\d+-thread-\d+)|\[#?(\d{4,7})\]:",
     ),
     Noise::when(r"(?i)\bworker[ #-]{1,2}(\d+)\b", |pair| !pair.is_comparison()),
     // A port that the system chose is high. A low one is configuration, and may be the very thing asserted.
@@ -70,15 +70,17 @@ pub(super) const NOISE: [Noise; 20] = [
     }),
     // A duration, where the words say that it was measured.
     Noise::always(
-        r"(?i)\b(?:took|elapsed|waited|ran for|runtime|(?:finished|completed|done|failed|passed|ran|tests?) in)[ :=]{1,3}((?:\d+[hm:] ?)*\d+(?:\.\d+)?(?: ?(?:[nuµm]?s|secs?|(?:milli)?seconds?)\b)?)",
+        r"(?i)\b(?:took|elapsed|waited|ran for|runtime|(?:finished|completed|done|failed|passed|ran|tests?) in)[ :=]{1,3}((?:\d+[hm:] ?)*\d+(?:\.\d+)? ?(?:[nuµm]?s|secs?|(?:milli)?seconds?)\b|\d+(?:[:.]\d+)+)",
     ),
     Noise::when(
-        r"(?i)(?:\b(?:after|in|time|duration)[ :=]{1,3}|[(\[] ?)((?:\d+[hm] ?)*\d+(?:\.\d+)? ?(?:[nuµm]?s|secs?|(?:milli)?seconds?))\b",
+        r"(?i)(?:\b(?:after|in|time|duration)[ :=]{1,3}|[(\[] ?)((?:\d+[hm] ?)*\d+(?:\.\d+)? ?(?:[nuµm]?s|secs?|(?:milli)?seconds?))\b|\b(?:time|duration|seconds)(?: taken| elapsed)?[ :=]+(\d+\.\d+)",
         |pair| !pair.is_comparison(),
     ),
     Noise::when(r"(?i)\b(?:\d+[hm])*\d+\.\d+ ?(?:[nuµm]?s|secs?|seconds?|\w+/s)\b", |pair| !pair.is_comparison()),
     // What a run cost, as Perl's and PHP's harnesses print it.
-    Noise::always(r"\b\d+ wallclock secs? \([^)]*\)|Memory: [\d.]+ ?[kKMG]i?B|Time: [\d:.]+"),
+    Noise::when(r"\b\d+ wallclock secs? \([^)]*\)|Memory: [\d.]+ ?[kKMG]i?B|Time: [\d:.]+", |pair| !pair.is_comparison()),
+    // A terminal gets the prettier arrow.
+    Noise::when("->|→", |pair| !pair.is_comparison()),
     // A request id, or the hash in a build product's name.
     Noise::when(r"(?:\b|_)([0-9a-f]{7,64})\b", |pair| {
         let is_mixed = |text: &str| text.contains(char::is_alphabetic) && text.contains(char::is_numeric);

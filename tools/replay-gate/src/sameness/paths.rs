@@ -88,8 +88,10 @@ impl<'a> Path<'a> {
     /// As shallow as a checkout itself is: `/home/dev/shop`, `/home/dev/src/shop`, `/workspace`.
     fn may_be_a_checkout(&self) -> bool {
         match self.names[..] {
+            ["home" | "Users", _, folder, _] => {
+                ["src", "work", "code", "projects", "dev", "git", "repos"].contains(&folder)
+            }
             ["home" | "Users", _, _] | ["home", "runner", "work", _, _] | ["root" | "tmp", _] => true,
-            ["home" | "Users", _, "src" | "work" | "code" | "projects" | "dev" | "git" | "repos", _] => true,
             ["builds" | "__w", _, _] | ["workspace" | "app" | "src" | "code"] => true,
             _ => false,
         }

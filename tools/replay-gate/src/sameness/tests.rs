@@ -59,6 +59,9 @@ fn noise_does_not_count() {
         checking «/srv/ci/6/site-retry|/srv/ci/5/site»
         rate_test.go:«17|19»: got 12.00, want 12.50
         check.sh: «4|12»: lint: not found
+        Failure «->|→» shop_spec.lua @ «7|9»
+        process «4312|977» holds the lock
+        Total time: «0.11|0.27»
         at t/a.t line «7|9».
         connect ECONNREFUSED 127.0.0.1:«43121|39877»
         expected a reply from localhost:«43121|39877»
@@ -97,6 +100,10 @@ fn asserted_values_count() {
         expected «1766659200|1766745600»
         expected 30s, got «45|60»s
         got «1.5|2.5»s, want 1s
+        app.js: «2140|2210» bytes
+        the upload took «3|5» attempts
+        could not process «3|4» orders
+        expected Time: «10:30|11:45»
         the cache lives «30|60»s
         expected port 8080, got port «8081|8082»
         left: «0xdeadbeef|0xdeadbeee»
