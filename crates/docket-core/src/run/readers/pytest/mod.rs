@@ -61,7 +61,10 @@ impl Reader for Pytest {
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
         let title = framed(line.text, '=');
-        let summary = summary(title.unwrap_or(line.text));
+        // pytest counts failures first. `6 passed, 1 failed in 0.2s` is some script's own.
+        let is_imitation =
+            || line.text.split_once(" passed, ").is_some_and(|(_, rest)| rest.contains(" failed"));
+        let summary = summary(title.unwrap_or(line.text)).filter(|_| !is_imitation());
         let is_banner = title == Some("test session starts");
         let Some(session) = &mut self.session else {
             let has_start = is_banner || listing::is_quiet_progress(line.text);
