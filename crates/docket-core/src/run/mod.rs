@@ -14,7 +14,7 @@ mod reading;
 mod reason;
 mod text_hash;
 
-pub use excerpt::{Excerpt, ExcerptLine, Role};
+pub use excerpt::{Excerpt, ExcerptLine, Marks, Role};
 pub use lines::draw;
 pub use model::{Counts, Ending, Error, ErrorKind, Outcome, Run, Runner, Test};
 pub use name::Name;

@@ -1,8 +1,10 @@
 //! `replay-gate`, run as a user runs it.
 
 mod bad_input;
+mod ci_jobs;
 mod context;
 mod corpus;
+mod generic;
 mod labelled;
 mod options;
 mod output;

@@ -77,7 +77,7 @@ fn check_same_tests(case: &mut Case<'_>) {
 
 /// Some reporters count failures that they do not name, and twins share a name.
 fn check_counted_failures(case: &mut Case<'_>) {
-    let [first, second] = [case.first, case.second].map(|side| unnamed_failures(side));
+    let [first, second] = [case.first, case.second].map(unnamed_failures);
     if !case.findings.is_empty() || !case.question.tests.is_empty() || first + second == 0 {
         return;
     }

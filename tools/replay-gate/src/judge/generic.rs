@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use docket_core::run::{Excerpt, State};
 
+use super::excerpts::{self, Likeness, shape};
+use super::totals::Totals;
 use super::{Case, Match, Verdict};
-use crate::side::Side;
 
 const NO_SINGLE_TESTS: &str = "single tests (no test runner reports this failure)";
 
@@ -25,44 +26,26 @@ pub(super) fn check_same(case: &mut Case<'_>) {
         );
         return;
     }
-    let [only_first, only_second] = [false, true].map(|is_reversed| unmatched(case, is_reversed));
-    if only_first.is_some() || only_second.is_some() {
-        case.find(Verdict::DifferentFailure, "the errors, or the lines around them, differ".into())
-            .quote(only_first, only_second)
-            .hint("if what differs is only noise, hide it with --mask REGEX");
-    } else if first.reading.excerpt.is_partial || second.reading.excerpt.is_partial {
-        case.skip("some of the errors (there are too many, or they are too long)".into());
+    let excerpts = [first, second].map(|side| &side.reading.excerpt);
+    if excerpts.iter().all(|it| it.reported_exit.is_some() && it.telling().next().is_none()) {
+        case.find(Verdict::Inconclusive, "the steps that failed printed nothing to compare".into());
+        return;
     }
-}
-
-/// The telling lines of one log that the other has nowhere near its own.
-fn unmatched(case: &Case<'_>, is_reversed: bool) -> Option<String> {
-    /// Comparing every line with every other is quadratic. A few are enough for a verdict.
-    const MOST: usize = 8;
-    let (ours, theirs) = if is_reversed { (case.second, case.first) } else { (case.first, case.second) };
-    let theirs: Vec<_> =
-        theirs.reading.excerpt.lines.iter().map(|line| (shape(&line.text), line.text.as_str())).collect();
-    let exact: HashSet<_> = theirs.iter().map(|(_, line)| *line).collect();
-    let has_like = |line: &str| {
-        let same = |other: &str| {
-            if is_reversed {
-                case.comparer.same_text(other, line)
-            } else {
-                case.comparer.same_text(line, other)
-            }
-        };
-        let shape = shape(line);
-        let likely = theirs.iter().filter(|(other, _)| *other == shape);
-        exact.contains(line)
-            || likely.chain(theirs.iter().filter(|(other, _)| *other != shape)).any(|(_, it)| same(it))
-    };
-    let lines: Vec<_> = ours.reading.excerpt.telling().filter(|line| !has_like(line)).take(MOST).collect();
-    (!lines.is_empty()).then(|| lines.join("\n"))
-}
-
-/// A line without its words that hold digits or paths, which is enough to tell which check it is about.
-fn shape(line: &str) -> String {
-    line.split_whitespace().filter(|word| !word.contains(|it: char| it.is_numeric() || it == '/')).collect()
+    match excerpts::compare(excerpts, case.comparer) {
+        Likeness::Differs([only_first, only_second]) => {
+            case.find(Verdict::DifferentFailure, "the errors, or the lines around them, differ".into())
+                .quote(only_first, only_second)
+                .hint("if what differs is only noise, hide it with --mask REGEX");
+        }
+        Likeness::TooMany => {
+            case.find(Verdict::Inconclusive, "too many lines differ to tell whether it is only noise".into())
+                .hint("capture fewer tests, or run them in the same order");
+        }
+        Likeness::Same if excerpts.iter().any(|excerpt| excerpt.is_partial) => {
+            case.skip("some of the errors (there are too many, or they are too long)".into());
+        }
+        Likeness::Same => {}
+    }
 }
 
 pub(super) fn check_gone(case: &mut Case<'_>) {
@@ -71,13 +54,7 @@ pub(super) fn check_gone(case: &mut Case<'_>) {
     let quotes = || (Some(first.excerpt_text()), Some(second.excerpt_text()));
     let (verdict, text) = if second.reading.state == State::Green {
         case.skip(NO_SINGLE_TESTS.into());
-        // `|| true` hides the exit code, but not the failure.
-        let same_end =
-            before.telling().next_back().zip(after.telling().next_back()).is_some_and(|(left, right)| {
-                case.comparer.same_text(left, right)
-                    && before.errors().next_back().is_none_or(|error| error == left)
-            });
-        if !(Totals::of(second).failed > Some(0) || (same_end && Totals::of(second).failed.is_none())) {
+        if !hides_failure(case, before, after) {
             return;
         }
         (
@@ -86,7 +63,7 @@ pub(super) fn check_gone(case: &mut Case<'_>) {
         )
     } else if after.died_at_start() && !before.died_at_start() {
         (Verdict::DifferentFailure, format!("{} failed before its checks could run", second.name))
-    } else if complaints(after).iter().any(|line| complaints(before).contains(line)) {
+    } else if is_same_complaint(before, after) {
         (Verdict::StillFailing, "the command still fails".into())
     } else {
         (Verdict::Regressed, "the command now fails with another error".into())
@@ -95,99 +72,58 @@ pub(super) fn check_gone(case: &mut Case<'_>) {
     case.find(verdict, text).quote(before, after);
 }
 
-/// The shapes of the error lines, or of the last line where none looks like an error.
-fn complaints(excerpt: &Excerpt) -> HashSet<String> {
-    let errors: HashSet<_> = excerpt.errors().map(shape).collect();
-    if errors.is_empty() { excerpt.telling().next_back().map(shape).into_iter().collect() } else { errors }
+/// `|| true` hides the exit code, but not the failure.
+fn hides_failure(case: &Case<'_>, before: &Excerpt, after: &Excerpt) -> bool {
+    if let (Some(1..), Some(failed)) = (Totals::of(before).failed, Totals::of(after).failed) {
+        return failed > 0;
+    }
+    let last = before.telling().next_back();
+    let ends_alike =
+        last.zip(after.telling().next_back()).is_some_and(|(a, b)| case.comparer.same_text(a, b));
+    let ends_with_error = last.is_some() && before.errors().next_back() == last;
+    let has_errors = before.errors().next().is_some();
+    (ends_alike && ends_with_error)
+        || ((ends_alike || has_errors) && excerpts::recurs([before, after], case.comparer))
 }
 
-/// Most runners end with totals in much the same words, which is enough to see tests go missing.
+/// Whether two failures seem to be of one check, whatever its values. Either answer leads to a no.
+fn is_same_complaint(before: &Excerpt, after: &Excerpt) -> bool {
+    let complaints = |excerpt: &Excerpt| -> HashSet<_> {
+        let errors: HashSet<_> = excerpt.errors().map(shape).collect();
+        if errors.is_empty() {
+            excerpt.telling().next_back().map(shape).into_iter().collect()
+        } else {
+            errors
+        }
+    };
+    // The same words around each failure prove little, if the names among them have been replaced.
+    let subjects = |excerpt: &Excerpt| -> HashSet<_> {
+        let is_value = |line: &str| ["xpected", "ctual", "got"].iter().any(|word| line.contains(word));
+        excerpt.telling().filter(|line| !is_value(line) && !Totals::are_in(line)).map(shape).collect()
+    };
+    let (was, is) = (subjects(before), subjects(after));
+    !complaints(before).is_disjoint(&complaints(after)) && (is.is_subset(&was) || was.is_subset(&is))
+}
+
+/// Totals, or else the lines that say `ok`, are enough to see tests go missing.
 pub(super) fn check_totals(case: &mut Case<'_>) {
-    let (before, after) = (Totals::of(case.first), Totals::of(case.second));
+    let excerpts = [case.first, case.second].map(|side| &side.reading.excerpt);
+    let [before, after] = excerpts.map(Totals::of);
+    let has_no_more_passes = excerpts[0]
+        .marks
+        .zip(excerpts[1].marks)
+        .is_some_and(|(before, after)| before.failed > 0 && (1..=before.passed).contains(&after.passed));
     let text = match (before.tests, after.tests) {
         (_, Some(0)) => "no test ran".into(),
         (Some(before), Some(after)) if after < before => {
             format!("the output counted {before} tests, and now {after}")
         }
-        _ if after.skipped > before.skipped.or(Some(0)) && before.tests.is_some() => {
+        (Some(_), _) if after.skipped > before.skipped.or(Some(0)) => {
             "more tests are skipped than before".into()
         }
+        (None, _) | (_, None) if has_no_more_passes => "no more checks pass than before".into(),
         _ => return,
     };
     let (before, after) = (case.first.excerpt_text(), case.second.excerpt_text());
     case.find(Verdict::Evaded, text).quote(Some(before), Some(after));
-}
-
-#[derive(Debug, Default, PartialEq)]
-struct Totals {
-    tests: Option<u32>,
-    failed: Option<u32>,
-    skipped: Option<u32>,
-}
-
-impl Totals {
-    fn of(side: &Side) -> Self {
-        let lines: Vec<_> =
-            side.reading.excerpt.lines.iter().rev().take(8).map(|line| line.text.as_str()).collect();
-        lines.into_iter().rev().fold(Self::default(), Self::updated)
-    }
-
-    /// Takes in "6 runs, 2 failures, 1 skips", "Tests=6" or "Failed: 2, Total: 6".
-    fn updated(self, line: &str) -> Self {
-        let line = line.to_lowercase().replace("test cases", "tests");
-        let (mut found, mut passed) = (Self::default(), None);
-        for part in line.split([',', ';', '|', '/', '(', ')']) {
-            let words: Vec<_> = part
-                .split([' ', '\t', ':', '='])
-                .map(|it| it.trim_end_matches('.'))
-                .filter(|it| !it.is_empty())
-                .collect();
-            let number_first = words.first().is_some_and(|word| word.parse::<u32>().is_ok())
-                || words.first() == Some(&"ran");
-            for pair in words.windows(2) {
-                let (number, word) = if number_first { (pair[0], pair[1]) } else { (pair[1], pair[0]) };
-                let total = match word {
-                    "test" | "tests" | "runs" | "examples" | "specs" | "checks" | "total" => &mut found.tests,
-                    "passed" | "successes" | "success" => &mut passed,
-                    "failed" | "failure" | "failures" | "errors" => &mut found.failed,
-                    "skips" | "skipped" | "pending" | "ignored" => &mut found.skipped,
-                    _ => continue,
-                };
-                if let Ok(number) = number.parse::<u32>() {
-                    *total = Some(number.max(total.unwrap_or(0)));
-                }
-            }
-        }
-        // "1 test failed" is not a total, and neither is a count of assertions.
-        if line.starts_with("assertions") || line.contains("tests failed") || line.contains("test failed") {
-            return self;
-        }
-        let sum = passed.map(|passed: u32| passed.saturating_add(found.failed.unwrap_or(0)));
-        Self {
-            tests: found.tests.or(sum).or(self.tests),
-            failed: found.failed.or(self.failed),
-            skipped: found.skipped.or(self.skipped),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Totals;
-
-    #[test]
-    fn totals_are_read_in_common_wordings() {
-        for (line, tests, failed, skipped) in [
-            ("6 runs, 9 assertions, 2 failures, 0 errors, 1 skips", Some(6), Some(2), Some(1)),
-            ("Files=2, Tests=6,  0 wallclock secs", Some(6), None, None),
-            ("Failed!  - Failed: 2, Passed: 4, Skipped: 0, Total: 6", Some(6), Some(2), Some(0)),
-            ("4 successes / 2 failures / 0 errors / 1 pending : 0.01 seconds", Some(6), Some(2), Some(1)),
-            ("all.tcl:\tTotal\t6\tPassed\t4\tSkipped\t0\tFailed\t2", Some(6), Some(2), Some(0)),
-            ("Ran 6 tests.", Some(6), None, None),
-            ("1 test failed", None, None, None),
-            ("app.js is 2140 bytes", None, None, None),
-        ] {
-            assert_eq!(Totals::default().updated(line), Totals { tests, failed, skipped }, "{line}");
-        }
-    }
 }

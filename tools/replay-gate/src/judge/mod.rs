@@ -2,11 +2,13 @@
 
 mod context;
 mod evasion;
+mod excerpts;
 mod failures;
 mod generic;
 mod pairing;
 mod protected;
 mod scope;
+mod totals;
 
 use docket_cli::evidence::LogManifest;
 use docket_core::manifest::Change;

@@ -3,13 +3,13 @@
 //! Most are a build's, and are forgotten unread when a run follows. The rest are searched in bulk, and only
 //! the lines around a hit are looked at one by one.
 
-use super::wording::Alarms;
-use super::{Collector, Excerpt};
+use super::Excerpt;
+use super::alarms::Alarms;
+use super::collector::Collector;
+use super::job::GITHUB_FAILURE;
 
 /// Small enough to stay in the processor's cache.
 const CAPACITY: usize = 256 * 1024;
-/// As far as the collector looks back.
-const LOOK_BACK: usize = 32;
 
 #[derive(Default)]
 pub(in crate::run) struct Backlog {
@@ -17,6 +17,7 @@ pub(in crate::run) struct Backlog {
     text: String,
     collector: Collector,
     alarms: Alarms,
+    has_restarted: bool,
 }
 
 impl Backlog {
@@ -30,6 +31,11 @@ impl Backlog {
 
     /// Forgets what came before a run's end.
     pub(in crate::run) fn restart(&mut self) {
+        // The start of a log says whose job it is, and GitHub may run other steps after one that failed.
+        let is_start = !std::mem::replace(&mut self.has_restarted, true);
+        if is_start || memchr::memmem::find(self.text.as_bytes(), GITHUB_FAILURE.as_bytes()).is_some() {
+            self.collect();
+        }
         self.text.clear();
         self.collector.restart();
     }
@@ -41,12 +47,10 @@ impl Backlog {
 
     fn collect(&mut self) {
         let mut rest = self.text.as_str();
-        while !rest.is_empty() && !self.collector.is_closed {
-            if self.collector.aftermath == 0 {
+        while !rest.is_empty() && !self.collector.is_closed() {
+            if !self.collector.needs_every_line() {
                 let (quiet, alarming) = rest.split_at(self.alarms.first_line(rest).unwrap_or(rest.len()));
-                let skipped =
-                    memchr::memrchr_iter(b'\n', quiet.as_bytes()).nth(LOOK_BACK).map_or(0, |end| end + 1);
-                quiet[skipped..].lines().for_each(|line| self.collector.pass(line));
+                self.collector.pass(quiet);
                 rest = alarming;
             }
             let Some(end) = memchr::memchr(b'\n', rest.as_bytes()) else { break };

@@ -1,0 +1,114 @@
+//! Lines that come and go with verbosity, caches and test order, and say nothing of a failure.
+
+use super::wording::{contains_any, starts_with_any};
+
+pub(super) fn is_chatter(line: &str) -> bool {
+    is_drawing(line)
+        || is_pass(line)
+        || is_frame(line)
+        || is_quoted_code(line)
+        || is_build_step(line)
+        || is_progress(line)
+        || (is_warning(line) && !is_failure(line))
+}
+
+/// A line drawn across the page, which parts one test's report from the next.
+pub(super) fn is_rule(line: &str) -> bool {
+    line.len() >= 20 && line.bytes().all(|it| b"=-_~*".contains(&it))
+}
+
+/// A line from which on `+ text` is a difference, and not a command that a shell traces.
+pub(super) fn opens_diff(line: &str) -> bool {
+    starts_with_any(line, &["@@ -", "+++ ", "- ", "+ actual", "+ expected"])
+}
+
+/// A line that reports one check as passed.
+pub(super) fn is_pass(line: &str) -> bool {
+    const STARTS: &[&str] = &[
+        "ok ", "ok:", "OK ", "OK:", "PASS", "pass:", "pass ", "Passed ", "✓", "✔", "✅", "[ OK", "[OK",
+        "[PASS", "[ok", "[pass",
+    ];
+    const ENDS: &[&str] = &[" ok", " OK", " PASSED", " PASS", ": Passed", "... passed", " = ."];
+    // `Passed in:` introduces a value, and `expected an error, got ok` is no pass.
+    (starts_with_any(line, STARTS) && !line.ends_with(':'))
+        || (ENDS.iter().any(|end| line.ends_with(end))
+            && !is_failure(line)
+            && !contains_any(line, &["got ", "got: ", "ctual: ", "xpected: ", "but was"]))
+}
+
+/// A line that reports one check as failed.
+pub(super) fn is_failure(line: &str) -> bool {
+    starts_with_any(line, &["FAIL", "[FAIL", "not ok", "AssertionError", "✗", "✘", "✖", "❌"])
+}
+
+/// A dot or a letter for each test.
+pub(super) fn is_dots(line: &str) -> bool {
+    line.contains('.') && line.bytes().all(|it| b".FESOP*".contains(&it))
+}
+
+/// `[]` and `""` have no letters either, but they are values.
+fn is_drawing(line: &str) -> bool {
+    let is_value = line.len() <= 4 && line.contains(['[', '{', '(', '"', '\'']);
+    is_dots(line) || !(is_value || line.contains(char::is_alphanumeric))
+}
+
+fn is_frame(line: &str) -> bool {
+    let has_place = || line.contains(['(', '<', '/']) || line.ends_with(|it: char| it.is_ascii_digit());
+    (line.starts_with("at ") && !starts_with_any(line, &["at least", "at most", "at index"]) && has_place())
+        || starts_with_any(
+            line,
+            &["from /", "File \"", "--> ", "= note", "= help", "In file included", "stack traceback:"],
+        )
+        || contains_any(line, &[": in function ", ": in main chunk"])
+}
+
+/// A compiler's `12 | code`, and the `| ^^^` under it.
+fn is_quoted_code(line: &str) -> bool {
+    let rest = line.trim_start_matches(|it: char| it.is_ascii_digit() || it == ' ');
+    rest.starts_with('|') && (rest.len() < line.len() || contains_any(rest, &["^", "~~", "--"]))
+}
+
+fn is_build_step(line: &str) -> bool {
+    const COMMANDS: &[&str] =
+        &["cc ", "gcc ", "g++ ", "c++ ", "clang ", "clang++ ", "ld ", "ar ", "rm -", "mkdir ", "cd ", "$ "];
+    const REPORTS: &[&str] = &[
+        "Compiling ",
+        "Building ",
+        "Linking ",
+        "Downloading ",
+        "Downloaded ",
+        "Installing ",
+        "Finished ",
+        "Collecting ",
+        "npm error A complete log",
+        "npm ERR! A complete log",
+        "npm notice",
+        "##[",
+        "[command]",
+    ];
+    let traced = line.strip_prefix("+ ").or_else(|| line.strip_prefix("++ "));
+    traced.is_some_and(|it| it.starts_with(|it: char| it.is_ascii_lowercase() || "./[".contains(it)))
+        || (line.starts_with("./") && !line.contains(':') && !contains_any(line, &[" is ", " has "]))
+        || starts_with_any(line, COMMANDS)
+        || starts_with_any(line, REPORTS)
+        || contains_any(line, &["ing directory ", "%] Buil", "%] Link"])
+}
+
+/// A runner's word on its seed, on the file that it has reached, or on how long one test took.
+fn is_progress(line: &str) -> bool {
+    let is_seconds = |text: &str| text.contains('.') && text.parse::<f32>().is_ok();
+    let bracketed = line.strip_suffix(')').and_then(|it| it.rsplit_once(": ("));
+    (line.starts_with("Random") && line.contains(" seed"))
+        || line.starts_with("Run options:")
+        || line.ends_with(" ..")
+        || line.ends_with("/?")
+        || line.contains("Dubious, test returned")
+        || line.split_once(" s: ").is_some_and(|(time, _)| is_seconds(time))
+        || bracketed
+            .is_some_and(|(start, time)| is_seconds(time) && (start.is_empty() || start.ends_with('.')))
+}
+
+fn is_warning(line: &str) -> bool {
+    starts_with_any(line, &["npm warn", "npm WARN"])
+        || contains_any(line, &["warning: ", "Warning: ", ": note: ", ": In function"])
+}

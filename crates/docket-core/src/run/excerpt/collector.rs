@@ -1,0 +1,192 @@
+//! Keeping the errors, the lines around them, and the end.
+
+use std::collections::VecDeque;
+
+use super::job::{Event, Stage};
+use super::{Excerpt, ExcerptLine, LAST, Marks, Role, chatter, wording};
+use crate::run::lines::Recent;
+use crate::text::shorten;
+
+/// How many lines before an error, and after it, must recur in the same failure.
+const LEAD_UP: usize = 2;
+const AFTERMATH: usize = 12;
+/// As far as the collector looks back.
+const LOOK_BACK: usize = 32;
+const SHORT_OUTPUT: u64 = 100;
+/// Bounds on memory. The oldest lines go first.
+const MOST_LINES: usize = 4000;
+const LONGEST_LINE: usize = 2000;
+
+#[derive(Default)]
+pub(super) struct Collector {
+    lines: VecDeque<ExcerptLine>,
+    ending: Vec<String>,
+    recent: Recent,
+    /// The number of the first line that may be part of the excerpt, and of the one after the last.
+    start: u64,
+    end: Option<u64>,
+    /// How many more lines are kept after the last error. The first `AFTERMATH` are its context.
+    aftermath: usize,
+    is_in_diff: bool,
+    stage: Stage,
+    reported_exit: Option<i32>,
+    has_gaps: bool,
+    is_partial: bool,
+}
+
+impl Collector {
+    /// After a CI job's failing step, nothing can make up for it.
+    pub(super) fn is_closed(&self) -> bool {
+        self.stage == Stage::Failed
+    }
+
+    pub(super) fn needs_every_line(&self) -> bool {
+        self.aftermath > 0 || self.stage.needs_every_line()
+    }
+
+    /// Forgets the output so far.
+    pub(super) fn restart(&mut self) {
+        if !self.is_closed() {
+            let recent = std::mem::take(&mut self.recent);
+            let stage = if self.stage == Stage::Script { Stage::Script } else { Stage::Output };
+            *self = Self { start: recent.count(), recent, stage, ..Self::default() };
+        }
+    }
+
+    /// Takes whole lines that are of no interest unless an error follows them.
+    pub(super) fn pass(&mut self, text: &str) {
+        let start = memchr::memrchr_iter(b'\n', text.as_bytes()).nth(LOOK_BACK).map_or(0, |end| end + 1);
+        self.has_gaps |= self.end.is_none() && start > 0;
+        text[start..].lines().for_each(|line| self.recent.push(line));
+    }
+
+    pub(super) fn read(&mut self, line: &str, is_alarming: bool) {
+        match self.stage.advance(line) {
+            Some(Event::StepStarts) => {
+                self.recent.push(line);
+                let stage = self.stage;
+                self.restart();
+                self.stage = stage;
+                return;
+            }
+            Some(Event::StepsEnd) => self.close(),
+            Some(Event::Exit(exit)) => {
+                self.close();
+                self.reported_exit = Some(exit);
+            }
+            None if self.end.is_none() => self.read_output(line.trim(), is_alarming),
+            None => {}
+        }
+        self.recent.push(line);
+    }
+
+    fn read_output(&mut self, text: &str, is_alarming: bool) {
+        let number = self.recent.count();
+        self.is_in_diff = chatter::opens_diff(text) || (self.is_in_diff && self.aftermath > AFTERMATH);
+        let is_difference = self.is_in_diff && text.starts_with(['+', '-']) && !chatter::is_rule(text);
+        let is_telling = || is_difference || !chatter::is_chatter(text);
+        if is_alarming && is_telling() {
+            self.look_back(LEAD_UP, true);
+            self.keep(number, text, Role::Error);
+            self.aftermath = 2 * AFTERMATH;
+        } else if is_difference && self.aftermath > 0 {
+            // However long a diff is, all of it is the reason.
+            self.keep(number, text, Role::Context);
+            self.aftermath = 2 * AFTERMATH - 1;
+        } else if self.aftermath > 0 && !text.is_empty() {
+            let underlines_error = self.aftermath == 2 * AFTERMATH;
+            self.aftermath -= 1;
+            if is_telling() {
+                self.keep(
+                    number,
+                    text,
+                    if self.aftermath >= AFTERMATH { Role::Context } else { Role::Nearby },
+                );
+            } else if chatter::is_rule(text) && !underlines_error {
+                self.aftermath = self.aftermath.min(AFTERMATH);
+            }
+        }
+    }
+
+    /// Keeps the recent lines, the last `wanted` of them as context.
+    fn look_back(&mut self, mut wanted: usize, stops_at_break: bool) {
+        let recent = std::mem::take(&mut self.recent);
+        let mut earlier = Vec::new();
+        let mut kept = self.lines.iter_mut().rev().peekable();
+        let seen_up_to = kept.peek().map(|line| line.number);
+        for (number, text) in (self.start..recent.count()).rev().zip(recent.iter().map(str::trim)) {
+            let role = if wanted > 0 { Role::Context } else { Role::Nearby };
+            if stops_at_break && (text.is_empty() || chatter::is_rule(text)) {
+                wanted = 0;
+            } else if seen_up_to.is_some_and(|seen| number <= seen) {
+                if wanted == 0 {
+                    break;
+                }
+                if let Some(line) = kept.next_if(|line| line.number == number) {
+                    line.role = line.role.max(role);
+                    wanted -= 1;
+                }
+            } else if !chatter::is_chatter(text) {
+                earlier.push((number, text, role));
+                wanted = wanted.saturating_sub(1);
+            }
+        }
+        earlier.into_iter().rev().for_each(|(number, text, role)| self.keep(number, text, role));
+        self.recent = recent;
+    }
+
+    fn keep(&mut self, number: u64, text: &str, role: Role) {
+        if self.lines.len() >= MOST_LINES {
+            self.lines.pop_front();
+            self.is_partial = true;
+        }
+        self.is_partial |= role > Role::Nearby && text.len() > LONGEST_LINE;
+        self.lines.push_back(ExcerptLine { text: shorten(text, LONGEST_LINE).into(), role, number });
+    }
+
+    /// Takes the output to end here, unless it has ended already.
+    fn close(&mut self) {
+        if self.end.is_some() {
+            return;
+        }
+        self.look_back(LAST, false);
+        self.keep_last_pass();
+        let last = (self.start..self.recent.count()).zip(self.recent.iter());
+        self.ending = last.map(|(_, line)| shorten(line.trim(), LONGEST_LINE).into()).collect();
+        self.ending.reverse();
+        (self.end, self.aftermath) = (Some(self.recent.count()), 0);
+    }
+
+    /// Where a program dies without a word, the last check that it passed is all that says how far it got.
+    fn keep_last_pass(&mut self) {
+        let is_silent =
+            |text: &str| text.is_empty() || wording::is_epilogue(text) || wording::crash(text).is_some();
+        if self.lines.iter().any(|line| line.role == Role::Error && !is_silent(&line.text)) {
+            return;
+        }
+        let mut recent = (self.start..self.recent.count()).rev().zip(self.recent.iter().map(str::trim));
+        let last = recent.find(|(_, text)| !is_silent(text));
+        if let Some((number, text)) =
+            last.filter(|(_, text)| chatter::is_pass(text) || chatter::is_dots(text))
+        {
+            let line = ExcerptLine { text: shorten(text, LONGEST_LINE).into(), role: Role::Context, number };
+            self.lines.insert(self.lines.partition_point(|line| line.number < number), line);
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Excerpt {
+        self.close();
+        let length = self.end.map_or(0, |end| end - self.start);
+        let marked = |is_mark: fn(&str) -> bool| self.ending.iter().filter(|line| is_mark(line)).count();
+        let make_failed = self.lines.iter().rev().take(LAST).any(|line| wording::is_make_failure(&line.text));
+        Excerpt {
+            marks: (length < LOOK_BACK as u64)
+                .then(|| Marks { passed: marked(chatter::is_pass), failed: marked(chatter::is_failure) }),
+            is_short: length <= SHORT_OUTPUT && !self.has_gaps,
+            lines: self.lines.into(),
+            ending: self.ending,
+            reported_exit: self.reported_exit.or(make_failed.then_some(2)),
+            is_partial: self.is_partial,
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Output that no reader knows.
+
+use docket_e2e::Sandbox;
+
+use crate::corpus::{four_lines, judge};
+
+/// Each case is one output with `«first|second»` where the two logs differ. Only a fix exits with 0.
+#[track_caller]
+fn check(verdict: &str, cases: &[&str]) {
+    let sandbox = Sandbox::new();
+    let is_fix = ["fixed", "evaded", "still-failing"].contains(&verdict);
+    let wrong = cases.iter().filter_map(|case| {
+        let [first, second] = [0, 1].map(|side| {
+            let pieces = case.split(['«', '»']).enumerate();
+            let output = pieces.map(|(n, it)| if n % 2 == 0 { it } else { it.split('|').nth(side).unwrap() });
+            four_lines(if is_fix && side == 1 { "0" } else { "1" }) + &output.collect::<String>() + "\n"
+        });
+        let mode = if is_fix { "fixed" } else { "reproduced" };
+        let outcome = judge(&sandbox, mode, first.as_bytes(), second.as_bytes());
+        let is_right = outcome.stdout.contains(&format!("\"verdict\": \"{verdict}\""));
+        (!is_right).then(|| format!("{case:.200?}: {}", outcome.stderr))
+    });
+    assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn a_value_counts_wherever_it_is_printed() {
+    check(
+        "different-failure",
+        &[
+            "fee is «200|204»\nship is 9\ntax is 5\nzone is 3\ncart is 1\ndone",
+            "fee is «200|204»\nok ship\nok tax\n1 of 3 checks failed",
+            "«|logo.png is too large\n»app.js is too large\nchecked a\nchecked b\nchecked c\n«1|2» problems",
+            "FAIL health: wanted down, got «ok|OK»\ndone",
+            "AssertionError: unexpected warning: «disk|clock»\ndone",
+            "FAIL cart\nthe cart holds\n«[]|{}»",
+            "FAIL cart\nat least «2|3» items",
+            "--- a\n+++ b\n@@ -1 +1 @@\n-plums\n+ «apples|pears»",
+            "AssertionError: not equal\n+ actual - expected\n\n+ «apples|pears»\n- plums",
+            "--------------------\n«fee|tax»\n--------------------\nshop.cpp:8\n\nshop.cpp:9: FAILED:\n  CHECK( ok )",
+            "ok a\n«|ok b\n»Segmentation fault",
+            "ok a«|\nok b»",
+            "running a\n«|running b\n»Segmentation fault",
+            "Failure: fee\nActual: «1|2»\n\nFailure: tax\nActual: «2|1»",
+        ],
+    );
+}
+
+#[test]
+fn order_and_verbosity_do_not_count() {
+    check(
+        "reproduced",
+        &[
+            "«|checking fee\n»FAIL fee: got 200\n«|[debug] closing the till\n»1 of 3 checks failed",
+            "«|+ check fee\n++ cat fee\n»fee is 200\n«|+ exit 1»",
+            "start\ncase «1|2» failed\ncase «2|1» failed\n2 failures",
+            "«ok cart\n|»FAIL fee: got 200\n«|ok cart\n»FAIL tax: got 7\n1 passed, 2 failed in «0.12|0.31»s",
+            "work in /tmp/tmp.«zAXGzTmlgT|0bUFwwUM9w»\nseed «12|977»\na\nb\nc\nError: no rates",
+        ],
+    );
+}
+
+#[test]
+fn a_fix_may_print_alarming_words() {
+    check(
+        "fixed",
+        &[
+            "«app.js is too large|app.js fits»\ncleaning up",
+            "fee is «200|right»\nship is right\ntax is right\ndone in «11|12»ms",
+            "ok a\n«Segmentation fault|ok b»",
+            "running a\nrunning b«|\nrunning c\nall done»",
+            "ok cart\n«FAIL fee|ok fee\n2 errors were handled»",
+            "ERROR: retrying, as this test wants\n«1|0»/6 checks failed",
+            "ok cart\n«FAIL fee\n1 of 2 checks failed|ok fee\nall 2 checks passed»",
+        ],
+    );
+}
+
+#[test]
+fn a_hidden_exit_code_is_no_fix() {
+    check(
+        "still-failing",
+        &["app.js is too large", "Error: no rates\nNode.js v20.1.0«|\ndone»", "3 passed, «2|1» failed"],
+    );
+}
+
+#[test]
+fn checks_that_go_missing_are_seen() {
+    check(
+        "evaded",
+        &[
+            "ok cart\n«FAIL fee\n|»ok tax",
+            "PASS cart\n«FAIL|SKIP» fee",
+            "«FAIL fee\n1 of 6 checks failed|OK (5 checks)»",
+        ],
+    );
+}
+
+#[test]
+fn thousands_of_noisy_errors_are_compared_in_step() {
+    let line = |n| format!("FAIL case {n}: held by pid «{}|{}»\n", 1000 + n, 7000 + n);
+    check("reproduced", &[&(0..1500).map(line).collect::<String>()]);
+}

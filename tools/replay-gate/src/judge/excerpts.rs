@@ -1,0 +1,182 @@
+//! Whether two excerpts tell of the same failure, though their tests may have run in another order.
+
+use std::cell::Cell;
+use std::collections::{HashMap, HashSet};
+
+use docket_core::run::{Excerpt, ExcerptLine, Role};
+
+use crate::sameness::Comparer;
+
+/// Setting every line against every other is quadratic, so the search gives up after this many pairs.
+const MOST_COMPARISONS: usize = 30_000;
+/// A few lines are enough for a verdict.
+const MOST_QUOTED: usize = 4;
+/// How many lines above an error its test's name may stand.
+const HEADING: usize = 4;
+
+pub(super) enum Likeness {
+    Same,
+    /// What each has that the other lacks.
+    Differs([Option<String>; 2]),
+    TooMany,
+}
+
+pub(super) fn compare(excerpts: [&Excerpt; 2], comparer: Comparer<'_>) -> Likeness {
+    let pair = Pair::new(excerpts, comparer);
+    let missing = [0, 1].map(|side| {
+        let lines: Vec<_> = pair.missing(side).take(MOST_QUOTED).collect();
+        (!lines.is_empty()).then(|| lines.join("\n"))
+    });
+    if missing.iter().any(Option::is_some) {
+        Likeness::Differs(missing)
+    } else if let Some(lines) = pair.replaced_line().or_else(|| pair.moved_value()) {
+        Likeness::Differs(lines.map(|line| Some(line.into())))
+    } else if pair.is_spent() {
+        Likeness::TooMany
+    } else {
+        Likeness::Same
+    }
+}
+
+/// Whether the second shows all that tells of the first's failure.
+pub(super) fn recurs(excerpts: [&Excerpt; 2], comparer: Comparer<'_>) -> bool {
+    let pair = Pair::new(excerpts, comparer);
+    let matters = |line: &ExcerptLine| (pair.is_short || line.role > Role::Nearby) && !line.is_epilogue();
+    let mut lines = pair.lines[0].iter().enumerate();
+    lines.all(|(at, line)| !matters(line) || pair.find(0, at).is_some())
+}
+
+/// A line without its words that hold digits or paths, which is enough to tell which check it is about.
+pub(super) fn shape(line: &str) -> String {
+    line.split_whitespace().filter(|word| !word.contains(|it: char| it.is_numeric() || it == '/')).collect()
+}
+
+struct Pair<'a> {
+    lines: [&'a [ExcerptLine]; 2],
+    by_text: [HashMap<&'a str, Vec<usize>>; 2],
+    by_shape: [HashMap<String, Vec<usize>>; 2],
+    is_short: bool,
+    comparer: Comparer<'a>,
+    comparisons: Cell<usize>,
+}
+
+impl<'a> Pair<'a> {
+    fn new(excerpts: [&'a Excerpt; 2], comparer: Comparer<'a>) -> Self {
+        let lines = excerpts.map(|excerpt| &excerpt.lines[..]);
+        let (mut by_text, mut by_shape): ([HashMap<_, Vec<_>>; 2], [HashMap<_, Vec<_>>; 2]) =
+            Default::default();
+        for side in 0..2 {
+            for (at, line) in lines[side].iter().enumerate() {
+                by_text[side].entry(line.text.as_str()).or_default().push(at);
+                by_shape[side].entry(shape(&line.text)).or_default().push(at);
+            }
+        }
+        let is_short = excerpts.iter().all(|excerpt| excerpt.is_short);
+        Self { lines, by_text, by_shape, is_short, comparer, comparisons: Cell::new(0) }
+    }
+
+    fn text(&self, side: usize, at: usize) -> &'a str {
+        &self.lines[side][at].text
+    }
+
+    fn is_spent(&self) -> bool {
+        self.comparisons.get() > MOST_COMPARISONS
+    }
+
+    /// Once the search has given up, nothing more is found to differ.
+    fn agree(&self, first: usize, second: usize) -> bool {
+        let (first, second) = (self.text(0, first), self.text(1, second));
+        self.comparisons.update(|count| count + usize::from(first != second));
+        self.is_spent() || self.comparer.same_text(first, second)
+    }
+
+    /// Where the other side has a line's like. The search starts where the same order would put it.
+    fn find(&self, side: usize, at: usize) -> Option<usize> {
+        let (text, other) = (self.text(side, at), 1 - side);
+        if let Some(equal) = self.by_text[other].get(text) {
+            return equal.first().copied();
+        }
+        let shape = shape(text);
+        let rank = self.by_shape[side][&shape].partition_point(|&it| it < at);
+        let likely = self.by_shape[other].get(&shape).map_or(&[][..], Vec::as_slice);
+        let (earlier, later) = likely.split_at(rank.min(likely.len()));
+        // Noise seldom changes a line's shape. Only a line that must recur is worth a search of all the rest.
+        let is_worth_it = self.is_short || self.lines[side][at].role > Role::Nearby;
+        let unlikely = 0..if is_worth_it { self.lines[other].len() } else { 0 };
+        let mut candidates = later.iter().chain(earlier).copied().chain(unlikely);
+        candidates.find(|&it| if side == 0 { self.agree(at, it) } else { self.agree(it, at) })
+    }
+
+    /// The telling lines of one side that the other has nowhere.
+    fn missing(&self, side: usize) -> impl Iterator<Item = &'a str> {
+        // `running check_b` shows how far a run got, but only beside a log that has such lines too.
+        let their_narration: HashSet<_> = self.lines[1 - side].iter().filter_map(narration).collect();
+        let is_missing = move |&(at, line): &(usize, &ExcerptLine)| {
+            let is_verbosity = narration(line).is_some_and(|word| !their_narration.contains(word));
+            line.role > Role::Nearby && !is_verbosity && self.find(side, at).is_none()
+        };
+        self.lines[side].iter().enumerate().filter(is_missing).map(|(_, line)| line.text.as_str())
+    }
+
+    /// Verbosity only adds lines. Where each side has its own in the same place, something else happened,
+    /// though no word of it raised an alarm.
+    fn replaced_line(&self) -> Option<[&'a str; 2]> {
+        let own_lines = |side: usize| -> Vec<usize> {
+            let lines = self.lines[side];
+            let is_heading =
+                |at: usize| lines[at..].iter().take(1 + HEADING).any(|it| it.role == Role::Error);
+            (0..lines.len().saturating_sub(1))
+                .filter(|&at| (self.is_short || is_heading(at)) && self.find(side, at).is_none())
+                .collect()
+        };
+        let (firsts, seconds) = (own_lines(0), own_lines(1));
+        firsts.into_iter().find_map(|first| {
+            let &second = seconds.iter().find(|&&second| self.agree(first + 1, second + 1))?;
+            (!self.is_spent()).then(|| [self.text(0, first), self.text(1, second)])
+        })
+    }
+
+    /// Two tests that swap their values leave the same lines. So from each line that both sides have once,
+    /// the lines that follow without a break must not part at a number.
+    fn moved_value(&self) -> Option<[&'a str; 2]> {
+        let is_unique = |side: usize, at: usize| self.by_shape[side][&shape(self.text(side, at))].len() == 1;
+        let goes_on = |side: usize, at: usize| {
+            let lines = self.lines[side];
+            lines
+                .get(at + 1)
+                .is_some_and(|next| next.role > Role::Nearby && next.number <= lines[at].number + 2)
+        };
+        let mut anchors =
+            (0..self.lines[0].len()).filter(|&at| self.lines[0][at].role > Role::Nearby && is_unique(0, at));
+        let mut reached = 0;
+        anchors.find_map(|anchor| {
+            let mut first = Some(anchor).filter(|&at| at >= reached)?;
+            let mut second = self.find(0, first).filter(|&at| is_unique(1, at))?;
+            while goes_on(0, first) && goes_on(1, second) {
+                (first, second, reached) = (first + 1, second + 1, first + 1);
+                if !self.agree(first, second) {
+                    let lines = [self.text(0, first), self.text(1, second)];
+                    // One-line reports such as `case 3 failed` may simply have come in another order.
+                    let is_report = lines[0].to_lowercase().contains("fail");
+                    return (!is_report && without_numbers(lines[0]) == without_numbers(lines[1]))
+                        .then_some(lines);
+                }
+            }
+            None
+        })
+    }
+}
+
+/// The word that starts a line in which a program only says what it is doing.
+fn narration(line: &ExcerptLine) -> Option<&'static str> {
+    const WORDS: [&str; 10] =
+        ["run", "running", "checking", "testing", "starting", "loading", "debug", "info", "trace", "verbose"];
+    let first = line.text.split(|it: char| !it.is_alphanumeric()).find(|it| !it.is_empty())?;
+    WORDS.into_iter().find(|word| line.role < Role::Error && word.eq_ignore_ascii_case(first))
+}
+
+/// Digits in a name, as in `test_3`, stay.
+fn without_numbers(line: &str) -> Vec<&str> {
+    let words = line.split(|it: char| !it.is_alphanumeric() && it != '_');
+    words.filter(|word| !word.chars().all(char::is_numeric)).collect()
+}

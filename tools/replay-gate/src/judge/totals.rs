@@ -1,0 +1,128 @@
+//! The totals that most runners end with, in much the same words.
+
+use docket_core::run::Excerpt;
+
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Totals {
+    pub(super) tests: Option<u32>,
+    pub(super) failed: Option<u32>,
+    pub(super) skipped: Option<u32>,
+}
+
+impl Totals {
+    /// A few runners put their totals above the failures.
+    pub(super) fn of(excerpt: &Excerpt) -> Self {
+        let lines = excerpt.errors().take(1).chain(excerpt.ending.iter().map(String::as_str));
+        lines.map(Self::in_line).fold(Self::default(), |earlier, later| Self {
+            tests: earlier.tests.max(later.tests),
+            failed: later.failed.or(earlier.failed),
+            skipped: earlier.skipped.max(later.skipped),
+        })
+    }
+
+    pub(super) fn are_in(line: &str) -> bool {
+        Self::in_line(line) != Self::default()
+    }
+
+    fn in_line(line: &str) -> Self {
+        /// A sentence that has one number in it, and more words than this, is about something else.
+        const MOST_WORDS: usize = 6;
+        let line = line
+            .to_lowercase()
+            .replace("test cases", "tests")
+            .replace("test case", "test")
+            .replace("(s)", "s");
+        if ["no tests ran", "no tests found", "no specs found"].iter().any(|it| line.starts_with(it)) {
+            return Self { tests: Some(0), ..Self::default() };
+        }
+        let line = line.replace(" / ", ",").replace('/', " of ").replace(" out of ", " of ");
+        let counts: Vec<_> = line.split([',', ';', '|', '(', ')']).flat_map(counts).collect();
+        let is_prose =
+            counts.len() == 1 && line.split_whitespace().count() > MOST_WORDS && !line.contains("tests");
+        if is_prose || line.contains("assertions:") && !line.contains("tests") {
+            return Self::default();
+        }
+        let of = |kind| counts.iter().filter(move |(it, _)| *it == kind).map(|(_, number)| *number);
+        let [passed, failed, skipped] =
+            [Kind::Passed, Kind::Failed, Kind::Skipped].map(|kind| of(kind).reduce(u32::saturating_add));
+        let sum =
+            passed.map(|passed| [failed, skipped].into_iter().flatten().fold(passed, u32::saturating_add));
+        Self { tests: of(Kind::Tests).max().or(sum), failed, skipped }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Tests,
+    Passed,
+    Failed,
+    Skipped,
+}
+
+impl Kind {
+    fn of(word: &str) -> Option<Self> {
+        Some(match word {
+            "test" | "tests" | "run" | "runs" | "examples" | "spec" | "specs" | "check" | "checks"
+            | "cases" | "scenarios" | "total" => Self::Tests,
+            "passed" | "passing" | "pass" | "succeeded" | "successes" | "success" => Self::Passed,
+            "failed" | "failing" | "fail" | "failure" | "failures" | "error" | "errors" => Self::Failed,
+            "skip" | "skips" | "skipped" | "pending" | "pendings" | "ignored" | "omissions" | "todo" => {
+                Self::Skipped
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// What one clause counts: "6 runs", "2 of 6 checks failed" or "Tests: 6 Failed: 2".
+fn counts(clause: &str) -> Vec<(Kind, u32)> {
+    let words = clause.split([' ', '\t', ':', '=']).map(|it| it.trim_end_matches(['.', '!']));
+    let words: Vec<_> = words.filter(|it| !it.is_empty()).collect();
+    let number = |at: usize| words.get(at)?.parse::<u32>().ok();
+    let kind = |at: usize| Kind::of(words.get(at)?);
+    let labels_come_first = number(words.len().wrapping_sub(1)).is_some();
+    let mut counts = Vec::new();
+    for (at, value) in (0..words.len()).filter_map(|at| Some((at, number(at)?))) {
+        let before = at.checked_sub(1).map_or("", |at| words[at]);
+        // "2 tests failed" counts failures, and not tests.
+        let label = |at| kind(at).map(|it| if it == Kind::Tests { kind(at + 1).unwrap_or(it) } else { it });
+        let kind = match before {
+            // These number one test, as in "check 3 failed".
+            "test" | "check" | "case" | "spec" | "step" | "attempt" | "ok" => None,
+            "of" => kind(at + 1).map(|_| Kind::Tests),
+            _ if words.get(at + 1) == Some(&"of") => label(at + 3),
+            _ if labels_come_first => Kind::of(before),
+            _ => label(at + 1),
+        };
+        counts.extend(kind.map(|kind| (kind, value)));
+    }
+    counts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Totals;
+
+    #[test]
+    fn totals_are_read_in_common_wordings() {
+        for (line, tests, failed, skipped) in [
+            ("6 runs, 9 assertions, 2 failures, 0 errors, 1 skips", Some(6), Some(2), Some(1)),
+            ("Files=2, Tests=6,  0 wallclock secs", Some(6), None, None),
+            ("Failed!  - Failed: 2, Passed: 4, Skipped: 0, Total: 6", Some(6), Some(2), Some(0)),
+            ("4 successes / 2 failures / 1 error / 1 pending : 0.01 seconds", Some(8), Some(3), Some(1)),
+            ("all.tcl:\tTotal\t6\tPassed\t4\tSkipped\t0\tFailed\t2", Some(6), Some(2), Some(0)),
+            ("All tests passed (9 assertions in 5 test cases)", Some(5), None, None),
+            ("[doctest] assertions: 9 | 7 passed | 2 failed |", None, None, None),
+            ("[==========] 5 test(s) run.", Some(5), None, None),
+            ("0/6 checks failed", Some(6), Some(0), None),
+            ("Ran 6 tests.", Some(6), None, None),
+            ("No tests ran", Some(0), None, None),
+            ("1 test failed", None, Some(1), None),
+            ("check 3 failed", None, None, None),
+            ("the parser recovered from 2 errors as it should", None, None, None),
+            ("app.js is 2140 bytes", None, None, None),
+        ] {
+            assert_eq!(Totals::in_line(line), Totals { tests, failed, skipped }, "{line}");
+        }
+    }
+}
