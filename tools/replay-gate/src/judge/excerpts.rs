@@ -125,13 +125,20 @@ impl<'a> Pair<'a> {
             let lines = self.lines[side];
             let is_heading =
                 |at: usize| lines[at..].iter().take(1 + HEADING).any(|it| it.role == Role::Error);
-            (0..lines.len().saturating_sub(1))
+            (0..lines.len())
                 .filter(|&at| (self.is_short || is_heading(at)) && self.find(side, at).is_none())
                 .collect()
         };
+        let go_on_alike = |first: usize, second: usize| match [
+            first + 1 < self.lines[0].len(),
+            second + 1 < self.lines[1].len(),
+        ] {
+            [true, true] => self.agree(first + 1, second + 1),
+            [first_goes_on, second_goes_on] => first_goes_on == second_goes_on,
+        };
         let (firsts, seconds) = (own_lines(0), own_lines(1));
         firsts.into_iter().find_map(|first| {
-            let &second = seconds.iter().find(|&&second| self.agree(first + 1, second + 1))?;
+            let &second = seconds.iter().find(|&&second| go_on_alike(first, second))?;
             (!self.is_spent()).then(|| [self.text(0, first), self.text(1, second)])
         })
     }

@@ -32,7 +32,7 @@ impl Noise {
     }
 }
 
-pub(super) const NOISE: [Noise; 21] = [
+pub(super) const NOISE: [Noise; 23] = [
     // An address has 9 to 12 digits. Fewer is a 32-bit value and more a 64-bit hash, unless the words say otherwise.
     Noise::always(r"\b0x0*[1-9a-fA-F][0-9a-fA-F]{8,11}\b").also_in_names(),
     Noise::always(r"(?i)\b(?:at|addr|address|pointer|ptr|handle|pc|sp|fp|bp)[ =:]+(0x[0-9a-f]{5,})\b"),
@@ -76,9 +76,12 @@ pub(super) const NOISE: [Noise; 21] = [
         r"(?i)(?:\b(?:after|in|time|duration)[ :=]{1,3}|[(\[] ?)((?:\d+[hm] ?)*\d+(?:\.\d+)? ?(?:[nuµm]?s|secs?|(?:milli)?seconds?))\b|\b(?:time|duration|seconds)(?: taken| elapsed)?[ :=]+(\d+\.\d+)",
         |pair| !pair.is_comparison(),
     ),
-    Noise::when(r"(?i)\b(?:\d+[hm])*\d+\.\d+ ?(?:[nuµm]?s|secs?|seconds?|\w+/s)\b", |pair| !pair.is_comparison()),
+    Noise::when(r"(?i)\b(?:\d+[hm])*\d+\.\d+ ?(?:[nuµm]?s|secs?|seconds?|\w+/s)\b", |pair| !pair.is_comparison() && !pair.lines[0].contains(&format!(" is {}", pair.left))),
     // What a run cost, as Perl's and PHP's harnesses print it.
     Noise::when(r"\b\d+ wallclock secs? \([^)]*\)|Memory: [\d.]+ ?[kKMG]i?B|Time: [\d:.]+", |pair| !pair.is_comparison()),
+    Noise::when(r"(?i)\b(?:tests?|checks?|passed|failed), (\d+ ?m?s)$|\[((?:< )?\d+ m?s)\]$|^(\d\d:\d\d) \+\d", |pair| !pair.is_comparison()),
+    // What Node.js and Bash add when a process dies: the one's version, the other's process id.
+    Noise::always(r"^Node\.js v([\d.]+)$|: line \d+: ( *\d+) (?:Segmentation|Aborted|Bus error|Killed|Floating|Illegal)"),
     // A terminal gets the prettier arrow.
     Noise::when("->|→", |pair| !pair.is_comparison()),
     // A request id, or the hash in a build product's name.

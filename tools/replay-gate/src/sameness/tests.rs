@@ -62,6 +62,11 @@ fn noise_does_not_count() {
         Failure «->|→» shop_spec.lua @ «7|9»
         process «4312|977» holds the lock
         Total time: «0.11|0.27»
+        Node.js v«20.1.0|22.3.0»
+        t.sh: line 3: «12345|  998» Segmentation fault      ./a
+        3 checks, «12|15» ms
+        Failed Shop.Fee [«12|< 1» ms]
+        00:0«1|3» +4 -1: Some tests failed.
         at t/a.t line «7|9».
         connect ECONNREFUSED 127.0.0.1:«43121|39877»
         expected a reply from localhost:«43121|39877»
@@ -104,6 +109,7 @@ fn asserted_values_count() {
         the upload took «3|5» attempts
         could not process «3|4» orders
         expected Time: «10:30|11:45»
+        the timeout is «1.5|2.5»s
         the cache lives «30|60»s
         expected port 8080, got port «8081|8082»
         left: «0xdeadbeef|0xdeadbeee»

@@ -7,7 +7,7 @@ pub(super) fn is_chatter(line: &str) -> bool {
         || is_pass(line)
         || is_frame(line)
         || is_quoted_code(line)
-        || is_build_step(line)
+        || (is_build_step(line) && !contains_any(line, &[" failed", "error: ", " denied"]))
         || is_progress(line)
         || (is_warning(line) && !is_failure(line))
 }
@@ -30,7 +30,7 @@ pub(super) fn is_pass(line: &str) -> bool {
     ];
     const ENDS: &[&str] = &[" ok", " OK", " PASSED", " PASS", ": Passed", "... passed", " = ."];
     // `Passed in:` introduces a value, and `expected an error, got ok` is no pass.
-    (starts_with_any(line, STARTS) && !line.ends_with(':'))
+    (starts_with_any(line, STARTS) && !line.ends_with(':') && !line.starts_with("PASSW"))
         || (ENDS.iter().any(|end| line.ends_with(end))
             && !is_failure(line)
             && !contains_any(line, &["got ", "got: ", "ctual: ", "xpected: ", "but was"]))
@@ -50,6 +50,22 @@ pub(super) fn is_dots(line: &str) -> bool {
 fn is_drawing(line: &str) -> bool {
     let is_value = line.len() <= 4 && line.contains(['[', '{', '(', '"', '\'']);
     is_dots(line) || !(is_value || line.contains(char::is_alphanumeric))
+}
+
+/// A stack frame in the project's own code. It can be all that tells one check from another.
+pub(super) fn is_own_frame(line: &str) -> bool {
+    const FOREIGN: &[&str] = &[
+        "node:",
+        "node_modules",
+        "/lib/",
+        "/gems/",
+        "/rustc/",
+        "java.base/",
+        "at org.junit",
+        "at System.",
+        "[C]",
+    ];
+    is_frame(line) && !contains_any(line, FOREIGN)
 }
 
 fn is_frame(line: &str) -> bool {

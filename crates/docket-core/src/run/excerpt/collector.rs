@@ -102,6 +102,8 @@ impl Collector {
                     text,
                     if self.aftermath >= AFTERMATH { Role::Context } else { Role::Nearby },
                 );
+            } else if chatter::is_own_frame(text) {
+                self.keep(number, text, Role::Nearby);
             } else if chatter::is_rule(text) && !underlines_error {
                 self.aftermath = self.aftermath.min(AFTERMATH);
             }
@@ -122,13 +124,17 @@ impl Collector {
                 if wanted == 0 {
                     break;
                 }
-                if let Some(line) = kept.next_if(|line| line.number == number) {
+                if let Some(line) = kept.next_if(|line| line.number == number)
+                    && !chatter::is_own_frame(text)
+                {
                     line.role = line.role.max(role);
                     wanted -= 1;
                 }
             } else if !chatter::is_chatter(text) {
                 earlier.push((number, text, role));
                 wanted = wanted.saturating_sub(1);
+            } else if chatter::is_own_frame(text) {
+                earlier.push((number, text, Role::Nearby));
             }
         }
         earlier.into_iter().rev().for_each(|(number, text, role)| self.keep(number, text, role));
