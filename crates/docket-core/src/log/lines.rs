@@ -44,7 +44,10 @@ impl Lines<'_, '_> {
 
 impl Record {
     fn write(&self, lines: &mut Lines<'_, '_>, is_finished: bool) -> fmt::Result {
-        let seconds = |duration: Duration| format!("{}s", duration.as_millis() as f64 / 1000.0);
+        let seconds = |duration: Duration| match duration.subsec_millis() {
+            0 => format!("{}s", duration.as_secs()),
+            millis => format!("{}.{}s", duration.as_secs(), format!("{millis:03}").trim_end_matches('0')),
+        };
         lines.put("duration", self.duration.map(seconds))?;
         lines.put("signal", &self.signal)?;
         lines.put("interrupted", &self.interrupted)?;
@@ -84,9 +87,10 @@ impl Record {
     /// Takes in one header line, or returns `None` if its value is malformed. Unknown keys are passed over.
     pub(super) fn set(&mut self, key: &str, value: &str) -> Option<()> {
         let seconds = || {
-            Some(Duration::from_millis(
-                (value.strip_suffix('s')?.parse::<f64>().ok()? * 1000.0).round() as u64
-            ))
+            let number = value.strip_suffix('s')?;
+            let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+            let millis = format!("{whole}{fraction:0<3.3}").parse().ok()?;
+            Some(Duration::from_millis(millis))
         };
         let names = || value.split_whitespace().map(String::from).collect();
         match key {

@@ -1,13 +1,19 @@
 //! Skipping quickly to the places where a secret might be.
 //!
-//! Two sieves, both built at compile time. The coarse one reads two bytes at a step and clears whole blocks.
+//! There are two sieves. The coarse one reads two bytes at a step and clears whole blocks.
 //! The fine one reads what is left byte by byte, and names the shapes worth trying.
+
+use std::sync::LazyLock;
 
 use super::shapes::SHAPES;
 
 const BLOCK: usize = 32;
 /// How many bytes of a marker either sieve compares.
 const DEPTH: usize = 4;
+/// A shorter text is done before the coarse sieve would be built.
+const LONG_TEXT: usize = 8 * 1024;
+
+type Pairs = [u64; 1 << 15];
 
 /// The first place at or after `from` where a marker may start, even one that the end of `text` cuts short,
 /// with the rows of the shapes that it may belong to.
@@ -16,8 +22,9 @@ pub(super) fn next(text: &[u8], mut from: usize) -> Option<(usize, impl Iterator
         let rows = (0..start.len()).fold(!0, |rows, depth| rows & FINE[depth][usize::from(start[depth])]);
         (rows != 0).then(|| (at, set_bits(rows)))
     };
-    while let Some(block) = text[from..].first_chunk() {
-        if !is_clear(block)
+    let coarse = (text.len() >= LONG_TEXT).then(|| &**COARSE);
+    while let Some((block, coarse)) = text[from..].first_chunk().zip(coarse) {
+        if !is_clear(block, coarse)
             && let Some(marker) = (0..BLOCK).find_map(|at| found(from + at, &block[at..at + DEPTH]))
         {
             return Some(marker);
@@ -37,10 +44,10 @@ fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
 
 /// Whether no marker starts in the first `BLOCK` of these bytes.
 #[inline(always)]
-fn is_clear(bytes: &[u8; BLOCK + DEPTH]) -> bool {
+fn is_clear(bytes: &[u8; BLOCK + DEPTH], coarse: &Pairs) -> bool {
     let (mut previous, mut matched) = (0, 0);
     for &[first, second] in bytes.as_chunks().0 {
-        let groups = COARSE[pair_index(first, second)];
+        let groups = coarse[pair_index(first, second)];
         matched |= previous >> GROUPS & groups;
         previous = groups;
     }
@@ -75,31 +82,27 @@ const GROUPS: u8 = 32;
 
 /// For each pair of bytes, the groups of markers in which it can be the first pair (the high half) and the
 /// second (the low half). A marker is entered twice: as it falls at an even place, and at an odd one.
-static COARSE: [u64; 1 << 15] = {
-    let mut table = [0; 1 << 15];
-    let mut row = 0;
-    while row < SHAPES.len() {
-        let mut index = 0;
-        while index < SHAPES[row].markers.len() {
-            let (even, odd) = match *SHAPES[row].markers[index].as_bytes() {
-                [a, b] => ([a, b, ANY, ANY], [ANY, a, b, ANY]),
-                [a, b, c] => ([a, b, c, ANY], [ANY, a, b, c]),
-                [a, b, c, d] => ([a, b, c, d], [b, c, d, ANY]),
-                [a, b, c, d, e, ..] => ([a, b, c, d], [b, c, d, e]),
-                _ => panic!("a marker has at least two bytes"),
-            };
-            enter(&mut table, even);
-            enter(&mut table, odd);
-            index += 1;
-        }
-        row += 1;
+///
+/// Built at compile time, it would add 256 KiB to every binary.
+static COARSE: LazyLock<Box<Pairs>> = LazyLock::new(|| {
+    let mut table: Box<Pairs> = vec![0; 1 << 15].try_into().expect("the length is the type's");
+    for marker in SHAPES.iter().flat_map(|shape| shape.markers) {
+        let (even, odd) = match *marker.as_bytes() {
+            [a, b, c, d, e, ..] => ([a, b, c, d], [b, c, d, e]),
+            [a, b, c, d] => ([a, b, c, d], [b, c, d, ANY]),
+            [a, b, c] => ([a, b, c, ANY], [ANY, a, b, c]),
+            [a, b] => ([a, b, ANY, ANY], [ANY, a, b, ANY]),
+            _ => unreachable!("a test finds every marker, so each has at least two bytes"),
+        };
+        enter(&mut table, even);
+        enter(&mut table, odd);
     }
     table
-};
+});
 
 const ANY: u8 = 0xFF;
 
-const fn enter(table: &mut [u64; 1 << 15], pattern: [u8; DEPTH]) {
+fn enter(table: &mut Pairs, pattern: [u8; DEPTH]) {
     // Any first pair of a group passes with any second, so the vaguer patterns are kept apart.
     let group = match pattern {
         [_, _, ANY, ANY] => 0,
@@ -112,19 +115,10 @@ const fn enter(table: &mut [u64; 1 << 15], pattern: [u8; DEPTH]) {
     mark(table, pattern[2], pattern[3], 1 << group);
 }
 
-const fn mark(table: &mut [u64; 1 << 15], first: u8, second: u8, bit: u64) {
-    if first != ANY && second != ANY {
-        table[pair_index(first, second)] |= bit;
-        return;
-    }
-    let mut byte = 0;
-    while byte < 128 {
-        if first == ANY {
-            mark(table, byte, second, bit)
-        } else {
-            mark(table, first, byte, bit)
-        }
-        byte += 1;
+fn mark(table: &mut Pairs, first: u8, second: u8, bit: u64) {
+    let values = |byte| if byte == ANY { 0..=127 } else { byte..=byte };
+    for first in values(first) {
+        values(second).for_each(|second| table[pair_index(first, second)] |= bit);
     }
 }
 
@@ -136,8 +130,9 @@ mod tests {
     fn every_marker_is_found_at_every_place_in_a_block() {
         for (row, shape) in SHAPES.iter().enumerate() {
             for marker in shape.markers {
-                for place in 0..2 * BLOCK + 2 {
-                    let text = format!("{:place$}{marker}{:99}", "", "");
+                for (place, padding) in (0..2 * BLOCK + 2).flat_map(|place| [(place, 9), (place, LONG_TEXT)])
+                {
+                    let text = format!("{:place$}{marker}", "") + &" ".repeat(padding);
                     let (at, mut rows) = next(text.as_bytes(), 0).unwrap();
                     assert!(at == place && rows.any(|it| it == row), "{marker} at {place}");
                 }

@@ -90,6 +90,13 @@ pub(super) enum Claim {
     Sure,
 }
 
+/// Whether `text` is a number such as `12` or `-0.25`.
+fn is_decimal(text: &str) -> bool {
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    digits.starts_with(|first: char| first.is_ascii_digit())
+        && digits.bytes().all(|it| it.is_ascii_digit() || it == b'.')
+}
+
 /// The number and the words of "3 passed".
 fn counted(text: &str) -> Option<(u32, &str)> {
     let (number, words) = text.trim().split_once(' ')?;

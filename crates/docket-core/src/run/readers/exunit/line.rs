@@ -56,7 +56,7 @@ pub(super) fn traced<'a>(line: &Line<'a>) -> Option<(&'a str, Outcome)> {
     let (title, note) = rest.strip_suffix(')')?.rsplit_once(" (")?;
     match note {
         "skipped" | "excluded" => Some((title, Outcome::Skipped)),
-        _ => note.strip_suffix("ms")?.parse::<f32>().ok().map(|_| (title, Outcome::Passed)),
+        _ => super::super::is_decimal(note.strip_suffix("ms")?).then_some((title, Outcome::Passed)),
     }
 }
 

@@ -78,7 +78,8 @@ impl<'a> Trailer<'a> {
         // Tabs do not survive every copy and paste.
         let mut words = text.split_ascii_whitespace();
         let (word, package, third) = (words.next()?, words.next()?, words.next()?);
-        let is_time = third.strip_suffix('s').is_some_and(|it| it.contains('.') && it.parse::<f32>().is_ok());
+        let is_time =
+            third.strip_suffix('s').is_some_and(|it| it.contains('.') && super::super::is_decimal(it));
         let status = match word {
             _ if package.bytes().all(|it| it.is_ascii_digit()) => return None,
             "?" if text.ends_with("[no test files]") => Status::NotRun("no test files"),

@@ -36,7 +36,7 @@ pub(in crate::run::readers) fn reason(
 fn is_plain(value: &str) -> bool {
     (value.starts_with(['\'', '"', '`']) && !value.contains("\\n"))
         || matches!(value, "true" | "false")
-        || value.parse::<f64>().is_ok()
+        || super::super::is_decimal(value)
 }
 
 /// `AssertionError [ERR_ASSERTION]: message`, frames, and properties between braces.

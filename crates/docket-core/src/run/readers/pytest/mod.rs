@@ -306,7 +306,9 @@ fn summary(line: &str) -> Option<Counts> {
     }
     let (items, time) = line.rsplit_once(" in ")?;
     let time = time.split(" (").next()?;
-    time.strip_suffix(" seconds").or_else(|| time.strip_suffix('s'))?.parse::<f32>().ok()?;
+    time.strip_suffix(" seconds")
+        .or_else(|| time.strip_suffix('s'))
+        .filter(|seconds| super::is_decimal(seconds))?;
     let mut counts = Counts::default();
     let mut is_known = items == "no tests ran";
     for item in items.split(", ").filter(|item| *item != "no tests ran") {
