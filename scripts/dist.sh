@@ -7,17 +7,17 @@ cargo=${CARGO:-cargo}
 dist=target/dist
 host=$("$cargo" -vV | sed -n 's/^host: //p')
 
-packages=
-for tool in "$@"; do
-  packages="$packages -p $tool"
-done
+# Naming the target keeps these flags away from procedural macros, which cannot be static.
+link_flags=
 case $host in
-  # macOS has no static C library. This variable outranks any RUSTFLAGS that would drop the setting,
-  # and naming the target keeps it away from procedural macros, which cannot be static.
-  *-linux-*) export CARGO_ENCODED_RUSTFLAGS=-Ctarget-feature=+crt-static ;;
+  # macOS has no static C library. Setting RUSTFLAGS also keeps a stray one from dropping the setting.
+  *-linux-*) export RUSTFLAGS='-Ctarget-feature=+crt-static -Crelocation-model=static' ;;
 esac
-# shellcheck disable=SC2086 # One word per flag and package is what is wanted.
-"$cargo" build --locked --release --target "$host" --target-dir target $packages
+case $host in
+  # Here Rust links with lld, which these are written for.
+  x86_64-*-linux-gnu) link_flags=-Clink-arg=-Wl,-O2,--icf=all,--no-eh-frame-hdr,-T,scripts/static.ld ;;
+esac
+unset CARGO_ENCODED_RUSTFLAGS
 
 rm -rf "$dist"
 share=$dist/share
@@ -25,7 +25,13 @@ mkdir -p "$dist/bin" "$dist/include" "$share/doc/docket" "$share/docket" "$share
   "$share/bash-completion/completions" "$share/zsh/site-functions" "$share/fish/vendor_completions.d"
 for tool in "$@"; do
   binary=$dist/bin/$tool
-  cp "target/$host/release/$tool" "$binary"
+  case $tool in
+    docket-lint | replay-gate) profile=small ;;
+    *) profile=release ;;
+  esac
+  "$cargo" rustc --locked --profile "$profile" --target "$host" --target-dir target -p "$tool" --bin "$tool" \
+    -- ${link_flags:+"$link_flags"}
+  cp "target/$host/$profile/$tool" "$binary"
   "$binary" --generate man > "$share/man/man1/$tool.1"
   "$binary" --generate bash > "$share/bash-completion/completions/$tool"
   "$binary" --generate zsh > "$share/zsh/site-functions/_$tool"

@@ -1,0 +1,12 @@
+/* What the static binaries can do without. A Rust program that does nothing is 1.1 MB with glibc, and 0.9 MB
+   with this script. */
+
+/* The tools abort on a panic and print no backtrace, so nothing reads the unwinding tables.
+   The C start files refer to their own, which therefore stay. */
+SECTIONS {
+  /DISCARD/ : { *(EXCLUDE_FILE(*crtbegin*.o *crtend*.o) .eh_frame) *(.gcc_except_table .gcc_except_table.*) }
+} INSERT AFTER .text;
+
+/* Rust asks where the stack ends only to word the message for an overflow, and does without if that fails.
+   glibc answers by parsing /proc with the whole of scanf. `revoke` is its stub that always fails. */
+pthread_getattr_np = revoke;
