@@ -26,7 +26,8 @@ mkdir -p "$dist/bin" "$dist/include" "$share/doc/docket" "$share/docket" "$share
 for tool in "$@"; do
   binary=$dist/bin/$tool
   case $tool in
-    docket-lint | replay-gate) profile=small ;;
+    docket-lint) profile=smallest ;;
+    replay-gate) profile=small ;;
     *) profile=release ;;
   esac
   "$cargo" rustc --locked --profile "$profile" --target "$host" --target-dir target -p "$tool" --bin "$tool" \

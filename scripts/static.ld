@@ -10,3 +10,8 @@ SECTIONS {
 /* Rust asks where the stack ends only to word the message for an overflow, and does without if that fails.
    glibc answers by parsing /proc with the whole of scanf. `revoke` is its stub that always fails. */
 pthread_getattr_np = revoke;
+
+/* glibc's printf is linked in for its own fatal messages, none of which has a floating-point number. */
+__printf_fp = abort;
+__printf_fp_l = abort;
+__printf_fphex = abort;

@@ -1,11 +1,10 @@
 //! The search for lines that may be errors.
 
-use aho_corasick::packed::Searcher;
-
 use super::job;
+use super::sieve::Sieve;
 
-/// Finds the lines that may be errors, or a CI system's word on a step, with one vectorised search.
-pub(super) struct Alarms(Option<Searcher>);
+/// Finds the lines that may be errors, or a CI system's word on a step, with one search.
+pub(super) struct Alarms(Sieve);
 
 /// Parts of `WORDS`, mostly without their first letters so that one serves for both cases.
 const STEMS: &[&str] = &[
@@ -42,10 +41,10 @@ const PHRASES: &[&str] = &[
     "Can't ",
     "can't ",
     "@@ -",
-    "✗",
-    "✘",
-    "✖",
-    "❌",
+    "✗ ",
+    "✘ ",
+    "✖ ",
+    "❌ ",
     "not found",
     "No such file",
     "not ok ",
@@ -65,7 +64,7 @@ const PHRASES: &[&str] = &[
 
 impl Default for Alarms {
     fn default() -> Self {
-        Self(Searcher::new(STEMS.iter().chain(PHRASES)))
+        Self(Sieve::new(STEMS.iter().chain(PHRASES).copied()))
     }
 }
 
@@ -74,24 +73,13 @@ impl Alarms {
     pub(super) fn first_line(&self, text: &str) -> Option<usize> {
         let mut from = 0;
         let at = loop {
-            let (offset, pattern) = self.find(&text[from..])?;
+            let (offset, pattern) = self.0.find(&text[from..])?;
             if pattern >= STEMS.len() || is_alarming_word(text, from + offset) {
                 break from + offset;
             }
             from += offset + STEMS[pattern].len();
         };
         Some(memchr::memrchr(b'\n', &text.as_bytes()[..at]).map_or(0, |end| end + 1))
-    }
-
-    /// The place and number of the first pattern in `text`.
-    fn find(&self, text: &str) -> Option<(usize, usize)> {
-        match &self.0 {
-            Some(searcher) => searcher.find(text).map(|found| (found.start(), found.pattern().as_usize())),
-            // This processor has no suitable vector instructions.
-            None => text.char_indices().find_map(|(at, _)| {
-                Some((at, STEMS.iter().chain(PHRASES).position(|pattern| text[at..].starts_with(pattern))?))
-            }),
-        }
     }
 }
 

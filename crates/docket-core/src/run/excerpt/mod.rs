@@ -5,6 +5,7 @@ mod backlog;
 mod chatter;
 mod collector;
 mod job;
+mod sieve;
 mod wording;
 
 pub(super) use self::backlog::Backlog;

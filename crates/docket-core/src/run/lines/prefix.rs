@@ -20,12 +20,13 @@ fn strip_one(line: &str) -> Option<&str> {
     }
 }
 
-/// What follows a start that fits `pattern`, where `0` is any digit. With no early exit, this vectorises.
+/// What follows a start that fits `pattern`, where `0` is any digit.
 #[inline(always)]
-fn shaped<'a, const N: usize>(line: &'a str, pattern: &[u8; N]) -> Option<&'a str> {
-    let fits = |(byte, wanted): (&u8, &u8)| byte.wrapping_sub(*wanted) <= if *wanted == b'0' { 9 } else { 0 };
-    let start: &[u8; N] = line.as_bytes().first_chunk()?;
-    start.iter().zip(pattern).fold(true, |all, pair| all & fits(pair)).then(|| &line[N..])
+fn shaped<'a>(line: &'a str, pattern: &[u8]) -> Option<&'a str> {
+    let start = line.as_bytes().get(..pattern.len())?;
+    let fits =
+        |(byte, wanted): (&u8, &u8)| if *wanted == b'0' { byte.is_ascii_digit() } else { byte == wanted };
+    start.iter().zip(pattern).all(fits).then(|| &line[pattern.len()..])
 }
 
 fn digits(line: &str) -> Option<&str> {
@@ -40,9 +41,36 @@ fn after_space(rest: &str) -> Option<&str> {
 
 /// `2026-10-13T15:04:05.123Z`, the same with a space or an offset, or a time alone.
 fn timestamp(line: &str) -> Option<&str> {
-    let time = shaped(line, b"0000-00-00").and_then(|rest| rest.strip_prefix(['T', ' '])).unwrap_or(line);
-    let rest = shaped(time, b"00:00:00")?;
-    let rest = rest.strip_prefix(['.', ',']).and_then(digits).unwrap_or(rest);
+    // This is on every line of a download, and the separators alone are proof enough.
+    let length = match line.as_bytes() {
+        [
+            b'0'..=b'9',
+            _,
+            _,
+            _,
+            b'-',
+            _,
+            _,
+            b'-',
+            _,
+            _,
+            b'T' | b' ',
+            _,
+            _,
+            b':',
+            _,
+            _,
+            b':',
+            _,
+            b'0'..=b'9',
+            ..,
+        ] => 19,
+        [b'0'..=b'9', b'0'..=b'9', b':', b'0'..=b'9', _, b':', _, b'0'..=b'9', ..] => 8,
+        _ => return None,
+    };
+    let rest = &line[length..];
+    let rest =
+        if matches!(rest.as_bytes(), [b'.' | b',', b'0'..=b'9', ..]) { digits(&rest[1..])? } else { rest };
     let offset =
         || rest.strip_prefix(['+', '-']).and_then(|it| shaped(it, b"00:00").or_else(|| shaped(it, b"0000")));
     Some(rest.strip_prefix('Z').or_else(offset).unwrap_or(rest))

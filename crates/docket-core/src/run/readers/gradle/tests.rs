@@ -23,7 +23,7 @@ Total time: 9.1 secs
     assert_eq!(
         account(log),
         [
-            "Gradle [:core:test] Cached",
+            "Gradle [:core:test] Cached { is_proven_pass: false }",
             "Gradle [:test] Finished 1/2/0",
             "shop.CartTest > total: java.lang.AssertionError:...",
             "shop.DbTest > saves: java.lang.NullPointerException:...",
