@@ -127,7 +127,7 @@ impl Reading {
             }
         }
         let finish = |((name, error), mut reasons): (_, Vec<Reason>)| {
-            reasons.sort();
+            reasons.sort_unstable();
             reasons.dedup();
             reasons.resize_with(reasons.len().max(1), Reason::unseen);
             Failure { name, error, reasons }

@@ -57,7 +57,7 @@ pub(super) fn group_names(first: &[&Name], second: &[&Name], comparer: Comparer<
         0 => Group { first: vec![at], second: Vec::new() },
         _ => Group { first: Vec::new(), second: vec![at] },
     }));
-    groups.sort_by_key(|group| {
+    groups.sort_unstable_by_key(|group| {
         (group.first.iter().min().copied().unwrap_or(usize::MAX), group.second.iter().min().copied())
     });
     groups

@@ -35,8 +35,13 @@ fn digits(line: &str) -> Option<&str> {
 }
 
 /// A prefix ends with one space, which an otherwise empty line has lost.
+#[inline(always)]
 fn after_space(rest: &str) -> Option<&str> {
-    if rest.is_empty() { Some(rest) } else { rest.strip_prefix(' ') }
+    match rest.as_bytes() {
+        [] => Some(rest),
+        [b' ', ..] => Some(&rest[1..]),
+        _ => None,
+    }
 }
 
 /// `2026-10-13T15:04:05.123Z`, the same with a space or an offset, or a time alone.
@@ -73,7 +78,7 @@ fn timestamp(line: &str) -> Option<&str> {
         if matches!(rest.as_bytes(), [b'.' | b',', b'0'..=b'9', ..]) { digits(&rest[1..])? } else { rest };
     let offset =
         || rest.strip_prefix(['+', '-']).and_then(|it| shaped(it, b"00:00").or_else(|| shaped(it, b"0000")));
-    Some(rest.strip_prefix('Z').or_else(offset).unwrap_or(rest))
+    Some(if let [b'Z', ..] = rest.as_bytes() { &rest[1..] } else { offset().unwrap_or(rest) })
 }
 
 /// `01O ` or `01E+`, after GitLab's timestamp.
@@ -132,6 +137,7 @@ fn labelled(line: &str) -> Option<&str> {
             shaped(rest, b"0000-00-00T").map(|_| rest)
         }
         // `packages/web test: ` from pnpm, and `web:test: ` from Turborepo.
+        _ if !matches!((label.as_bytes(), rest.as_bytes()), ([.., b't'], _) | (_, [b't', ..])) => None,
         _ => match label.strip_suffix(" test") {
             Some(package) => after_space(rest).filter(|_| package.contains('/') && is_name(package)),
             None => after_space(rest.strip_prefix("test:")?).filter(|_| is_name(label)),

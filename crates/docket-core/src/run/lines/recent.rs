@@ -10,6 +10,7 @@ pub(in crate::run) struct Recent {
 }
 
 impl Recent {
+    #[inline(always)]
     pub(in crate::run) fn push(&mut self, line: &str) {
         let slot = &mut self.ring[self.count as usize % LINES];
         slot.clear();

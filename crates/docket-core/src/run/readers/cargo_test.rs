@@ -1,9 +1,7 @@
 //! `cargo test`, which prints a libtest run for each target.
 
-use std::collections::BTreeMap;
-
 use super::rust_panic::Panics;
-use super::{Claim, Cue, Line, Reader, Runs, counted};
+use super::{Claim, Cue, Line, Map, Reader, Runs, counted};
 use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
 
 const RUNNER: Runner = Runner { name: "cargo test", verbose_flag: "cargo test without -q" };
@@ -23,7 +21,7 @@ struct Target {
     nested: u32,
     section: Section,
     /// By test, as it is printed.
-    output: BTreeMap<String, Panics>,
+    output: Map<String, Panics>,
     /// Whose output the present lines are.
     speaker: Option<String>,
 }
@@ -77,7 +75,7 @@ impl CargoTest {
         }
         self.finish(runs);
         let run = Run { target: std::mem::take(&mut self.next_target), ..Run::new(&RUNNER) };
-        let (section, output) = (Section::Results, BTreeMap::new());
+        let (section, output) = (Section::Results, Map::default());
         self.target = Some(Target { run, planned, nested: 0, section, output, speaker: None });
     }
 

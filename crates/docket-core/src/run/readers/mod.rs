@@ -57,6 +57,9 @@ pub(super) const READERS: &[fn() -> Box<dyn Reader>] = &[
     new::<tap::Tap>,
 ];
 
+/// In the order of the log. Unlike a `BTreeMap`, it adds little code for each type that it holds.
+type Map<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;
+
 fn new<R: Reader + Default + 'static>() -> Box<dyn Reader> {
     Box::<R>::default()
 }

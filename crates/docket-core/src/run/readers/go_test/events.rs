@@ -1,7 +1,6 @@
 //! `go test -json`: the text of `-v`, in pieces that name their package, with packages mixed.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
@@ -13,7 +12,7 @@ use crate::run::lines::Recent;
 
 #[derive(Default)]
 pub(super) struct Events {
-    streams: BTreeMap<String, Stream>,
+    streams: super::super::Map<String, Stream>,
 }
 
 #[derive(Deserialize)]
@@ -51,7 +50,8 @@ impl Events {
             "build-output" => event.output.lines().for_each(|line| _ = diagnostics.read(line)),
             "build-fail" => diagnostics.end(),
             "pass" | "fail" | "skip" if event.test.is_empty() => {
-                let Some(Stream { package, recent, status, .. }) = self.streams.remove(event.package) else {
+                let Some(Stream { package, recent, status, .. }) = self.streams.swap_remove(event.package)
+                else {
                     return false;
                 };
                 let status = match (event.action, status) {
@@ -69,7 +69,8 @@ impl Events {
             }
             // Old versions put the last event of a package that died down to the test that was running.
             "pass" | "fail" if self.streams.get(event.package).is_some_and(Stream::has_died) => {
-                let Stream { package, recent, .. } = self.streams.remove(event.package).unwrap_or_default();
+                let Stream { package, recent, .. } =
+                    self.streams.swap_remove(event.package).unwrap_or_default();
                 let trailer = Trailer { package: event.package, status: Status::Failed };
                 runs.close(package.into_run(&trailer, diagnostics, &recent));
             }

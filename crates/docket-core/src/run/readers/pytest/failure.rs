@@ -89,7 +89,7 @@ impl Failure {
 
     pub(super) fn read(&mut self, line: &str) {
         // Captured output, and the reports of plugins, are under rules of dashes.
-        self.in_output = self.in_output || super::framed(line, '-').is_some();
+        self.in_output = self.in_output || super::framed(line, b'-').is_some();
         if self.in_output {
             return;
         }

@@ -147,7 +147,8 @@ fn is_letter(byte: &u8) -> bool {
 /// Takes `[ 50%]` or `[3/6]` off the end of a line.
 #[inline]
 fn without_progress(line: &str) -> (&str, Option<&str>) {
-    let Some(inside) = line.strip_suffix(']') else { return (line, None) };
+    let [.., b']'] = line.as_bytes() else { return (line, None) };
+    let inside = &line[..line.len() - 1];
     let length =
         inside.bytes().rev().take_while(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'%' | b'/')).count();
     let (rest, progress) = inside.split_at(inside.len() - length);

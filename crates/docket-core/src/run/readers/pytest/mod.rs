@@ -3,11 +3,11 @@
 mod failure;
 mod listing;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use self::failure::Failure;
 use self::listing::{Listing, node_name};
-use super::{Claim, Cue, Line, Reader, Runs, counted};
+use super::{Claim, Cue, Line, Map, Reader, Runs, counted};
 use crate::run::{CUT, Counts, Ending, ErrorKind, Outcome, Reason, Run, Runner};
 
 const RUNNER: Runner = Runner { name: "pytest", verbose_flag: "-v in place of -q" };
@@ -60,7 +60,7 @@ impl Reader for Pytest {
     }
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
-        let title = framed(line.text, '=');
+        let title = framed(line.text, b'=');
         // pytest counts failures first. `6 passed, 1 failed in 0.2s` is some script's own.
         let is_imitation =
             || line.text.split_once(" passed, ").is_some_and(|(_, rest)| rest.contains(" failed"));
@@ -151,7 +151,7 @@ impl Session {
                     self.one_liners = Some(Vec::new());
                 }
             }
-        } else if let Some(notice) = framed(line, '!') {
+        } else if let Some(notice) = framed(line, b'!') {
             self.read_notice(notice);
         } else {
             match self.section {
@@ -165,7 +165,7 @@ impl Session {
 
     fn read_failures(&mut self, line: &str, may_be_heading: bool) {
         if let Some(heading) =
-            framed(line, '_').filter(|heading| may_be_heading && !heading.starts_with("_ _"))
+            framed(line, b'_').filter(|heading| may_be_heading && !heading.starts_with("_ _"))
         {
             self.one_liners = None;
             self.failures.push(Failure::new(heading));
@@ -229,7 +229,7 @@ impl Session {
     /// Joins the node ids to the sections that explain them, which are headed without the file.
     /// Returns how many failed tests the summary also counts as passed.
     fn name_failures(&mut self) -> u32 {
-        let mut sections: BTreeMap<String, VecDeque<Failure>> = BTreeMap::new();
+        let mut sections: Map<String, VecDeque<Failure>> = Map::default();
         for failure in std::mem::take(&mut self.failures) {
             sections.entry(failure.title().into()).or_default().push_back(failure);
         }
@@ -251,7 +251,7 @@ impl Session {
         let unlisted = sections.into_values().flatten();
         explained.extend(unlisted.map(|section| (section.name(), Some(section), Summarised::default())));
 
-        let mut ends_only = BTreeMap::new();
+        let mut ends_only = Map::default();
         for (name, section, Summarised { message, is_subtest, .. }) in explained {
             let is_collection = section.as_ref().map_or(name.scope().is_empty(), Failure::is_collection);
             let is_aftermath = is_subtest || section.as_ref().is_some_and(Failure::is_aftermath);
@@ -286,9 +286,10 @@ fn located_message(line: &str) -> Option<&str> {
 }
 
 /// The title in `==== title ====`.
-fn framed(line: &str, rule: char) -> Option<&str> {
-    let inside = line.strip_prefix(rule)?.strip_suffix(rule)?;
-    inside.trim_matches(rule).strip_prefix(' ')?.strip_suffix(' ')
+#[inline(always)]
+fn framed(line: &str, rule: u8) -> Option<&str> {
+    let is_framed = matches!(line.as_bytes(), [first, .., last] if *first == rule && *last == rule);
+    is_framed.then(|| line.trim_matches(char::from(rule)))?.strip_prefix(' ')?.strip_suffix(' ')
 }
 
 fn section(title: &str) -> Section {
