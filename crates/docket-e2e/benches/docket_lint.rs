@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use docket_e2e::bench::{measure, race, report_memory, report_ratio};
-use docket_e2e::{Sandbox, binary, checkout, fixture};
+use docket_e2e::bench::{measure, python, race, report_memory, report_ratio};
+use docket_e2e::{Sandbox, binary, fixture};
 
 const MANY: usize = 10_000;
 
@@ -11,11 +11,9 @@ fn main() {
     let sandbox = Sandbox::new();
     let lint = |files: &[String], status| measure(sandbox.command(binary("docket-lint")).args(files), status);
 
-    // A version manager's shim would be timed along with Python.
-    let interpreter = sandbox.sh("python3 -c 'import sys; print(sys.executable)'").exits(0).stdout;
-    let baseline = checkout().join("crates/docket-e2e/baselines/docket_check.py");
+    let baseline = python(&sandbox, "docket_check.py");
     let one = [fixture("dockets/accepted/clean.txt").display().to_string()];
-    let python = || measure(sandbox.command(interpreter.trim()).arg(&baseline).args(&one), 0);
+    let python = || measure(baseline().args(&one), 0);
     report_ratio("docket-lint, one docket / Python", race(101, || lint(&one, 0), python), Some(1.0 / 15.0));
 
     let folders =

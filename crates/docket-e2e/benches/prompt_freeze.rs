@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
-use docket_e2e::bench::{measure, race, report_ratio};
-use docket_e2e::{Sandbox, binary, checkout};
+use docket_e2e::bench::{measure, python, race, report_ratio};
+use docket_e2e::{Sandbox, binary};
 use serde_json::{Value, json};
 
 const INPUTS: [&str; 4] = ["--prompt", "prompt.txt", "--schema", "tools.json"];
@@ -11,13 +11,7 @@ const INPUTS: [&str; 4] = ["--prompt", "prompt.txt", "--schema", "tools.json"];
 fn main() {
     let sandbox = Sandbox::new();
     sandbox.write("prompt.txt", prompt()).write("tools.json", format!("{:#}\n", tools()));
-    // A version manager's shim would be timed along with Python.
-    let interpreter = sandbox.sh("python3 -c 'import sys; print(sys.executable)'").exits(0).stdout;
-    let python = || {
-        let mut command = sandbox.command(interpreter.trim());
-        command.arg(checkout().join("crates/docket-e2e/baselines/freeze.py"));
-        command
-    };
+    let python = python(&sandbox, "freeze.py");
     let ours = || sandbox.command(binary("prompt-freeze"));
     let run = |mut command: Command, flags: &[&str]| measure(command.args(INPUTS).args(flags), 0);
 

@@ -21,6 +21,14 @@ fn empty_binary_and_meaningless_logs_are_inconclusive() {
 }
 
 #[test]
+fn a_first_run_of_no_tests_is_called_that() {
+    logs()
+        .sh("replay-gate --fixed green-zero.log green.log")
+        .exits(1)
+        .stderr_has("no test ran in green-zero.log");
+}
+
+#[test]
 fn what_is_missing_is_named() {
     logs().sh("replay-gate red.log absent").exits(2).prints("").stderr_has(".retry-logs/absent.log");
     logs().sh("replay-gate red.log ./").exits(2).stderr_has("cannot read ./");

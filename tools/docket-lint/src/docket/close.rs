@@ -47,8 +47,9 @@ fn outcome(options: &Options, evidence: &Evidence) -> Result<Outcome> {
         _ if options.human_rewrite => Ok(Outcome::HumanRewrite),
         "fixed" => Ok(Outcome::Fixed),
         "still-failing" | "regressed" | "evaded" | "different-failure" => Ok(Outcome::StillFailing),
-        _ => Err(refusal(format!("the verdict is {}", verdict.summary()))
-            .hint("that may be a slip in the run; correct it, or close with --outcome human-rewrite")),
+        _ => Err(refusal(format!("the verdict is {}", verdict.summary())).hint(
+            "if the run was at fault, run it again; if the patch was, close with --outcome human-rewrite",
+        )),
     }
 }
 

@@ -173,7 +173,8 @@ fn check_tests_gone(case: &mut Case<'_>) {
             }
             (true, _) => (Verdict::Regressed, format!("{name} fails, and did not before")),
         };
-        case.find(verdict, text).quote(reasons_text(&before), reasons_text(&after));
+        let (before, after) = (reasons_text(&before), reasons_text(&after));
+        case.find(verdict, text).quote(before.filter(|before| Some(before) != after.as_ref()), after);
     }
     if !unasked.is_empty() {
         case.waived.push(format!("other failures, as before (--test): {}", some_of(unasked)));

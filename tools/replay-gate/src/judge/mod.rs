@@ -10,10 +10,12 @@ mod protected;
 mod scope;
 mod totals;
 
+use std::sync::Arc;
+
 use docket_cli::evidence::LogManifest;
 use docket_core::manifest::Change;
 use docket_core::named_enum;
-use docket_core::run::{Failure, State};
+use docket_core::run::{Failure, Run, State};
 use docket_core::text::count;
 
 pub use self::scope::Allowed;
@@ -201,7 +203,11 @@ impl<'a> Case<'a> {
     fn check_first_is_red(&mut self) {
         let first = self.first;
         if first.reading.state == State::Green {
-            self.find(Verdict::NothingToCompare, format!("nothing failed in {}", first.name))
+            let is_empty = |run: &Arc<Run>| run.totals().is_some_and(|totals| totals.judged() == 0);
+            let runs = &first.reading.runs;
+            let what =
+                if !runs.is_empty() && runs.iter().all(is_empty) { "no test ran" } else { "nothing failed" };
+            self.find(Verdict::NothingToCompare, format!("{what} in {}", first.name))
                 .hint("the first log must be the failing run");
             return;
         }

@@ -14,16 +14,21 @@ pub struct Allowed(Vec<(String, Option<Pattern>)>);
 
 impl Allowed {
     pub fn new(globs: &[String]) -> Result<Self> {
-        let parse = |glob: &String| {
-            let glob = glob.trim_start_matches("./");
-            match Pattern::new(glob) {
-                Ok(pattern) => Ok((glob.to_owned(), Some(pattern))),
-                // Without a wildcard it can still be a literal path, such as `app/[id.tsx`.
-                Err(_) if !glob.contains('*') => Ok((glob.to_owned(), None)),
-                Err(error) => Err(Error::new(format!("--allow '{glob}' is not a glob: {}", error.msg))),
+        let mut allowed = Vec::new();
+        for glob in globs.iter().map(|glob| glob.trim_start_matches("./")) {
+            for choice in choices(glob) {
+                let pattern = match Pattern::new(&choice) {
+                    Ok(pattern) => Some(pattern),
+                    // Without a wildcard it can still be a literal path, such as `app/[id.tsx`.
+                    Err(_) if !glob.contains('*') => None,
+                    Err(error) => {
+                        return Err(Error::new(format!("--allow '{glob}' is not a glob: {}", error.msg)));
+                    }
+                };
+                allowed.push((glob.to_owned(), pattern));
             }
-        };
-        globs.iter().map(parse).collect::<Result<_>>().map(Self)
+        }
+        Ok(Self(allowed))
     }
 
     fn unlocks(&self, path: &str) -> bool {
@@ -38,6 +43,16 @@ impl Allowed {
             is_in_folder || pattern.as_ref().is_some_and(|pattern| pattern.matches_with(path, options))
         };
         self.0.is_empty() || self.unlocks(path) || self.0.iter().any(covers)
+    }
+}
+
+/// The globs that the first `{a,b}` in a glob stands for.
+fn choices(glob: &str) -> Vec<String> {
+    match glob.split_once('{').and_then(|(start, rest)| Some((start, rest.split_once('}')?))) {
+        Some((start, (list, end))) if list.contains(',') => {
+            list.split(',').map(|it| [start, it, end].concat()).collect()
+        }
+        _ => vec![glob.into()],
     }
 }
 
@@ -189,6 +204,8 @@ mod tests {
             ("src", "src2/b.py", false),
             ("src/*.py", "src/a/b.py", false),
             ("**/*.py", "b.py", true),
+            ("src/*.{js,ts}", "src/a.ts", true),
+            ("src/*.{js,ts}", "src/a.py", false),
             ("app/[id].tsx", "app/[id].tsx", true),
         ] {
             assert_eq!(Allowed::new(&[glob.into()]).unwrap().covers(path), covers, "{glob} and {path}");

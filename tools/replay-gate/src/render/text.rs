@@ -20,14 +20,10 @@ pub fn judgement(judgement: &Judgement, sides: [&Side; 2], painter: Painter) -> 
         _ => Style::Red,
     };
     let mut lines = Vec::new();
-    let mut verdict = None;
     for finding in judgement.findings.iter().take(MOST_ITEMS) {
-        // A finding of the same kind as the one above lines up under it.
-        let label = match verdict.replace(finding.verdict) {
-            None => painter.paint(Style::Bold, painter.paint(colour, format!("{}:", finding.verdict))),
-            Some(previous) if previous == finding.verdict => " ".repeat(finding.verdict.name().len() + 1),
-            Some(_) => format!("{}:", finding.verdict),
-        };
+        let label = format!("{}:", finding.verdict);
+        let label =
+            if lines.is_empty() { painter.paint(Style::Bold, painter.paint(colour, label)) } else { label };
         lines.push(format!("{label} {}", safe(&finding.text)));
         lines.extend(quotes(finding, sides, painter));
     }
