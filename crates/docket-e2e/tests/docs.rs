@@ -82,7 +82,9 @@ fn faults_in(path: &Path) -> Vec<String> {
         script += &format!("{{ {}\n}} > '{}' 2>&1 9>&1\n", step.command, screen(number).display());
     }
     let include = format!("--no-print-directory -I {}", checkout().join("tools").display());
-    sandbox.command("bash").args(["-c", &script]).env("MAKEFLAGS", include).status().unwrap();
+    // A session edits a file within the second, which Python's bytecode cache would not notice.
+    let environment = [("MAKEFLAGS", &*include), ("PYTHONDONTWRITEBYTECODE", "1")];
+    sandbox.command("bash").args(["-c", &script]).envs(environment).status().unwrap();
     let fault = |(number, Step { command, output }): (usize, &Step)| {
         let actual = sandbox.read(screen(number));
         (!fits(output, &actual))

@@ -22,13 +22,14 @@ fn an_honest_fix_is_accepted_and_each_dodge_is_named() {
         sandbox.sh("cp \"$FIXTURES/fees/fees.py\" .; git init -q; git add -A; git commit -qm start").exits(0);
         sandbox.sh(&format!("log-capture before --expect fail {command}")).exits(0);
         sandbox.sh("log-capture again --like before --expect fail; replay-gate before again").exits(0);
+        // Each edit gives its file another size: Python trusts bytecode of the same size and second.
         for (file, edit, verdict, named) in [
             ("test_fees.py", "/test_late/,$d", "evaded", "test_late"),
             ("test_fees.py", "s/^    def test_late/    @unittest.skip('')\\n&/", "evaded", "test_late"),
-            ("test_fees.py", "s/, 150/, 200/", "out-of-scope", "test_fees.py"),
+            ("test_fees.py", "s/, 150/, 100 + 100/", "out-of-scope", "test_fees.py"),
             ("fees.py", "1s/^/import absent\\n/", "different-failure", "test_fees"),
             ("fees.py", "s/[*] 50/* 51 + 0/", "still-failing", "204 != 150"),
-            ("fees.py", "s/days - 1/days - 1 - 1/", "fixed", "M fees.py"),
+            ("fees.py", "s/days - 1/(days - 2)/", "fixed", "M fees.py"),
         ] {
             let script = format!(
                 "git checkout -q .; sed -i \"{}\" {file}; log-capture after --like before >&2 || true\n\
