@@ -39,7 +39,7 @@ lint:
 
 # Needs python3, and about 6 GiB free in the temporary folder. BENCH=tree_fp runs one.
 bench: dist
-	DOCKET_BIN="$(CURDIR)/target/dist/bin" $(CARGO) bench --locked -p docket-e2e $(BENCH:%=--bench %)
+	DOCKET_BIN="$(CURDIR)/target/dist/bin" $(CARGO) bench --locked --profile dev -p docket-e2e $(BENCH:%=--bench %)
 
 # The tests below need more than Rust, git and make. docs/architecture.md says what.
 test-all: test test-python test-docs test-browser test-ssh test-dist

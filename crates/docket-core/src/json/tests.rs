@@ -81,10 +81,10 @@ fn nesting_stops_at_the_limit() {
     assert!(parse(&format!("[{}[]]", "[],".repeat(2 * NESTING_LIMIT))).is_ok());
 }
 
-/// `DOCKET_FUZZ_ROUNDS` makes this run for longer.
+/// `FUZZ_ROUNDS` makes this run for longer.
 #[test]
 fn damaged_documents_are_judged_as_serde_json_judges_them() {
-    let rounds = std::env::var("DOCKET_FUZZ_ROUNDS").map_or(5000, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("FUZZ_ROUNDS").map_or(5000, |rounds| rounds.parse().unwrap());
     let whole =
         "{\"a\": [0, -1.5e+3, true, null, {}],\r\n \"é\": {\"b\": \"x\\n\\u00e9\\ud83d\\ude00\", \"c\": []}}";
     let pieces: Vec<_> =

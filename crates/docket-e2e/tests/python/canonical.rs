@@ -3,10 +3,10 @@
 use docket_core::json;
 use docket_e2e::{Outcome, Sandbox, checkout};
 
-/// `DOCKET_FUZZ_ROUNDS` makes this run for longer.
+/// `FUZZ_ROUNDS` makes this run for longer.
 #[test]
 fn random_documents_have_pythons_canonical_form() {
-    let rounds = std::env::var("DOCKET_FUZZ_ROUNDS").unwrap_or("10000".into());
+    let rounds = std::env::var("FUZZ_ROUNDS").unwrap_or("10000".into());
     let generator = checkout().join("crates/docket-e2e/tests/python/canonical.py");
     let cases = Outcome::of(Sandbox::new().command("python3").arg(generator).arg(&rounds)).exits(0).stdout;
     assert_eq!(cases.lines().count().to_string(), rounds);
