@@ -74,7 +74,7 @@ pub(super) const NOISE: [Noise; 23] = [
     ),
     Noise::when(
         r"(?i)(?:\b(?:after|in|time|duration)[ :=]{1,3}|[(\[] ?)((?:\d+[hm] ?)*\d+(?:\.\d+)? ?(?:[nuµm]?s|secs?|(?:milli)?seconds?))\b|\b(?:time|duration|seconds)(?: taken| elapsed)?[ :=]+(\d+\.\d+)",
-        |pair| !pair.is_comparison(),
+        |pair| !(pair.is_comparison() || is_a_setting(pair.left) && is_a_setting(pair.right)),
     ),
     Noise::when(r"(?i)\b(?:\d+[hm])*\d+\.\d+ ?(?:[nuµm]?s|secs?|seconds?|\w+/s)\b", |pair| !pair.is_comparison() && !pair.lines[0].contains(&format!(" is {}", pair.left))),
     // What a run cost, as Perl's and PHP's harnesses print it.
@@ -112,6 +112,12 @@ impl Pair<'_> {
             || line.split(|it: char| !it.is_alphabetic()).any(is_word)
             || line.len() <= self.left.len() + 2
     }
+}
+
+/// `30s` and `5000ms` are what someone chose. A measurement is seldom so round.
+fn is_a_setting(duration: &str) -> bool {
+    let (number, unit) = duration.split_at(duration.bytes().take_while(u8::is_ascii_digit).count());
+    number.len() > 1 && number.ends_with(if unit.trim_start().starts_with('s') { "0" } else { "00" })
 }
 
 /// A clock hardly ever shows a round time, or the same time on two days.

@@ -78,6 +78,8 @@ fn noise_does_not_count() {
         job «1766659200123|1766659204567» was lost
         expected under 100ms but took «153ms|1.2s»
         gave up after «5003|5011» ms
+        gave up after «5000|5011» ms
+        adds («10|20» ms)
         Finished in «0.0012s, 4807.1|0.0009s, 6211.9» runs/s
         request «5f3a9c1b2e|0be47d11aa» failed
         left: {«"a": 1, "b": 2|"b": 2, "a": 1»}
@@ -111,6 +113,8 @@ fn asserted_values_count() {
         expected Time: «10:30|11:45»
         the timeout is «1.5|2.5»s
         the cache lives «30|60»s
+        retry in «30|60»s
+        timed out after «2000|5000»ms
         expected port 8080, got port «8081|8082»
         left: «0xdeadbeef|0xdeadbeee»
         left: «0xcbf29ce484222325|0xcbf29ce484222326»
