@@ -5,8 +5,7 @@ use docket_e2e::{Outcome, Sandbox, TOOLS, checkout};
 #[test]
 fn only_tree_fp_links_gix_and_no_tool_links_another() {
     for tool in TOOLS {
-        let arguments =
-            ["tree", "--locked", "--offline", "--edges", "normal", "--prefix", "none", "-p", tool];
+        let arguments = ["tree", "--locked", "--edges", "normal", "--prefix", "none", "-p", tool];
         let tree =
             Outcome::of(std::process::Command::new(env!("CARGO")).args(arguments).current_dir(checkout()))
                 .exits(0);
