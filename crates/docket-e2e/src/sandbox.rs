@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::Once;
 
 pub struct Sandbox {
     root: PathBuf,
@@ -13,6 +14,8 @@ pub struct Sandbox {
 impl Sandbox {
     #[expect(clippy::new_without_default, reason = "making folders is not a default value")]
     pub fn new() -> Self {
+        static SIGNALS: Once = Once::new();
+        SIGNALS.call_once(let_children_be_signalled);
         let guard = tempfile::tempdir().unwrap();
         let root = guard.path().canonicalize().unwrap();
         for folder in ["work", "home"] {
@@ -66,6 +69,22 @@ impl Sandbox {
     /// Runs a script with `sh -e`.
     pub fn sh(&self, script: &str) -> Outcome {
         Outcome::of(self.command("sh").args(["-ec", script]))
+    }
+}
+
+/// Under `nohup`, or in a shell's background, these signals are ignored, and a child that a test interrupts
+/// would inherit that and never end. A handler that does nothing is the same to us, and is not inherited.
+fn let_children_be_signalled() {
+    extern "C" fn do_nothing(_: libc::c_int) {}
+    for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT] {
+        #[expect(unsafe_code, reason = "std cannot set a signal's action")]
+        // SAFETY: the handler touches nothing, and any other action is put back as it was.
+        unsafe {
+            let previous = libc::signal(signal, do_nothing as *const () as libc::sighandler_t);
+            if previous != libc::SIG_IGN {
+                libc::signal(signal, previous);
+            }
+        }
     }
 }
 
