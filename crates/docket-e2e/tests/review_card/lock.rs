@@ -24,6 +24,7 @@ fn nothing_empty_secret_or_endless_is_locked() {
         (" \n---\n".into(), "no refusal"),
         (format!("No.\nUse {}", token()), "line 2: this looks like a secret"),
         ("No. ".repeat(1001), "limit of 1000"),
+        ("PK\x03\x04\x14\0word/document.xml".into(), "is binary"),
     ] {
         sandbox.write("pass-1.txt", text);
         sandbox

@@ -72,6 +72,12 @@ fn lock(Source { name, text, secrets }: Source) -> Result<Words> {
         ))
         .hint("a card is shared, so redact the file first, and revoke the secret"));
     }
+    // A client's colour codes and redraws are control characters too, but not these.
+    if text.contains(|character| matches!(character, '\0'..='\x06' | '\x0E'..='\x1A')) {
+        return Err(
+            Error::new(format!("{name} is binary, not a refusal")).hint("give --from the first pass as text")
+        );
+    }
     match sentences(&text) {
         claims if claims.is_empty() => Err(Error::new(format!("{name} holds no refusal to lock"))
             .hint("check whatever wrote the first pass")),
