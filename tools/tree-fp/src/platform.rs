@@ -1,8 +1,10 @@
 //! What differs between systems.
 
+use std::fs::File;
 use std::io;
 use std::os::fd::BorrowedFd;
 
+use memmap2::{Mmap, MmapOptions};
 use rustix::fs::{FileType, Stat};
 
 /// Keeps glibc from loading a module to look up a user, which crashes a static binary.
@@ -31,6 +33,13 @@ pub fn grow_heaps_in_large_steps() {
     unsafe {
         libc::mallopt(libc::M_TOP_PAD, 16 << 20);
     }
+}
+
+/// The bytes of one of git's files. Reading them into memory takes four times as long.
+#[expect(unsafe_code, reason = "a mapping changes if its file does")]
+pub fn map(file: &File) -> io::Result<Mmap> {
+    // SAFETY: git replaces such a file by renaming another over it, and never writes into it.
+    unsafe { MmapOptions::new().populate().map(file) }
 }
 
 /// Calls `visit` with each name in an open folder, `.` and `..` included. The type may be unknown.

@@ -9,11 +9,11 @@ use docket_core::text::count;
 use gix::hash::Kind;
 
 use crate::ignore::Includes;
-use crate::index::Index;
+use crate::index::{self, Span};
 use crate::paths::PathSet;
 use crate::repository::Repository;
 use crate::tree::{self, Root};
-use crate::{threads, walk};
+use crate::walk;
 
 pub struct Request<'a> {
     pub root: &'a Path,
@@ -70,13 +70,13 @@ impl Snapshot {
             Some(repository) => repository.git().object_hash(),
             None => request.id_like.map_or(Kind::Sha1, tree::kind_of),
         };
-        threads::start()?;
         let has_reftable = repository.is_some_and(Repository::has_reftable);
         let head = repository.filter(|_| !has_reftable).map(Repository::head).transpose()?.flatten();
-        let index = repository.map(Index::read).transpose()?;
-        let (tree, mut findings) = walk::walk(request, index.as_ref(), kind)?;
-        // The process is about to end, which frees it faster.
-        std::mem::forget(index);
+        let walk = |tracked: Span<'_>| walk::walk(request, tracked, kind);
+        let (tree, mut findings) = match repository {
+            Some(repository) => index::with_entries(repository, walk)?,
+            None => walk(Span::default()),
+        }?;
         refuse_part_of_a_tree(std::mem::take(&mut findings.unreadable))?;
 
         let fingerprint =

@@ -21,7 +21,9 @@ const LARGE_STACK_SIZE: usize = 128 << 20;
 pub fn start() -> Result<()> {
     let threads = std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
     let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE);
-    pool.use_current_thread().build_global().context(|| "cannot start threads".into())
+    // The global pool would wait for its threads to come up. This one lets them while the repository opens.
+    // Parallel work finds it through the calling thread, so it is never dropped.
+    pool.use_current_thread().build().map(std::mem::forget).context(|| "cannot start threads".into())
 }
 
 /// Runs `work`, and all that it would share out, on one thread with room for any depth of folders.

@@ -63,6 +63,20 @@ fn a_damaged_index_is_refused() {
 }
 
 #[test]
+fn damage_that_no_checksum_reveals_causes_no_crash() {
+    for version in [2, 4] {
+        let sandbox = project("git config index.skipHash true");
+        sandbox.output(&format!("git update-index --force-write-index --index-version {version}"));
+        let index = fs::read(sandbox.path(".git/index")).unwrap();
+        for position in (0..index.len()).step_by(3) {
+            let mut damaged = index.clone();
+            damaged[position] ^= 0xC1;
+            sandbox.write(".git/index", damaged).sh("tree-fp || test $? = 3").exits(0);
+        }
+    }
+}
+
+#[test]
 fn a_damaged_repository_is_not_taken_for_a_plain_folder() {
     for damage in [
         "rm .git/HEAD",

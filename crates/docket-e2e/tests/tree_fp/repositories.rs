@@ -23,6 +23,21 @@ fn every_kind_of_index_is_read() {
 }
 
 #[test]
+fn paths_too_long_for_an_entrys_flags_leave_the_next_entry_readable() {
+    for version in [2, 4] {
+        let sandbox = project(": > zz.log; git add -f zz.log");
+        let tree = sandbox.tree("tree-fp");
+        for length in [200, 4094, 4095, 4096, 20_000] {
+            let path = "x".repeat(length);
+            sandbox.output(&format!(
+                "git update-index --add --cacheinfo 100644,$(git rev-parse :zz.log),{path}"
+            ));
+        }
+        assert_eq!(sandbox.tree(&format!("git update-index --index-version {version}; tree-fp")), tree);
+    }
+}
+
+#[test]
 fn sha256_is_followed_into_a_copy() {
     let sandbox = project_with("--object-format=sha256", "");
     assert_eq!(sandbox.agrees_after(EDIT).len(), 64);

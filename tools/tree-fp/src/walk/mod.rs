@@ -20,7 +20,7 @@ use rustix::fs::FileType;
 use self::listing::{Child, ChildKind, Listing};
 use self::scope::{Ignored, Scope};
 use crate::ignore::IgnoreRules;
-use crate::index::{Index, Span};
+use crate::index::Span;
 use crate::paths::{self, PathSet};
 use crate::platform::Metadata;
 use crate::repository::{LocalRules, Repository, Settings};
@@ -51,7 +51,7 @@ struct Folder<'a> {
     scope: &'a Scope,
 }
 
-pub fn walk(request: &Request<'_>, index: Option<&Index>, kind: Kind) -> Result<(Tree, Findings)> {
+pub fn walk(request: &Request<'_>, tracked: Span<'_>, kind: Kind) -> Result<(Tree, Findings)> {
     let local = request.repository.map(Repository::local_rules).transpose()?.unwrap_or_default();
     let LocalRules { global_ignore, info_exclude, system_attributes, global_attributes, info_attributes } =
         &local;
@@ -74,7 +74,7 @@ pub fn walk(request: &Request<'_>, index: Option<&Index>, kind: Kind) -> Result<
         stdout: stdout.filter(|stdout| stdout.kind == FileType::RegularFile && stdout.size == 0),
         findings: Mutex::default(),
     };
-    let tree = walk.folder(b"", index.map(Index::all).unwrap_or_default(), Scope::at_root(&local));
+    let tree = walk.folder(b"", tracked, Scope::at_root(&local));
     let tree = tree.context(|| format!("cannot read {}", request.root.display()))?;
     Ok((tree, walk.findings.into_inner().unwrap_or_else(PoisonError::into_inner)))
 }

@@ -13,7 +13,7 @@ use super::listing::Listing;
 use crate::attributes::AttributeRules;
 use crate::blob::Content;
 use crate::ignore::{IgnoreRules, Subject};
-use crate::index::Index;
+use crate::index;
 use crate::paths::{self, PathSet};
 use crate::repository::{LocalRules, Repository};
 
@@ -173,8 +173,10 @@ impl Walk<'_> {
         // In a copy, a submodule's `.git` file points at nothing.
         let repository = Repository::open(&root.join(".git"), &root).ok()?;
         self.findings().nested_filters.extend(repository.own_filters());
-        match Index::read(&repository) {
-            Ok(index) => Some(index.all().iter().map(|(path, _)| [folder, path].concat()).collect()),
+        match index::with_entries(&repository, |all| {
+            all.iter().map(|(path, _)| [folder, path].concat()).collect()
+        }) {
+            Ok(paths) => Some(paths),
             Err(error) => {
                 self.findings().unreadable.insert(TreePath(folder.into()), error);
                 None
