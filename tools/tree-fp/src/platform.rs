@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::os::fd::BorrowedFd;
+use std::thread::JoinHandle;
 
 use memmap2::{Mmap, MmapOptions};
 use rustix::fs::{FileType, Stat};
@@ -34,6 +35,29 @@ pub fn grow_heaps_in_large_steps() {
         libc::mallopt(libc::M_TOP_PAD, 16 << 20);
     }
 }
+
+/// Linux often queues a new thread behind the one that started it, for longer than a small repository takes.
+/// Afterwards the thread may run anywhere again. If a call fails, as with a single core, it only starts later.
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code, reason = "no crate wraps these calls for another thread")]
+pub fn move_to_another_core(thread: &JoinHandle<()>) {
+    use std::os::unix::thread::JoinHandleExt;
+    let (thread, size) = (thread.as_pthread_t() as libc::pthread_t, size_of::<libc::cpu_set_t>());
+    // SAFETY: all zeroes is an empty set, `size` is that of each set, and the handle keeps the thread's id valid.
+    unsafe {
+        let mut allowed = std::mem::zeroed();
+        let ours = usize::try_from(libc::sched_getcpu()).ok().filter(|&core| core < 8 * size);
+        if let (Some(ours), 0) = (ours, libc::sched_getaffinity(0, size, &mut allowed)) {
+            let mut others = allowed;
+            libc::CPU_CLR(ours, &mut others);
+            libc::pthread_setaffinity_np(thread, size, &others);
+            libc::pthread_setaffinity_np(thread, size, &allowed);
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn move_to_another_core(_: &JoinHandle<()>) {}
 
 /// The bytes of one of git's files. Reading them into memory takes four times as long.
 #[expect(unsafe_code, reason = "a mapping changes if its file does")]

@@ -12,11 +12,11 @@ use crate::ignore::Includes;
 use crate::paths::{self, PathSet};
 use crate::repository::Repository;
 use crate::snapshot::{Request, Snapshot};
-use crate::{report, script_form, threads};
+use crate::{report, script_form};
 
 pub fn run(options: Options, operands: Vec<OsString>) -> Result<Status> {
     refuse_conflicts(&options)?;
-    threads::start()?;
+
     let (folder, expected) = read_operands(&options, operands)?;
     let manifest_input = options.against.as_ref().or(options.like.as_ref());
     let manifest = manifest_input.map(expectation::read_manifest).transpose()?;

@@ -13,7 +13,7 @@ use crate::index::{self, Span};
 use crate::paths::PathSet;
 use crate::repository::Repository;
 use crate::tree::{self, Root};
-use crate::walk;
+use crate::{threads, walk};
 
 pub struct Request<'a> {
     pub root: &'a Path,
@@ -70,6 +70,7 @@ impl Snapshot {
             Some(repository) => repository.git().object_hash(),
             None => request.id_like.map_or(Kind::Sha1, tree::kind_of),
         };
+        threads::start()?;
         let has_reftable = repository.is_some_and(Repository::has_reftable);
         let head = repository.filter(|_| !has_reftable).map(Repository::head).transpose()?.flatten();
         let walk = |tracked: Span<'_>| walk::walk(request, tracked, kind);

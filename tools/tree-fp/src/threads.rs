@@ -5,7 +5,9 @@ use std::num::NonZero;
 use std::sync::LazyLock;
 
 use docket_cli::{Context, Result};
-use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+
+use crate::platform;
 
 /// Beyond this, threads mostly wait for each other in the kernel.
 const MOST_THREADS: usize = 16;
@@ -20,10 +22,15 @@ const LARGE_STACK_SIZE: usize = 128 << 20;
 /// The calling thread works too: in a small repository, starting a thread is much of the cost.
 pub fn start() -> Result<()> {
     let threads = std::thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
-    let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE);
-    // The global pool would wait for its threads to come up. This one lets them while the repository opens.
-    // Parallel work finds it through the calling thread, so it is never dropped.
-    pool.use_current_thread().build().map(std::mem::forget).context(|| "cannot start threads".into())
+    let spawn = |worker: ThreadBuilder| {
+        let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(|| worker.run())?;
+        platform::move_to_another_core(&thread);
+        Ok(())
+    };
+    let pool = ThreadPoolBuilder::new().num_threads(threads).spawn_handler(spawn).use_current_thread();
+    // The global pool would wait for its threads to come up. Parallel work finds this one through the
+    // calling thread, so it is never dropped.
+    pool.build().map(std::mem::forget).context(|| "cannot start threads".into())
 }
 
 /// Runs `work`, and all that it would share out, on one thread with room for any depth of folders.
