@@ -9,13 +9,12 @@ use std::sync::Arc;
 
 use foldhash::fast::FixedState;
 
+use super::cues::{Cues, Readers};
 use super::excerpt::{Backlog, Excerpt};
 use super::lines::{Line, Recent};
-use super::readers::{Claim, Cue, READERS, Reader};
+use super::readers::{Claim, READERS, Reader};
 use super::{Ending, Run};
 
-/// A set of readers, a bit each.
-type Readers = u32;
 const _: () = assert!(READERS.len() <= Readers::BITS as usize);
 
 /// The runs found so far.
@@ -78,9 +77,7 @@ pub(super) struct Dispatcher {
     /// Who has claimed the present lines, and who of them is sure.
     claiming: Readers,
     sure: Readers,
-    starts: CueTable,
-    ends: CueTable,
-    cued_by_empty: Readers,
+    cues: Cues,
     runs: Runs,
     recent: Recent,
     unclaimed: Backlog,
@@ -89,28 +86,17 @@ pub(super) struct Dispatcher {
 impl Dispatcher {
     pub(super) fn new() -> Self {
         let readers: Vec<_> = READERS.iter().map(|new| (new(), 0)).collect();
-        let (mut starts, mut ends, mut cued_by_empty) = (CueTable::new(), CueTable::new(), 0);
+        let (mut cues, runs, recent, unclaimed): (Cues, _, _, _) = Default::default();
         for (index, (reader, _)) in readers.iter().enumerate() {
-            for cue in reader.cues() {
-                match cue {
-                    Cue::Start(text) => starts.insert(text.bytes(), index),
-                    Cue::End(text) => ends.insert(text.bytes().rev(), index),
-                    Cue::Empty => cued_by_empty |= 1 << index,
-                }
-            }
+            reader.cues().iter().for_each(|cue| cues.add(cue, index));
         }
-        let (runs, recent, unclaimed) = Default::default();
-        Self { readers, claiming: 0, sure: 0, starts, ends, cued_by_empty, runs, recent, unclaimed }
+        Self { readers, claiming: 0, sure: 0, cues, runs, recent, unclaimed }
     }
 
     pub(super) fn read(&mut self, text: &str) {
         let (line, number) = (Line::new(text, &self.recent), self.recent.count());
-        let cued = match line.trimmed {
-            // Inside a run, an empty line is no sign of another.
-            "" if self.sure != 0 => 0,
-            "" => self.cued_by_empty,
-            trimmed => self.starts.find(trimmed.bytes()) | self.ends.find(trimmed.bytes().rev()),
-        };
+        // Inside a run, an empty line is no sign of another.
+        let cued = if self.sure != 0 && text.is_empty() { 0 } else { self.cues.find(line.trimmed) };
         let (mut closed, mut closed_before) = (None, None);
         self.runs.line = number;
         for index in members(self.claiming | cued) {
@@ -181,48 +167,4 @@ fn members(mut readers: Readers) -> impl Iterator<Item = usize> {
         readers &= readers - 1;
         Some(index)
     })
-}
-
-/// A trie of cues. Most lines leave it within a byte or two, so idle readers cost next to nothing.
-struct CueTable {
-    /// For each node, the node that each byte leads to. The root is 0, which no byte leads to.
-    next: Vec<[u16; 256]>,
-    cued: Vec<Readers>,
-}
-
-impl CueTable {
-    /// Enough to tell cues from ordinary lines. A reader checks the rest itself.
-    const DEPTH: usize = 6;
-
-    fn new() -> Self {
-        Self { next: vec![[0; 256]], cued: vec![0] }
-    }
-
-    fn insert(&mut self, cue: impl Iterator<Item = u8>, reader: usize) {
-        let mut node = 0;
-        for byte in cue.take(Self::DEPTH).map(usize::from) {
-            if self.next[node][byte] == 0 {
-                let digits = usize::from(b'0')..=usize::from(b'9');
-                let bytes = if digits.contains(&byte) { digits } else { byte..=byte };
-                let child = self.next.len() as u16;
-                self.next[node][bytes].fill(child);
-                self.next.push([0; 256]);
-                self.cued.push(0);
-            }
-            node = self.next[node][byte].into();
-        }
-        self.cued[node] |= 1 << reader;
-    }
-
-    fn find(&self, line: impl Iterator<Item = u8>) -> Readers {
-        let (mut node, mut readers) = (0, 0);
-        for byte in line {
-            node = self.next[node][usize::from(byte)].into();
-            if node == 0 {
-                break;
-            }
-            readers |= self.cued[node];
-        }
-        readers
-    }
 }

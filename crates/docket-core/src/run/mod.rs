@@ -4,6 +4,7 @@
 //! `readers`). Readers fill one neutral model (`model`) and decide nothing. Output that no reader claims
 //! is kept as an `excerpt`. `reading` holds all that against the recorded exit code.
 
+mod cues;
 mod dispatch;
 mod excerpt;
 mod lines;
@@ -12,6 +13,7 @@ mod name;
 mod readers;
 mod reading;
 mod reason;
+mod search;
 mod text_hash;
 
 pub use excerpt::{Excerpt, ExcerptLine, Marks, Role};

@@ -27,7 +27,7 @@ impl<R> TextHasher<R> {
     }
 
     fn add_bytes(&mut self, mut bytes: &[u8]) {
-        while let Err(error) = str::from_utf8(bytes) {
+        while let Err(error) = simdutf8::compat::from_utf8(bytes) {
             let (valid, rest) = bytes.split_at(error.valid_up_to());
             self.add_text(valid);
             let Some(length) = error.error_len() else {

@@ -76,7 +76,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 
 /// UTF-8, with any byte that is not read as Windows-1252. Logs mix the two, line by line.
 pub fn decode_8bit(bytes: &[u8]) -> Cow<'_, str> {
-    if let Ok(text) = str::from_utf8(bytes) {
+    if let Ok(text) = simdutf8::compat::from_utf8(bytes) {
         return Cow::Borrowed(text);
     }
     let mut text = String::with_capacity(bytes.len());

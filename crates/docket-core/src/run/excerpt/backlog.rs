@@ -7,6 +7,7 @@ use super::Excerpt;
 use super::alarms::Alarms;
 use super::collector::Collector;
 use super::job::GITHUB_FAILURE;
+use crate::run::search::Search;
 
 /// Small enough to stay in the processor's cache.
 const CAPACITY: usize = 256 * 1024;
@@ -33,7 +34,7 @@ impl Backlog {
     pub(in crate::run) fn restart(&mut self) {
         // The start of a log says whose job it is, and GitHub may run other steps after one that failed.
         let is_start = !std::mem::replace(&mut self.has_restarted, true);
-        if is_start || memchr::memmem::find(self.text.as_bytes(), GITHUB_FAILURE.as_bytes()).is_some() {
+        if is_start || self.text.has(GITHUB_FAILURE) {
             self.collect();
         }
         self.text.clear();
@@ -53,7 +54,7 @@ impl Backlog {
                 self.collector.pass(quiet);
                 rest = alarming;
             }
-            let Some(end) = memchr::memchr(b'\n', rest.as_bytes()) else { break };
+            let Some(end) = rest.place("\n") else { break };
             let line = &rest[..end];
             self.collector.read(line, self.alarms.first_line(line).is_some());
             rest = &rest[end + 1..];

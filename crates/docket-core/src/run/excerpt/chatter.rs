@@ -1,13 +1,13 @@
 //! Lines that come and go with verbosity, caches and test order, and say nothing of a failure.
 
-use super::wording::{contains_any, starts_with_any};
+use crate::run::search::Search;
 
 pub(super) fn is_chatter(line: &str) -> bool {
     is_drawing(line)
         || is_pass(line)
         || is_frame(line)
         || is_quoted_code(line)
-        || (is_build_step(line) && !contains_any(line, &[" failed", "error: ", " denied"]))
+        || (is_build_step(line) && !line.has_any(&[" failed", "error: ", " denied"]))
         || is_progress(line)
         || (is_warning(line) && !is_failure(line))
 }
@@ -19,7 +19,7 @@ pub(super) fn is_rule(line: &str) -> bool {
 
 /// A line from which on `+ text` is a difference, and not a command that a shell traces.
 pub(super) fn opens_diff(line: &str) -> bool {
-    starts_with_any(line, &["@@ -", "+++ ", "- ", "+ actual", "+ expected"])
+    line.starts_with_any(&["@@ -", "+++ ", "- ", "+ actual", "+ expected"])
 }
 
 /// A line that reports one check as passed.
@@ -30,20 +30,20 @@ pub(super) fn is_pass(line: &str) -> bool {
     ];
     const ENDS: &[&str] = &[" ok", " OK", " PASSED", " PASS", ": Passed", "... passed", " = ."];
     // `Passed in:` introduces a value, and `expected an error, got ok` is no pass.
-    (starts_with_any(line, STARTS) && !line.ends_with(':') && !line.starts_with("PASSW"))
-        || (ENDS.iter().any(|end| line.ends_with(end))
+    (line.starts_with_any(STARTS) && !line.ends_with(':') && !line.starts_with("PASSW"))
+        || (line.ends_with_any(ENDS)
             && !is_failure(line)
-            && !contains_any(line, &["got ", "got: ", "ctual: ", "xpected: ", "but was"]))
+            && !line.has_any(&["got ", "got: ", "ctual: ", "xpected: ", "but was"]))
 }
 
 /// A line that reports one check as failed.
 pub(super) fn is_failure(line: &str) -> bool {
-    starts_with_any(line, &["FAIL", "[FAIL", "not ok", "AssertionError", "✗", "✘", "✖", "❌"])
+    line.starts_with_any(&["FAIL", "[FAIL", "not ok", "AssertionError", "✗", "✘", "✖", "❌"])
 }
 
 /// A dot or a letter for each test.
 pub(super) fn is_dots(line: &str) -> bool {
-    line.contains('.') && line.bytes().all(|it| b".FESOP*".contains(&it))
+    line.has(".") && line.bytes().all(|it| b".FESOP*".contains(&it))
 }
 
 /// `[]` and `""` have no letters either, but they are values.
@@ -65,23 +65,28 @@ pub(super) fn is_own_frame(line: &str) -> bool {
         "at System.",
         "[C]",
     ];
-    is_frame(line) && !contains_any(line, FOREIGN)
+    is_frame(line) && !line.has_any(FOREIGN)
 }
 
 fn is_frame(line: &str) -> bool {
     let has_place = || line.contains(['(', '<', '/']) || line.ends_with(|it: char| it.is_ascii_digit());
-    (line.starts_with("at ") && !starts_with_any(line, &["at least", "at most", "at index"]) && has_place())
-        || starts_with_any(
-            line,
-            &["from /", "File \"", "--> ", "= note", "= help", "In file included", "stack traceback:"],
-        )
-        || contains_any(line, &[": in function ", ": in main chunk"])
+    (line.starts_with("at ") && !line.starts_with_any(&["at least", "at most", "at index"]) && has_place())
+        || line.starts_with_any(&[
+            "from /",
+            "File \"",
+            "--> ",
+            "= note",
+            "= help",
+            "In file included",
+            "stack traceback:",
+        ])
+        || line.has_any(&[": in function ", ": in main chunk"])
 }
 
 /// A compiler's `12 | code`, and the `| ^^^` under it.
 fn is_quoted_code(line: &str) -> bool {
     let rest = line.trim_start_matches(|it: char| it.is_ascii_digit() || it == ' ');
-    rest.starts_with('|') && (rest.len() < line.len() || contains_any(rest, &["^", "~~", "--"]))
+    rest.starts_with('|') && (rest.len() < line.len() || rest.has_any(&["^", "~~", "--"]))
 }
 
 fn is_build_step(line: &str) -> bool {
@@ -104,27 +109,27 @@ fn is_build_step(line: &str) -> bool {
     ];
     let traced = line.strip_prefix("+ ").or_else(|| line.strip_prefix("++ "));
     traced.is_some_and(|it| it.starts_with(|it: char| it.is_ascii_lowercase() || "./[".contains(it)))
-        || (line.starts_with("./") && !line.contains(':') && !contains_any(line, &[" is ", " has "]))
-        || starts_with_any(line, COMMANDS)
-        || starts_with_any(line, REPORTS)
-        || contains_any(line, &["ing directory ", "%] Buil", "%] Link"])
+        || (line.starts_with("./") && !line.has(":") && !line.has_any(&[" is ", " has "]))
+        || line.starts_with_any(COMMANDS)
+        || line.starts_with_any(REPORTS)
+        || line.has_any(&["ing directory ", "%] Buil", "%] Link"])
 }
 
 /// A runner's word on its seed, on the file that it has reached, or on how long one test took.
 fn is_progress(line: &str) -> bool {
-    let is_seconds = |text: &str| text.contains('.') && text.parse::<f32>().is_ok();
-    let bracketed = line.strip_suffix(')').and_then(|it| it.rsplit_once(": ("));
-    (line.starts_with("Random") && line.contains(" seed"))
+    let is_seconds = |text: &str| text.has(".") && text.parse::<f32>().is_ok();
+    let bracketed = line.strip_suffix(')').and_then(|it| it.cut_last(": ("));
+    (line.starts_with("Random") && line.has(" seed"))
         || line.starts_with("Run options:")
         || line.ends_with(" ..")
         || line.ends_with("/?")
-        || line.contains("Dubious, test returned")
-        || line.split_once(" s: ").is_some_and(|(time, _)| is_seconds(time))
+        || line.has("Dubious, test returned")
+        || line.cut(" s: ").is_some_and(|(time, _)| is_seconds(time))
         || bracketed
             .is_some_and(|(start, time)| is_seconds(time) && (start.is_empty() || start.ends_with('.')))
 }
 
 fn is_warning(line: &str) -> bool {
-    starts_with_any(line, &["npm warn", "npm WARN"])
-        || contains_any(line, &["warning: ", "Warning: ", ": note: ", ": In function"])
+    line.starts_with_any(&["npm warn", "npm WARN"])
+        || line.has_any(&["warning: ", "Warning: ", ": note: ", ": In function"])
 }

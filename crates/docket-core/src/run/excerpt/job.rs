@@ -1,6 +1,6 @@
 //! Where the steps of a CI job begin and end. Only the one that failed is of interest.
 
-use super::wording::starts_with_any;
+use crate::run::search::Search;
 
 pub(super) const GITHUB_STEP: &str = "##[group]Run ";
 pub(super) const GITHUB_FAILURE: &str = "Process completed with exit code ";
@@ -50,7 +50,7 @@ impl Stage {
             _ if line.starts_with(GITHUB_STEP) => {
                 (Self::Group { is_heading: false }, Some(Event::StepStarts))
             }
-            _ if starts_with_any(line, &[GITLAB_SCRIPT, TRAVIS_START]) => {
+            _ if line.starts_with_any(&[GITLAB_SCRIPT, TRAVIS_START]) => {
                 (Self::Script, Some(Event::StepStarts))
             }
             (Self::CleanUp, _) => return None,
@@ -62,7 +62,7 @@ impl Stage {
                 (Self::Output, is_heading.then_some(Event::StepStarts))
             }
             (Self::Script, _) if line.starts_with("$ ") => (Self::Script, Some(Event::StepStarts)),
-            (Self::Script, _) if starts_with_any(line, GITLAB_CLEAN_UP) => {
+            (Self::Script, _) if line.starts_with_any(GITLAB_CLEAN_UP) => {
                 (Self::CleanUp, Some(Event::StepsEnd))
             }
             _ => return None,
@@ -79,7 +79,7 @@ fn exit_code(line: &str) -> Option<i32> {
         b'B' => line.strip_prefix("Bash exited with code '"),
         b'D' => line.strip_prefix("Done. Your build exited with "),
         b'T' if line.starts_with("The command \"") => {
-            line.rsplit_once(" exited with ").map(|(_, rest)| rest).filter(|rest| *rest != "0.")
+            line.cut_last(" exited with ").map(|(_, rest)| rest).filter(|rest| *rest != "0.")
         }
         b'E' => [
             "ERROR: Job failed: exit code ",

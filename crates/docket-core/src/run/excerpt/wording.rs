@@ -1,31 +1,22 @@
 //! How programs in general word their errors.
 
-pub(super) fn starts_with_any(line: &str, starts: &[&str]) -> bool {
-    starts.iter().any(|start| line.starts_with(start))
-}
-
-pub(super) fn contains_any(line: &str, parts: &[&str]) -> bool {
-    parts.iter().any(|part| line.contains(part))
-}
+use crate::run::search::Search;
 
 pub(super) fn is_make_failure(line: &str) -> bool {
-    starts_with_any(line, &["make", "gmake"]) && line.contains(": *** ")
+    line.starts_with_any(&["make", "gmake"]) && line.has(": *** ")
 }
 
 /// A wrapper's report that something inside it failed.
 pub(super) fn is_epilogue(line: &str) -> bool {
     (is_make_failure(line) && crash(line).is_none() || line.ends_with("] Aborted"))
-        || starts_with_any(
-            line,
-            &[
-                "npm ERR!",
-                "npm error",
-                "ninja: build stopped",
-                "error Command failed",
-                "BUILD FAILED",
-                "Traceback ",
-            ],
-        )
+        || line.starts_with_any(&[
+            "npm ERR!",
+            "npm error",
+            "ninja: build stopped",
+            "error Command failed",
+            "BUILD FAILED",
+            "Traceback ",
+        ])
 }
 
 /// A line that a program prints as it gives up.
@@ -37,41 +28,43 @@ pub(super) fn is_final_error(line: &str) -> bool {
         || first_word.ends_with("Error")
         || first_word.ends_with("Exception")
         || matches!(first_word, "FAIL" | "FAILED")
-        || starts_with_any(
-            line,
-            &["error: ", "error[", "ERROR: ", "fatal: ", "npm ERR!", "npm error", "ninja: build stopped"],
-        )
+        || line.starts_with_any(&[
+            "error: ",
+            "error[",
+            "ERROR: ",
+            "fatal: ",
+            "npm ERR!",
+            "npm error",
+            "ninja: build stopped",
+        ])
         || is_startup_error(line)
         || crash(line).is_some()
 }
 
 pub(super) fn is_startup_error(line: &str) -> bool {
-    contains_any(
-        line,
-        &[
-            "command not found",
-            ": not found",
-            "ModuleNotFoundError",
-            "ImportError",
-            "SyntaxError",
-            "No module named",
-            "Cannot find module",
-            "LoadError",
-            "No matching distribution",
-            "Unable to locate package",
-            "Can't locate",
-            "can't find package",
-            "' not found:",
-            ": .: cannot open",
-            "compilation aborted",
-            "ClassNotFoundException",
-            "fatal error: ",
-            ": error: ",
-            "undefined reference",
-            "No rule to make",
-            "error while loading shared",
-        ],
-    )
+    line.has_any(&[
+        "command not found",
+        ": not found",
+        "ModuleNotFoundError",
+        "ImportError",
+        "SyntaxError",
+        "No module named",
+        "Cannot find module",
+        "LoadError",
+        "No matching distribution",
+        "Unable to locate package",
+        "Can't locate",
+        "can't find package",
+        "' not found:",
+        ": .: cannot open",
+        "compilation aborted",
+        "ClassNotFoundException",
+        "fatal error: ",
+        ": error: ",
+        "undefined reference",
+        "No rule to make",
+        "error while loading shared",
+    ])
 }
 
 pub(super) fn crash(line: &str) -> Option<&'static str> {

@@ -8,6 +8,7 @@ pub(super) use recent::Recent;
 pub use terminal::draw;
 
 use super::reason::Overflow;
+use super::search::line_ends;
 use crate::text::decode_8bit;
 
 /// How much of a line is kept. The rest is replaced by its hash.
@@ -81,7 +82,7 @@ impl Splitter {
         let text = decode_8bit(lines);
         let mut controls = memchr::memchr3_iter(b'\x1b', b'\r', b'\x08', text.as_bytes()).peekable();
         let mut start = 0;
-        for end in memchr::memchr_iter(b'\n', text.as_bytes()) {
+        line_ends(text.as_bytes(), |end| {
             let line = text[start..end].trim_ascii_end();
             let needs_drawing = controls.peek().is_some_and(|&at| at < start + line.len());
             while controls.next_if(|&at| at < end).is_some() {}
@@ -93,7 +94,7 @@ impl Splitter {
             } else {
                 on_line(prefix::strip(line));
             }
-        }
+        });
     }
 }
 

@@ -1,6 +1,9 @@
 //! What CI systems and task runners put in front of every line.
 
+use crate::run::search::{Search, places};
+
 /// The line without its prefixes, which can be stacked: a container's name inside a CI job's timestamp.
+#[inline(always)]
 pub(super) fn strip(mut line: &str) -> &str {
     while let Some(rest) = strip_one(line) {
         line = rest;
@@ -8,9 +11,10 @@ pub(super) fn strip(mut line: &str) -> &str {
     line
 }
 
+#[inline(always)]
 fn strip_one(line: &str) -> Option<&str> {
     match line.as_bytes().first()? {
-        b'0'..=b'9' => timestamp(line).and_then(after_space).map(|rest| gitlab_stream(rest).unwrap_or(rest)),
+        b'0'..=b'9' => timed(line),
         b'[' => bracketed(line),
         b'#' => github_command(line).or_else(|| docker_build(line)),
         b'a'..=b'z' | b'A'..=b'Z' | b'@' => labelled(line),
@@ -29,6 +33,7 @@ fn shaped<'a>(line: &'a str, pattern: &[u8]) -> Option<&'a str> {
     start.iter().zip(pattern).all(fits).then(|| &line[pattern.len()..])
 }
 
+#[inline(always)]
 fn digits(line: &str) -> Option<&str> {
     let length = line.bytes().take_while(u8::is_ascii_digit).count();
     (length > 0).then(|| &line[length..])
@@ -42,6 +47,11 @@ fn after_space(rest: &str) -> Option<&str> {
         [b' ', ..] => Some(&rest[1..]),
         _ => None,
     }
+}
+
+fn timed(line: &str) -> Option<&str> {
+    let rest = after_space(timestamp(line)?)?;
+    Some(gitlab_stream(rest).unwrap_or(rest))
 }
 
 /// `2026-10-13T15:04:05.123Z`, the same with a space or an offset, or a time alone.
@@ -83,14 +93,15 @@ fn timestamp(line: &str) -> Option<&str> {
 
 /// `01O ` or `01E+`, after GitLab's timestamp.
 fn gitlab_stream(rest: &str) -> Option<&str> {
-    let rest = shaped(rest, b"00")?.strip_prefix(['O', 'E'])?;
+    let [b'0'..=b'9', b'0'..=b'9', b'O' | b'E', ..] = rest.as_bytes() else { return None };
+    let rest = &rest[3..];
     after_space(rest).or_else(|| rest.strip_prefix('+'))
 }
 
 /// Jenkins's and TeamCity's `[TIME] `, and `[pod/NAME/CONTAINER] ` from kubectl.
 fn bracketed(line: &str) -> Option<&str> {
     if line.starts_with("[pod/") {
-        return after_space(line.split_once(']')?.1);
+        return after_space(line.cut("]")?.1);
     }
     let rest = timestamp(&line[1..])?.strip_prefix(']')?;
     let teamcity = || {
@@ -99,9 +110,7 @@ fn bracketed(line: &str) -> Option<&str> {
             .unwrap_or(rest)
             .strip_prefix(':')?
             .trim_start_matches('\t');
-        after_space(
-            rest.strip_prefix(" [").and_then(|step| step.split_once(']')).map_or(rest, |(_, rest)| rest),
-        )
+        after_space(rest.strip_prefix(" [").and_then(|step| step.cut("]")).map_or(rest, |(_, rest)| rest))
     };
     teamcity().or_else(|| after_space(rest))
 }
@@ -118,28 +127,33 @@ fn docker_build(line: &str) -> Option<&str> {
 }
 
 /// Prefixes that start with a name.
+#[inline(always)]
 fn labelled(line: &str) -> Option<&str> {
-    // Each has one of these three near its start, and most lines have none.
+    // Each has one of these three near its start, and a colon is beside the word `test`. Most lines end here.
     let start = &line.as_bytes()[..line.len().min(96)];
-    let at = memchr::memchr3(b'|', b'\t', b':', start)?;
+    let at = places(start, *b"|\t:").next()?;
+    let is_beside_test = || start[..at].last() == Some(&b't') || start.get(at + 1) == Some(&b't');
+    if start[at] == b':' && !is_beside_test() { None } else { after_label(line, at) }
+}
+
+fn after_label(line: &str, at: usize) -> Option<&str> {
     let (label, rest) = (&line[..at], &line[at + 1..]);
     let is_name = |name: &str| {
         name.len() > 1 && name.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_./@".contains(&it))
     };
-    match start[at] {
+    match line.as_bytes()[at] {
         // `app-1  | `, from Docker Compose.
         // Vitest's `stdout | FILE` only looks like it.
         b'|' if matches!(label, "stdout " | "stderr ") => None,
         b'|' => after_space(rest).filter(|_| label.ends_with(' ') && is_name(label.trim_ascii_end())),
         // `JOB<TAB>STEP<TAB>TIME `, from `gh run view --log`.
         b'\t' => {
-            let rest = rest.split_once('\t')?.1.trim_start_matches('\u{FEFF}');
+            let rest = rest.cut("\t")?.1.trim_start_matches('\u{FEFF}');
             shaped(rest, b"0000-00-00T").map(|_| rest)
         }
         // `packages/web test: ` from pnpm, and `web:test: ` from Turborepo.
-        _ if !matches!((label.as_bytes(), rest.as_bytes()), ([.., b't'], _) | (_, [b't', ..])) => None,
         _ => match label.strip_suffix(" test") {
-            Some(package) => after_space(rest).filter(|_| package.contains('/') && is_name(package)),
+            Some(package) => after_space(rest).filter(|_| package.has("/") && is_name(package)),
             None => after_space(rest.strip_prefix("test:")?).filter(|_| is_name(label)),
         },
     }

@@ -4,6 +4,7 @@ use super::block::Block;
 use super::javascript::is_script;
 use super::tap::RUNNER;
 use super::{Claim, Cue, Line, Reader, Runs, counted};
+use crate::run::search::Search;
 use crate::run::{Ending, ErrorKind, Name, Outcome, Reason, Run};
 
 #[derive(Default)]
@@ -55,8 +56,8 @@ impl Bats {
     fn take_run(&mut self, is_timed: bool) -> Run {
         let mut run = Run::new(&RUNNER);
         for (title, outcome, lines) in std::mem::take(self).results {
-            let title = title.rsplit_once(" [").filter(|_| is_timed).map_or(&*title, |(title, _)| title);
-            let title = title.split_once(" (timeout: ").map_or(title, |(title, _)| title);
+            let title = title.cut_last(" [").filter(|_| is_timed).map_or(&*title, |(title, _)| title);
+            let title = title.cut(" (timeout: ").map_or(title, |(title, _)| title);
             let name = Name::new(without_timing(title));
             match outcome {
                 Outcome::Failed => blame(&mut run, name, lines.reason(reason)),
@@ -113,22 +114,22 @@ pub(super) fn without_timing(mut title: &str) -> &str {
 }
 
 fn is_file(line: &str) -> bool {
-    line.ends_with(".bats") && !line.contains(' ')
+    line.ends_with(".bats") && !line.has(" ")
 }
 
 fn result(line: &str) -> Option<(&str, Outcome)> {
-    match line.strip_prefix(' ')?.split_once(' ')? {
+    match line.strip_prefix(' ')?.cut(" ")? {
         // Vitest has the same tick before a file.
         ("✓", title) if !title.split(' ').next().is_some_and(is_script) => Some((title, Outcome::Passed)),
         ("✗", title) => Some((title, Outcome::Failed)),
-        ("-", title) => Some((title.rsplit_once(" (skipped")?.0, Outcome::Skipped)),
+        ("-", title) => Some((title.cut_last(" (skipped")?.0, Outcome::Skipped)),
         _ => None,
     }
 }
 
 /// From `6 tests, 1 failure, 2 not run in 3 seconds`: how many did not run, and whether titles have times.
 fn summary(line: &str, results: usize) -> Option<(u32, bool)> {
-    let (totals, time) = line.split_once(" in ").unwrap_or((line, ""));
+    let (totals, time) = line.cut(" in ").unwrap_or((line, ""));
     let mut parts = totals.split(", ").map(counted);
     let (planned, tests) = parts.next()??;
     let is_summary = matches!(tests, "test" | "tests") && parts.next()??.1.starts_with("failure");

@@ -2,6 +2,7 @@
 
 use super::rust_panic::Panics;
 use super::{Claim, Cue, Line, Map, Reader, Runs, counted};
+use crate::run::search::Search;
 use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
 
 const RUNNER: Runner = Runner { name: "cargo test", verbose_flag: "cargo test without -q" };
@@ -139,7 +140,7 @@ impl Target {
     /// `test name ... ok`. With `--nocapture`, what tests print comes in between, and inside such a line.
     fn read_result(&mut self, line: &str) {
         let mut rest = line;
-        if let Some((name, result)) = line.strip_prefix("test ").and_then(|rest| rest.split_once(" ...")) {
+        if let Some((name, result)) = line.strip_prefix("test ").and_then(|rest| rest.cut(" ...")) {
             self.run.running = Some(test_name(name));
             self.speaker = None;
             rest = result.trim_start();
@@ -161,7 +162,7 @@ impl Target {
         {
             self.run.explain(test_name(test), Reason::new("stack overflow"));
         } else if rest.trim_start().starts_with("process didn't exit successfully") {
-            self.crash(rest.rsplit_once("` (").map_or(rest, |(_, how)| how.trim_end_matches(')')));
+            self.crash(rest.cut_last("` (").map_or(rest, |(_, how)| how.trim_end_matches(')')));
         } else if rest.starts_with("error: test failed")
             || !self.speaker.as_ref().and_then(|it| self.output.get(it)).is_some_and(Panics::is_in_message)
         {
@@ -216,10 +217,9 @@ fn target_name(line: &Line<'_>) -> Option<String> {
         return Some(line.trimmed.into());
     }
     let rest = line.trimmed.strip_prefix("Running ")?;
-    let (source, binary) = rest.split_once(" (").unwrap_or(("", rest));
+    let (source, binary) = rest.cut(" (").unwrap_or(("", rest));
     let (folder, binary) = binary.rsplit_once(['/', '\\'])?;
-    let name =
-        binary.rsplit_once('-').filter(|_| !folder.starts_with("`rustc ") && !folder.contains("/rustc "))?.0;
+    let name = binary.cut_last("-").filter(|_| !folder.starts_with("`rustc ") && !folder.has("/rustc "))?.0;
     let source = source.trim_start_matches("unittests ").replace('\\', "/");
     Some(if source.is_empty() { name.into() } else { format!("{source} ({name})") })
 }
@@ -230,7 +230,7 @@ fn planned(line: &str) -> Option<u32> {
 }
 
 fn summary(line: &str) -> Option<Counts> {
-    let (_, totals) = line.strip_prefix("test result: ")?.split_once(". ")?;
+    let (_, totals) = line.strip_prefix("test result: ")?.cut(". ")?;
     let mut counts = Counts::default();
     for (number, kind) in totals.split(';').filter_map(counted) {
         match kind {
@@ -241,12 +241,12 @@ fn summary(line: &str) -> Option<Counts> {
             _ => {}
         }
     }
-    totals.contains(" measured").then_some(counts)
+    totals.has(" measured").then_some(counts)
 }
 
 fn outcome(result: &str) -> Option<Outcome> {
     // `--report-time` adds ` <0.001s>`.
-    match result.split_once(" <").map_or(result, |(word, _)| word) {
+    match result.cut(" <").map_or(result, |(word, _)| word) {
         "ok" => Some(Outcome::Passed),
         "FAILED" => Some(Outcome::Failed),
         word if word == "ignored" || word.starts_with("ignored, ") => Some(Outcome::Skipped),
@@ -259,7 +259,7 @@ fn test_name(printed: &str) -> Name {
     let name = [" - should panic", " - compile fail", " - compile"]
         .iter()
         .fold(printed.trim_ascii_end(), |name, mode| name.strip_suffix(mode).unwrap_or(name));
-    match name.ends_with(')').then(|| name.rsplit_once(" (line ")).flatten() {
+    match name.ends_with(')').then(|| name.cut_last(" (line ")).flatten() {
         Some((doctest, _)) => Name::new(&doctest.replace('\\', "/")),
         None => Name::new(name),
     }

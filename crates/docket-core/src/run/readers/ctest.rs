@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use super::google_test::{Cases, Postscript};
 use super::{Claim, Cue, Line, Reader, Runs, counted};
 use crate::run::excerpt::Backlog;
+use crate::run::search::Search;
 use crate::run::{Counts, Ending, Name, Outcome, Reason, Run, Runner};
 
 const RUNNER: Runner = Runner { name: "CTest", verbose_flag: "-V" };
@@ -239,12 +240,12 @@ fn result(trimmed: &str) -> Option<(u32, &str, &str)> {
     let (name, status) = match before_time.strip_suffix("   Passed") {
         Some(name) => (name, "Passed"),
         None => {
-            let (before, status) = rest.rsplit_once("***")?;
-            (before.rsplit_once("..")?.0, status.split("  ").next()?)
+            let (before, status) = rest.cut_last("***")?;
+            (before.cut_last("..")?.0, status.split("  ").next()?)
         }
     };
     // The time of a long test leaves a single space.
-    let status = status.strip_suffix(" sec").and_then(|it| it.rsplit_once(' ')).map_or(status, |it| it.0);
+    let status = status.strip_suffix(" sec").and_then(|it| it.cut_last(" ")).map_or(status, |it| it.0);
     Some((number, name.trim_end_matches(['.', ' ']), status))
 }
 
@@ -254,7 +255,7 @@ fn summary(text: &str) -> Option<Counts> {
         return Some(Counts::default());
     }
     let rest = text.trim_start_matches(|it: char| it.is_ascii_digit()).strip_prefix("% tests passed")?;
-    let (failed, total) = rest.rsplit_once(" out of ")?;
+    let (failed, total) = rest.cut_last(" out of ")?;
     let failed = counted(failed.trim_start_matches(',')).map_or(0, |(failed, _)| failed);
     Some(Counts { passed: total.parse::<u32>().ok()?.saturating_sub(failed), failed, ..Counts::default() })
 }

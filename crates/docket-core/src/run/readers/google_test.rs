@@ -1,6 +1,7 @@
 //! GoogleTest, whether its binary is run directly or by CTest.
 
 use super::{Claim, Cue, Line, Reader, Runs, counted};
+use crate::run::search::{Search, places};
 use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
 
 const RUNNER: Runner = Runner { name: "GoogleTest", verbose_flag: "--gtest_brief=0" };
@@ -81,10 +82,10 @@ impl Cases {
             "SKIPPED" => self.conclude(rest, Outcome::Skipped),
             "FAILED" => self.conclude(rest, Outcome::Failed),
             "PASSED" => return self.end(counted(rest)?.0),
-            _ if rest.starts_with("Running ") && rest.contains(" from ") => {
+            _ if rest.starts_with("Running ") && rest.has(" from ") => {
                 *self = Self { has_started: true, ..Self::default() };
             }
-            _ if rest.contains(" ran.") => self.total = counted(rest).map(|(total, _)| total),
+            _ if rest.has(" ran.") => self.total = counted(rest).map(|(total, _)| total),
             _ => self.in_message = false,
         }
         None
@@ -95,7 +96,7 @@ impl Cases {
         match &self.run.running {
             Some(name) => name.as_str() == case_name(rest),
             // cmocka has the same tags, and no suite in its names.
-            None if tag == "RUN" => rest.contains('.'),
+            None if tag == "RUN" => rest.has("."),
             None => !matches!(tag, "OK" | "SKIPPED" | "FAILED") || (tag == "FAILED" && self.has_failed),
         }
     }
@@ -201,7 +202,7 @@ impl Postscript {
 
 /// The three parts of `output[       OK ] Ring.Wraps (0 ms)`. A test may leave its last line unfinished.
 fn tagged(text: &str) -> Option<(&str, &str, &str)> {
-    memchr::memchr_iter(b'[', text.as_bytes()).find_map(|at| {
+    places(text.as_bytes(), *b"[").find_map(|at| {
         let (tag, rest) = text[at..].split_at_checked("[ RUN      ] ".len())?;
         let tag = match tag {
             "[ RUN      ] " => "RUN",
@@ -229,8 +230,8 @@ fn failure(text: &str) -> Option<&str> {
     };
     match text.strip_suffix(": Failure") {
         Some(place) => is_place(place).then_some(""),
-        None if text.contains(": error:") => {
-            let (place, message) = text.split_once(": error:")?;
+        None if text.has(": error:") => {
+            let (place, message) = text.cut(": error:")?;
             (is_place(place) && place.ends_with([')', 'e'])).then_some(message)
         }
         None => None,
@@ -241,7 +242,7 @@ fn failure(text: &str) -> Option<&str> {
 fn last_words(text: &str) -> Option<&str> {
     const STARTS: [&str; 5] =
         ["terminate called ", "  what(): ", "libc++abi", "Assertion failed: ", "SUMMARY: "];
-    if STARTS.iter().any(|start| text.starts_with(start)) {
+    if text.starts_with_any(&STARTS) {
         return Some(text);
     }
     let marker = if text.ends_with("' failed.") { "Assertion `" } else { "Check failed: " };

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::run::search::Search;
 use crate::run::{ErrorKind, Name, Reason, Run};
 
 /// Picks the exception and its causes out of a stack trace, line by line.
@@ -54,15 +55,15 @@ fn with_colon(line: &str) -> String {
 pub(super) fn is_frame(line: &str) -> bool {
     if let Some(rest) = line.strip_prefix("... ") {
         return rest.starts_with(|it: char| it.is_ascii_digit())
-            && [" more", " omitted", " trimmed"].iter().any(|end| rest.ends_with(end));
+            && rest.ends_with_any(&[" more", " omitted", " trimmed"]);
     }
-    let call = line.strip_prefix("at ").and_then(|rest| rest.rsplit_once('('));
-    call.and_then(|(method, rest)| Some((method, rest.split_once(')')?.0))).is_some_and(|(method, place)| {
+    let call = line.strip_prefix("at ").and_then(|rest| rest.cut_last("("));
+    call.and_then(|(method, rest)| Some((method, rest.cut(")")?.0))).is_some_and(|(method, place)| {
         // Kotlin and Spock have spaces in the names of methods, but not of classes.
-        method.split(' ').next().is_some_and(|class| class.contains('.'))
+        method.split(' ').next().is_some_and(|class| class.has("."))
             && (place.contains(['.', ':'])
-                || place.contains("Source")
-                || place.contains("Native")
+                || place.has("Source")
+                || place.has("Native")
                 || place.starts_with('<'))
     })
 }
@@ -73,7 +74,7 @@ pub(super) fn is_class_name(text: &str) -> bool {
 
 /// The package is the scope, since some reporters and versions leave it out.
 pub(super) fn test_name(class: &str, separator: &str, method: &str) -> Name {
-    match class.rsplit_once('.').filter(|_| is_class_name(class)) {
+    match class.cut_last(".").filter(|_| is_class_name(class)) {
         Some((package, class)) => Name::within(package, ".", &[class, separator, method].concat()),
         None => Name::new(&[class, separator, method].concat()),
     }
@@ -91,7 +92,7 @@ pub(super) fn class_failure(method: &str) -> Option<ErrorKind> {
 /// Whether Travis says that a build's error did not count: it retries the step, or passes the job all the same.
 pub(super) fn is_pardon(line: &str) -> bool {
     line == "Done. Your build exited with 0."
-        || (line.starts_with("The command \"") && line.contains("\" failed. Retrying, "))
+        || (line.starts_with("The command \"") && line.has("\" failed. Retrying, "))
 }
 
 /// The errors of javac, kotlinc, scalac and groovyc.
@@ -146,7 +147,7 @@ fn diagnostic(line: &str) -> Option<(&str, &str)> {
         [".java:", ".kt:", ".scala:", ".groovy:"].iter().find_map(|it| Some(line.find(it)? + it.len()))?;
     let rest = line[end..].trim_ascii_start();
     let position =
-        rest.strip_prefix(['[', '(']).map_or_else(|| rest.split_once(' '), |it| it.split_once([']', ')']));
+        rest.strip_prefix(['[', '(']).map_or_else(|| rest.cut(" "), |it| it.split_once([']', ')']));
     let (_, message) = position.filter(|(numbers, _)| numbers.starts_with(|it: char| it.is_ascii_digit()))?;
     let file = line[..end - 1].rsplit(['/', '\\', ' ']).next()?;
     Some((file, message.trim_start_matches([':', ' '])))

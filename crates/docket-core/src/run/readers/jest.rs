@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::block::Block;
 use super::javascript::{Crash, Outline, is_script, split_duration, suite_error_kind, thrown};
 use super::{Claim, Cue, Line, Reader, Runs, counted};
+use crate::run::search::Search;
 use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
 
 const RUNNER: Runner = Runner { name: "Jest", verbose_flag: "--verbose" };
@@ -123,7 +124,7 @@ impl Session {
             if line.recent.iter().next().is_some_and(|previous| previous.starts_with("Test Suites: ")) {
                 self.summarise(totals);
             }
-        } else if text.starts_with("Jest: ") && text.contains("threshold") {
+        } else if text.starts_with("Jest: ") && text.has("threshold") {
             self.missed_coverage.push(text);
         } else if self.run.ending == Ending::CutOff {
             self.crash.read(text, line.recent);
@@ -137,7 +138,7 @@ impl Session {
 
     fn start_file(&mut self, word: &str, file: &str) {
         (self.run.ending, self.run.counts, self.crash) = Default::default();
-        self.is_sure |= [".test.", ".spec.", "__tests__"].iter().any(|mark| file.contains(mark));
+        self.is_sure |= [".test.", ".spec.", "__tests__"].iter().any(|mark| file.has(mark));
         self.is_live |= word == "RUNS";
         if word != "RUNS" {
             self.file = file.split_whitespace().collect::<Vec<_>>().join(" ").replace('\\', "/");
@@ -149,11 +150,9 @@ impl Session {
 
     fn list(&mut self, line: &Line<'_>) {
         let Section::Listing(outline) = &mut self.section else { return };
-        let (outcome, title) = match line.trimmed.split_once(' ') {
+        let (outcome, title) = match line.trimmed.cut(" ") {
             Some(("✓" | "√", title)) => (Outcome::Passed, split_duration(title).0),
-            Some(("○" | "✎", words)) => {
-                (Outcome::Skipped, words.split_once(' ').map_or(words, |it| it.1))
-            }
+            Some(("○" | "✎", words)) => (Outcome::Skipped, words.cut(" ").map_or(words, |it| it.1)),
             // Failures are taken from their blocks, which every reporter prints.
             Some(("✕" | "×", _)) => return,
             _ => return outline.enter(line.indent(), SEPARATOR, line.trimmed),
@@ -215,9 +214,9 @@ impl Session {
 fn heading<'a>(line: &Line<'a>) -> Option<(&'a str, &'a str)> {
     let (word, rest) = line.trimmed.split_at_checked(4).filter(|_| line.indent() <= 1)?;
     let rest = rest.strip_prefix(' ').filter(|_| matches!(word, "PASS" | "FAIL" | "RUNS"))?.trim_start();
-    let file = rest.strip_suffix(')').and_then(|it| it.rsplit_once(" (")).map_or(rest, |(file, _)| file);
+    let file = rest.strip_suffix(')').and_then(|it| it.cut_last(" (")).map_or(rest, |(file, _)| file);
     // Vitest has the same word before `file > test`.
-    (is_script(file) && !file.contains(" > ")).then_some((word, file))
+    (is_script(file) && !file.has(" > ")).then_some((word, file))
 }
 
 /// Whether Jest itself starts something new with this line.

@@ -31,6 +31,7 @@ mod vitest;
 pub(super) use self::junit_xml::Report;
 use super::dispatch::Runs;
 use super::lines::Line;
+use crate::run::search::Search;
 
 /// Where two readers could close a run on the same line, the earlier one gets it.
 pub(super) const READERS: &[fn() -> Box<dyn Reader>] = &[
@@ -102,6 +103,6 @@ fn is_decimal(text: &str) -> bool {
 
 /// The number and the words of "3 passed".
 fn counted(text: &str) -> Option<(u32, &str)> {
-    let (number, words) = text.trim().split_once(' ')?;
+    let (number, words) = text.trim().cut(" ")?;
     Some((number.parse().ok()?, words))
 }

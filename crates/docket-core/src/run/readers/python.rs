@@ -1,6 +1,7 @@
 //! Python's own traceback, as unittest and `pytest --tb=native` print it.
 
 use crate::run::Reason;
+use crate::run::search::Search;
 
 /// A bound on what is held of one exception.
 pub(super) const MOST_LINES: usize = 5000;
@@ -46,9 +47,13 @@ impl Traceback {
 /// another order in every process.
 pub(super) fn sort_members(lines: &mut [&str]) {
     let is_heading = |line: &&str| {
-        ["but not the second:", "but not the first:", "Differing items:", " left set:", " right set:"]
-            .iter()
-            .any(|end| line.ends_with(end))
+        line.ends_with_any(&[
+            "but not the second:",
+            "but not the first:",
+            "Differing items:",
+            " left set:",
+            " right set:",
+        ])
     };
     lines.split_mut(is_heading).skip(1).for_each(<[_]>::sort_unstable);
 }

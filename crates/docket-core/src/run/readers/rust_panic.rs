@@ -1,6 +1,7 @@
 //! Why a Rust test failed, from what it printed. libtest and nextest both show this text.
 
 use crate::run::Reason;
+use crate::run::search::Search;
 
 /// Picks the panic messages, or the returned error, out of one test's output.
 #[derive(Default)]
@@ -14,8 +15,8 @@ pub(super) struct Panics {
 impl Panics {
     /// The thread, and what follows "panicked at ", in `thread 'name' (7) panicked at src/lib.rs:3:5:`.
     pub(super) fn start(line: &str) -> Option<(&str, &str)> {
-        let (thread, rest) = line.strip_prefix("thread '")?.split_once("' ")?;
-        Some((thread, rest.split_once("panicked at ")?.1))
+        let (thread, rest) = line.strip_prefix("thread '")?.cut("' ")?;
+        Some((thread, rest.cut("panicked at ")?.1))
     }
 
     pub(super) fn read(&mut self, line: &str) {
@@ -27,9 +28,9 @@ impl Panics {
             }
         } else if ends_message(line) {
             self.in_message = false;
-        } else if let Some(note) = line.strip_prefix("note: ").filter(|note| note.contains("panic")) {
+        } else if let Some(note) = line.strip_prefix("note: ").filter(|note| note.has("panic")) {
             // `should_panic` was disappointed. Newer versions add where, which is only a line number.
-            self.reason.push(note.split_once(" at ").map_or(note, |(note, _)| note));
+            self.reason.push(note.cut(" at ").map_or(note, |(note, _)| note));
             self.in_message = true;
         } else if self.in_message || line.starts_with("Error: ") || is_compile_error(line) {
             self.in_message = self.in_message || line.starts_with("Error: ");
@@ -38,9 +39,8 @@ impl Panics {
     }
 
     fn read_message(&mut self, line: &str) {
-        let is_location =
-            |text: &str| text.contains(".rs:") && text.ends_with(|it: char| it.is_ascii_digit());
-        match line.rsplit_once("', ").filter(|(_, rest)| self.is_quoted && is_location(rest)) {
+        let is_location = |text: &str| text.has(".rs:") && text.ends_with(|it: char| it.is_ascii_digit());
+        match line.cut_last("', ").filter(|(_, rest)| self.is_quoted && is_location(rest)) {
             Some((message, _)) => {
                 self.reason.push(message);
                 self.in_message = false;
@@ -59,15 +59,13 @@ impl Panics {
 }
 
 fn ends_message(line: &str) -> bool {
-    [
+    line.starts_with_any(&[
         "note: run with `RUST_BACKTRACE",
         "note: Run with `RUST_BACKTRACE",
         "note: Some details",
         "stack backtrace:",
         "Stack backtrace:",
-    ]
-    .iter()
-    .any(|start| line.starts_with(start))
+    ])
 }
 
 /// A doctest can fail to compile.

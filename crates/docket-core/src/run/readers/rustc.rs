@@ -1,6 +1,7 @@
 //! A Rust build that failed before any test could run, under `cargo test` or nextest.
 
 use super::{Claim, Cue, Line, Reader, Runs};
+use crate::run::search::Search;
 use crate::run::{Ending, ErrorKind, Reason, Run, Runner};
 
 const RUNNER: Runner = Runner { name: "rustc", verbose_flag: "" };
@@ -21,7 +22,7 @@ impl Reader for Rustc {
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
         const FAREWELLS: [&str; 2] = ["error: could not compile `", "error: Could not compile `"];
-        if FAREWELLS.iter().any(|start| line.text.starts_with(start)) {
+        if line.text.starts_with_any(&FAREWELLS) {
             let mut run = Run { ending: Ending::Finished, ..Run::new(&RUNNER) };
             for (file, reason) in std::mem::take(self).errors {
                 file.into_iter().for_each(|file| run.add_error(ErrorKind::Load, &file, reason.clone()));
@@ -41,7 +42,7 @@ impl Reader for Rustc {
                     _ = file.get_or_insert_with(|| place.split(':').next().unwrap_or(place).into())
                 }
                 // The label under the carets holds the values: "expected `u32`, found `&str`".
-                (_, Some(label)) if label.contains('^') => {
+                (_, Some(label)) if label.has("^") => {
                     reason.push_detail("label", label.trim_start_matches([' ', '^', '-', '|', '_']));
                 }
                 _ => self.in_error = !line.text.is_empty() && file.is_some(),

@@ -2,6 +2,7 @@
 
 use super::python::Traceback;
 use super::{Claim, Cue, Line, Reader, Runs, counted};
+use crate::run::search::Search;
 use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
 
 const RUNNER: Runner = Runner { name: "unittest", verbose_flag: "-v" };
@@ -95,7 +96,7 @@ impl Session {
         if let Some((id, _)) = test_id(line) {
             self.run.running = Some(Name::new(&id));
         }
-        let result = line.rsplit_once(" ... ").map(|(_, result)| result);
+        let result = line.cut_last(" ... ").map(|(_, result)| result);
         self.is_sure |= self.run.running.is_some() && (result.is_some() || line.ends_with(" ..."));
         let outcome = match result.unwrap_or(line) {
             "ok" => Outcome::Passed,
@@ -114,7 +115,7 @@ impl Session {
         let Some(Block { id, subtest, traceback, .. }) = self.block.take() else { return };
         let mut reason = traceback.map_or_else(Reason::unseen, Traceback::finish);
         reason.push(&subtest);
-        let (owner, method) = id.rsplit_once('.').unwrap_or(("", &id));
+        let (owner, method) = id.cut_last(".").unwrap_or(("", &id));
         let unloaded = ["unittest.loader._FailedTest.", "unittest.loader.ModuleImportFailure."];
         if let Some(module) = unloaded.iter().find_map(|class| id.strip_prefix(class)) {
             self.false_tests = self.false_tests.saturating_add(1);
@@ -131,11 +132,11 @@ impl Session {
 
     /// `OK (skipped=1)` or `FAILED (failures=1, errors=2)`, with `passed` still holding all that ran.
     fn verdict(&self, line: &str, ran: u32) -> Option<Counts> {
-        let (word, details) = line.split_once(" (").unwrap_or((line, ")"));
+        let (word, details) = line.cut(" (").unwrap_or((line, ")"));
         let is_red = self.block.is_some() || self.run.is_red();
         // A verdict that the blocks above it do not bear out was printed by a test.
         let is_borne_out = match word {
-            "FAILED" => is_red || details.contains("unexpected successes"),
+            "FAILED" => is_red || details.has("unexpected successes"),
             "OK" | "NO TESTS RAN" => !is_red,
             _ => false,
         };
@@ -143,7 +144,7 @@ impl Session {
             return None;
         }
         let mut counts = Counts { passed: ran, ..Counts::default() };
-        for (key, number) in details.strip_suffix(')')?.split(", ").filter_map(|item| item.split_once('=')) {
+        for (key, number) in details.strip_suffix(')')?.split(", ").filter_map(|item| item.cut("=")) {
             let outcome = match key {
                 "skipped" | "SKIP" => Outcome::Skipped,
                 "expected failures" => Outcome::ExpectedFailure,

@@ -4,6 +4,7 @@ use super::RUNNER;
 use super::failure::is_frame;
 use crate::run::dispatch::Runs;
 use crate::run::lines::Line;
+use crate::run::search::Search;
 use crate::run::{Ending, ErrorKind, Reason, Run};
 
 #[derive(Default)]
@@ -29,7 +30,7 @@ impl Compiler {
             }
             self.finish(runs);
         }
-        let file = line.text.strip_prefix("== Compilation error ").and_then(|it| it.split_once("file "));
+        let file = line.text.strip_prefix("== Compilation error ").and_then(|it| it.cut("file "));
         if file.is_none() && !line.trimmed.starts_with("error: ") {
             return false;
         }

@@ -2,6 +2,7 @@
 
 use crate::run::Reason;
 use crate::run::lines::Line;
+use crate::run::search::Search;
 
 /// The indentation of a failure's own lines.
 const MARGIN: usize = 5;
@@ -33,8 +34,7 @@ impl Failure {
         }
         if !self.is_recognised {
             // A test's place comes first. A module has none.
-            self.is_recognised =
-                text.contains(".ex") || text.starts_with("nofile:") || text.starts_with("** (");
+            self.is_recognised = text.has(".ex") || text.starts_with("nofile:") || text.starts_with("** (");
             if !text.starts_with("** (") {
                 return self.is_recognised || text.starts_with("Parameters: ");
             }
@@ -59,9 +59,16 @@ impl Failure {
     /// A term is broken over lines to fit the terminal, so lines are joined while a bracket is open.
     fn add(&mut self, text: &str) {
         const LONGEST: usize = 16 * 1024;
-        let is_label = ["code:", "left:", "right:", "hint:", "mailbox:", "pattern:", "value:", "Failure #"]
-            .iter()
-            .any(|label| text.starts_with(label));
+        let is_label = text.starts_with_any(&[
+            "code:",
+            "left:",
+            "right:",
+            "hint:",
+            "mailbox:",
+            "pattern:",
+            "value:",
+            "Failure #",
+        ]);
         let goes_on = self.paragraph.ends_with([',', '{', '[', '(', ':', '>', '='])
             || self.paragraph.starts_with("code:")
             || text.starts_with(['}', ']', ')']);
@@ -99,14 +106,13 @@ impl Failure {
 
 /// `test/fee_test.exs:8`.
 fn is_place(text: &str) -> bool {
-    text.rsplit_once(':').is_some_and(|(file, line)| file.contains(".ex") && line.parse::<u32>().is_ok())
+    text.cut_last(":").is_some_and(|(file, line)| file.has(".ex") && line.parse::<u32>().is_ok())
 }
 
 /// `(elixir 1.19.5) lib/file.ex:435: File.read!/1`, which an exit's message can hold.
 pub(super) fn is_frame(text: &str) -> bool {
-    let rest = text.strip_prefix('(').and_then(|it| it.split_once(") ")).map_or(text, |(_, rest)| rest);
-    rest.split_once(": ")
-        .is_some_and(|(place, _)| !place.contains(' ') && (is_place(place) || place.contains(".erl:")))
+    let rest = text.strip_prefix('(').and_then(|it| it.cut(") ")).map_or(text, |(_, rest)| rest);
+    rest.cut(": ").is_some_and(|(place, _)| !place.has(" ") && (is_place(place) || place.has(".erl:")))
 }
 
 /// The text with each map's entries in order. Since OTP 26 their order differs from one run to the next.

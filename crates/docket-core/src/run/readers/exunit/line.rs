@@ -2,6 +2,7 @@
 
 use crate::run::lines::Line;
 use crate::run::readers::counted;
+use crate::run::search::Search;
 use crate::run::{Counts, Name, Outcome};
 
 pub(super) enum Subject {
@@ -10,7 +11,7 @@ pub(super) enum Subject {
 }
 
 pub(super) fn is_ending(text: &str) -> bool {
-    (text.starts_with("Finished in ") && text.contains(" seconds") && !text.contains("files took"))
+    (text.starts_with("Finished in ") && text.has(" seconds") && !text.has("files took"))
         || (text.starts_with("Top ") && text.ends_with("% of total time:"))
 }
 
@@ -18,9 +19,7 @@ pub(super) fn is_ending(text: &str) -> bool {
 pub(super) fn test_name(module: &str, printed: &str) -> Name {
     let title = match printed.strip_prefix("test ") {
         Some(title) => title,
-        None if printed.starts_with("doctest ") => {
-            printed.rsplit_once(" (").map_or(printed, |(title, _)| title)
-        }
+        None if printed.starts_with("doctest ") => printed.cut_last(" (").map_or(printed, |(title, _)| title),
         None => printed,
     };
     Name::within(module, " > ", title)
@@ -30,30 +29,30 @@ pub(super) fn test_name(module: &str, printed: &str) -> Name {
 pub(super) fn subject(line: &Line<'_>) -> Option<Subject> {
     let digits = line.trimmed.bytes().take_while(u8::is_ascii_digit).count();
     let rest = line.trimmed[digits..].strip_prefix(") ").filter(|_| digits > 0 && line.indent() < 3)?;
-    if let Some((module, _)) = rest.split_once(": failure on setup_all callback") {
+    if let Some((module, _)) = rest.cut(": failure on setup_all callback") {
         return Some(Subject::SetUp(module.into()));
     }
-    let (title, module) = rest.strip_suffix(')')?.rsplit_once(" (")?;
+    let (title, module) = rest.strip_suffix(')')?.cut_last(" (")?;
     is_module(module).then(|| Subject::Test(test_name(module, title)))
 }
 
 fn is_module(text: &str) -> bool {
-    text.starts_with(|it: char| it.is_ascii_uppercase() || it == ':') && !text.contains(' ')
+    text.starts_with(|it: char| it.is_ascii_uppercase() || it == ':') && !text.has(" ")
 }
 
 /// `Shop.FeeTest [test/fee_test.exs]`.
 pub(super) fn module(text: &str) -> Option<&str> {
-    Some(text.strip_suffix(".exs]")?.split_once(" [")?.0).filter(|module| is_module(module))
+    Some(text.strip_suffix(".exs]")?.cut(" [")?.0).filter(|module| is_module(module))
 }
 
 /// `  * test rounds up (0.01ms) [L#4]`, where older versions have no line number.
 pub(super) fn traced<'a>(line: &Line<'a>) -> Option<(&'a str, Outcome)> {
     let rest = line.text.strip_prefix("  * ")?;
-    let rest = match rest.rsplit_once(" [L#") {
+    let rest = match rest.cut_last(" [L#") {
         Some((rest, _)) => rest,
         None => Some(rest).filter(|rest| rest.starts_with("test ") || rest.starts_with("doctest "))?,
     };
-    let (title, note) = rest.strip_suffix(')')?.rsplit_once(" (")?;
+    let (title, note) = rest.strip_suffix(')')?.cut_last(" (")?;
     match note {
         "skipped" | "excluded" => Some((title, Outcome::Skipped)),
         _ => super::super::is_decimal(note.strip_suffix("ms")?).then_some((title, Outcome::Passed)),
@@ -71,8 +70,8 @@ pub(super) fn summary(text: &str) -> Option<Counts> {
     let [invalid, skipped, deselected] = ["invalid", "skipped", "excluded"].map(|it| number(it).unwrap_or(0));
     let (passed, failures) = if let Some(result) = text.strip_prefix("Result: ") {
         let (ratio, _) =
-            result.split_once(' ').filter(|(_, it)| it.starts_with("passed") || it.starts_with("test"))?;
-        let (passed, ran) = ratio.split_once('/').unwrap_or((ratio, ratio));
+            result.cut(" ").filter(|(_, it)| it.starts_with("passed") || it.starts_with("test"))?;
+        let (passed, ran) = ratio.cut("/").unwrap_or((ratio, ratio));
         let passed = passed.parse::<u32>().ok()?;
         (passed, ran.parse::<u32>().ok()?.saturating_sub(passed))
     } else {
@@ -81,7 +80,7 @@ pub(super) fn summary(text: &str) -> Option<Counts> {
         let failures = number("failure").filter(|_| !is_foreign)?;
         let kinds = text.split(',').map_while(counted).take_while(|(_, words)| !words.starts_with("failure"));
         let total = kinds.fold(0, |total: u32, (number, _)| total.saturating_add(number));
-        let excluded = if text.contains("excluded)") { 0 } else { deselected };
+        let excluded = if text.has("excluded)") { 0 } else { deselected };
         ([failures, invalid, skipped, excluded].into_iter().fold(total, u32::saturating_sub), failures)
     };
     Some(Counts {

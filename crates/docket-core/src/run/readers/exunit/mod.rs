@@ -8,6 +8,7 @@ use self::compiler::Compiler;
 use self::failure::Failure;
 use self::line::{Subject, is_ending, module, subject, summary, test_name, traced};
 use super::{Claim, Cue, Line, Reader, Runs};
+use crate::run::search::Search;
 use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Run, Runner};
 
 const RUNNER: Runner = Runner { name: "ExUnit", verbose_flag: "--trace" };
@@ -152,7 +153,7 @@ impl Session {
         } else if let Some(module) = module(line.text) {
             (self.module, self.module_start, self.is_ending) = (module.into(), self.run.tests.len(), false);
         } else if let Some((title, outcome)) =
-            traced(line).filter(|_| !self.is_ending || line.text.contains(" [L#"))
+            traced(line).filter(|_| !self.is_ending || line.text.has(" [L#"))
         {
             let name = test_name(&self.module, title);
             self.traced = Some(name.clone()).filter(|_| outcome == Outcome::Passed);

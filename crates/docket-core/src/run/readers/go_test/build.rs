@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::run::Reason;
+use crate::run::search::Search;
 
 #[derive(Default)]
 pub(super) struct Diagnostics {
@@ -20,11 +21,11 @@ impl Diagnostics {
             return true;
         }
         let Some((package, has_started)) = &mut self.heading else { return false };
-        let diagnostic = match text.split_once(".go:") {
+        let diagnostic = match text.cut(".go:") {
             // The path is relative to wherever the command ran.
             Some((path, rest)) if !text.starts_with([' ', '\t']) => {
                 let file = path.rsplit(['/', '\\', ' ']).next().unwrap_or(path);
-                format!("{file}.go: {}", rest.split_once(": ").map_or(rest, |(_, message)| message))
+                format!("{file}.go: {}", rest.cut(": ").map_or(rest, |(_, message)| message))
             }
             _ if text.starts_with("package ") || (*has_started && text.starts_with([' ', '\t'])) => {
                 text.into()
@@ -62,6 +63,6 @@ impl Diagnostics {
 /// The package in `# example.com/shop_test [example.com/shop.test]`, and in vet's `# [example.com/shop]`.
 fn heading(text: &str) -> Option<&str> {
     let rest = text.strip_prefix("# ")?;
-    let package = rest.split_once(" [").map_or(rest, |(package, _)| package).trim_matches(['[', ']']);
-    (!package.contains(' ')).then(|| package.trim_end_matches("_test"))
+    let package = rest.cut(" [").map_or(rest, |(package, _)| package).trim_matches(['[', ']']);
+    (!package.has(" ")).then(|| package.trim_end_matches("_test"))
 }

@@ -1,6 +1,7 @@
 //! The lines that `go test` itself prints.
 
 use crate::run::Outcome;
+use crate::run::search::Search;
 
 /// `=== RUN   TestQuote`, and the other lines that say whose output follows.
 pub(super) enum Turn<'a> {
@@ -12,7 +13,7 @@ pub(super) enum Turn<'a> {
 impl<'a> Turn<'a> {
     pub(super) fn parse(text: &'a str) -> Option<Self> {
         let rest = text.strip_prefix("=== ")?;
-        let (word, name) = rest.split_once(' ').unwrap_or((rest, ""));
+        let (word, name) = rest.cut(" ").unwrap_or((rest, ""));
         match (word, name.trim_ascii_start()) {
             ("RUN", name) if is_test_name(name) => Some(Self::Start(name)),
             ("CONT" | "NAME", name) => Some(Self::Resume(name)),
@@ -37,7 +38,7 @@ impl<'a> Verdict<'a> {
             "SKIP: " => Outcome::Skipped,
             _ => return None,
         };
-        let name = match rest.split_once(' ') {
+        let name = match rest.cut(" ") {
             Some((name, time)) if time.starts_with('(') && time.ends_with("s)") => name,
             None if rest.starts_with("Benchmark") => rest,
             _ => return None,
@@ -47,12 +48,12 @@ impl<'a> Verdict<'a> {
 
     /// A verdict at the end of a line that a test left unfinished.
     pub(super) fn after_output(text: &'a str) -> Option<Self> {
-        text.ends_with("s)").then(|| Self::parse(&text[text.rfind("--- ")?..]))?
+        text.ends_with("s)").then(|| Self::parse(&text[text.last_place("--- ")?..]))?
     }
 }
 
 fn is_test_name(name: &str) -> bool {
-    ["Test", "Example", "Fuzz", "Benchmark"].iter().any(|start| name.starts_with(start))
+    name.starts_with_any(&["Test", "Example", "Fuzz", "Benchmark"])
 }
 
 /// A package's last line: `ok  <tab>example.com/shop<tab>0.034s`.
@@ -78,8 +79,7 @@ impl<'a> Trailer<'a> {
         // Tabs do not survive every copy and paste.
         let mut words = text.split_ascii_whitespace();
         let (word, package, third) = (words.next()?, words.next()?, words.next()?);
-        let is_time =
-            third.strip_suffix('s').is_some_and(|it| it.contains('.') && super::super::is_decimal(it));
+        let is_time = third.strip_suffix('s').is_some_and(|it| it.has(".") && super::super::is_decimal(it));
         let status = match word {
             _ if package.bytes().all(|it| it.is_ascii_digit()) => return None,
             "?" if text.ends_with("[no test files]") => Status::NotRun("no test files"),
@@ -98,9 +98,9 @@ impl<'a> Trailer<'a> {
 
 /// The text of `rate_test.go:17: text`, which is how `t.Log` and `t.Error` start a message.
 pub(super) fn logged(trimmed: &str) -> Option<&str> {
-    let (word, text) = trimmed.split_once(' ').unwrap_or((trimmed, ""));
+    let (word, text) = trimmed.cut(" ").unwrap_or((trimmed, ""));
     let word = word.strip_suffix(':')?;
-    match word.rsplit_once(':') {
+    match word.cut_last(":") {
         Some((file, line)) => (file.contains(['.', '?', '>']) && line.parse::<u32>().is_ok()).then_some(text),
         // Go 1.14 put the test's name in front.
         None if is_test_name(word) && !is_test_name(text) => logged(text),

@@ -3,6 +3,7 @@
 use super::line;
 use crate::run::Reason;
 use crate::run::lines::Recent;
+use crate::run::search::Search;
 
 /// What one test logged. Go prints `t.Log` and `t.Error` alike, so both count.
 #[derive(Clone, Default)]
@@ -21,7 +22,7 @@ impl Log {
 
     /// Takes a further line of a message. testify sets its messages in labelled fields.
     pub(super) fn read(&mut self, text: &str) {
-        let field = text.split_once(':').filter(|(_, rest)| rest.trim_start_matches(' ').starts_with('\t'));
+        let field = text.cut(":").filter(|(_, rest)| rest.trim_start_matches(' ').starts_with('\t'));
         match field {
             Some(("Error Trace" | "Test", _)) => self.in_frames = true,
             Some(("Error" | "Messages", rest)) => {
@@ -101,13 +102,13 @@ impl Crash {
             Part::Gap => Part::Gap,
             Part::Message if text == "running tests:" => Part::Overdue,
             Part::Message => {
-                let (message, marker) = text.split_once(" [recovered").unzip();
+                let (message, marker) = text.cut(" [recovered").unzip();
                 self.reason.push(message.unwrap_or(text));
                 self.was_caught = marker.is_some();
                 if self.was_caught { Part::Gap } else { Part::Message }
             }
             Part::Overdue => {
-                self.overdue.extend(text.split_once(" (").map(|(name, _)| name.into()));
+                self.overdue.extend(text.cut(" (").map(|(name, _)| name.into()));
                 Part::Overdue
             }
         };
@@ -115,7 +116,7 @@ impl Crash {
 
     /// Without `-v`, only a frame such as `example.com/shop.TestQuote.func1()` tells whose goroutine it was.
     fn read_frame(&mut self, text: &str) -> Part {
-        let Some(at) = text.find(".Test").filter(|_| !self.was_caught) else { return Part::Frames };
+        let Some(at) = text.place(".Test").filter(|_| !self.was_caught) else { return Part::Frames };
         self.reason.push_detail("test", text[at + 1..].split(['.', '(', ' ']).next().unwrap_or_default());
         Part::Rest
     }
@@ -126,9 +127,7 @@ pub(super) fn last_words(recent: &Recent) -> Vec<&str> {
     const MOST: usize = 8;
     let is_closing = |text: &str| {
         matches!(text, "" | "PASS" | "FAIL")
-            || ["exit status ", "coverage: ", "-test.shuffle ", "go: downloading "]
-                .iter()
-                .any(|start| text.starts_with(start))
+            || text.starts_with_any(&["exit status ", "coverage: ", "-test.shuffle ", "go: downloading "])
     };
     let printed = recent.iter().take_while(|text| !line::is_framing(text));
     let mut words: Vec<_> = printed.filter(|text| !is_closing(text)).take(MOST).collect();

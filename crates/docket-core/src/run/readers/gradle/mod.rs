@@ -14,6 +14,7 @@ use self::task::{Event, Heading, Task};
 use self::thrown::Thrown;
 use super::java;
 use super::{Claim, Cue, Line, Reader, Runs};
+use crate::run::search::Search;
 use crate::run::{Ending, Run, Runner};
 
 const RUNNER: Runner =
@@ -115,7 +116,7 @@ impl Gradle {
             self.read_result(result, runs);
         } else if text.ends_with(" STANDARD_OUT") || text.ends_with(" STANDARD_ERROR") {
             self.has_test_output = true;
-        } else if text.starts_with(['<', '>']) && (text.contains("% EXECUTING") || text.contains("> :")) {
+        } else if text.starts_with(['<', '>']) && (text.has("% EXECUTING") || text.has("> :")) {
             self.read_status(text);
         } else if self.is_sure {
             self.problems.read(text);
@@ -141,9 +142,9 @@ impl Gradle {
 
     /// `> :core:test > 7 tests completed`, many times over, as a terminal's status area is redrawn.
     fn read_status(&mut self, text: &str) {
-        *self.has_whole_status.get_or_insert(true) &= !text.contains(" [long line n");
+        *self.has_whole_status.get_or_insert(true) &= !text.has(" [long line n");
         for (at, _) in text.match_indices("> :") {
-            let (path, doing) = text[at + 2..].split_once(' ').unwrap_or_default();
+            let (path, doing) = text[at + 2..].cut(" ").unwrap_or_default();
             let doing = doing
                 .strip_prefix("> ")
                 .unwrap_or_default()
@@ -158,7 +159,7 @@ impl Gradle {
     }
 
     fn read_result(&mut self, result: &str, runs: &mut Runs) {
-        let (word, duration) = result.split_once(" in ").unwrap_or((result, ""));
+        let (word, duration) = result.cut(" in ").unwrap_or((result, ""));
         let has_duration = duration.starts_with(|it: char| it.is_ascii_digit());
         // Ant's words are the same, without a duration.
         if matches!(word, "SUCCESSFUL" | "FAILED") && (self.is_sure || !self.tasks.is_empty() || has_duration)
@@ -187,12 +188,11 @@ impl Gradle {
 
     /// `tally` is `3 actionable tasks: 1 executed, 2 up-to-date`, where Gradle prints that.
     fn close(mut self, tally: &str, runs: &mut Runs) {
-        let actionable =
-            tally.split_once(" actionable task").and_then(|(number, _)| number.parse::<u32>().ok());
+        let actionable = tally.cut(" actionable task").and_then(|(number, _)| number.parse::<u32>().ok());
         let is_terminal = !self.has_idle_heading && actionable.is_some_and(|number| number > self.headings);
         if is_terminal && self.has_whole_status != Some(true) {
             let mut unseen = Task::new("");
-            unseen.set_status(if tally.contains("executed") { "" } else { "UP-TO-DATE" });
+            unseen.set_status(if tally.has("executed") { "" } else { "UP-TO-DATE" });
             self.unnamed.push(unseen);
         } else if actionable.is_none()
             && self.headings == 0

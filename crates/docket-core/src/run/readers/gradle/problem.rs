@@ -3,6 +3,7 @@
 use super::super::java::Diagnostics;
 use super::BUILD;
 use crate::run::lines::Recent;
+use crate::run::search::Search;
 use crate::run::{Ending, ErrorKind, Reason, Run};
 
 const MOST_PROBLEMS: usize = 1000;
@@ -32,9 +33,9 @@ impl Problems {
         if line == "* What went wrong:" && self.problems.len() < MOST_PROBLEMS {
             self.problems.push(Problem::default());
             self.is_in_message = true;
-        } else if line.starts_with("e: ") || line.contains(": error: ") {
+        } else if line.starts_with("e: ") || line.has(": error: ") {
             self.diagnostics.read(line);
-        } else if line.contains(": warning: ") {
+        } else if line.has(": warning: ") {
             self.diagnostics.end_error();
         }
     }
@@ -46,11 +47,9 @@ impl Problems {
     pub(super) fn read_message(&mut self, line: &str) {
         self.is_in_message = !line.starts_with("* ");
         let Some(problem) = self.problems.last_mut().filter(|_| self.is_in_message) else { return };
-        if let Some((task, _)) =
-            line.strip_prefix("Execution failed for task '").and_then(|it| it.split_once('\''))
-        {
+        if let Some((task, _)) = line.strip_prefix("Execution failed for task '").and_then(|it| it.cut("'")) {
             task.clone_into(&mut problem.task);
-        } else if let Some((before, worker)) = line.split_once("Gradle Test Executor ") {
+        } else if let Some((before, worker)) = line.cut("Gradle Test Executor ") {
             let after = worker.trim_start_matches(|it: char| it.is_ascii_digit());
             problem
                 .reason
@@ -78,23 +77,20 @@ impl Problems {
             let name = task.rsplit(':').next().unwrap_or_default();
             let is_test_failure = message.starts_with("There were failing tests");
             let found_no_tests =
-                message.starts_with("No tests found") || message.contains("did not discover any tests");
+                message.starts_with("No tests found") || message.has("did not discover any tests");
             let mut own = tasks.iter_mut().filter(|run| run.target == task || run.target.is_empty());
             if is_test_failure && own.any(|run| run.is_red()) {
             } else if let Some(run) = own.next().filter(|_| found_no_tests) {
                 run.ending = Ending::NotRun("no tests found");
-            } else if name.contains("ompile") && !self.diagnostics.is_empty() {
+            } else if name.has("ompile") && !self.diagnostics.is_empty() {
                 has_compiler_failed = true;
-            } else if !PUBLISHERS.iter().any(|start| name.starts_with(start)) {
+            } else if !name.starts_with_any(&PUBLISHERS) {
                 // Gradle only says that the task's command failed.
                 if message.starts_with("Process 'command ") {
                     self.output.iter().rev().for_each(|line| reason.push_detail("output", line));
                 }
-                let kind = if name.is_empty() || name.contains("ompile") {
-                    ErrorKind::Load
-                } else {
-                    ErrorKind::Other
-                };
+                let kind =
+                    if name.is_empty() || name.has("ompile") { ErrorKind::Load } else { ErrorKind::Other };
                 build.add_error(kind, &task, reason);
             }
         }

@@ -2,6 +2,7 @@
 
 use super::super::{counted, java};
 use super::RUNNER;
+use crate::run::search::Search;
 use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run};
 
 pub(super) struct Task {
@@ -64,7 +65,7 @@ pub(super) struct Event {
 
 impl Event {
     pub(super) fn parse(line: &str) -> Option<Self> {
-        let (mut path, word) = line.rsplit_once(' ')?;
+        let (mut path, word) = line.cut_last(" ")?;
         let outcome = match word {
             "PASSED" => Outcome::Passed,
             "FAILED" => Outcome::Failed,
@@ -73,19 +74,19 @@ impl Event {
         };
         let mut is_in_suite = false;
         // A finer `displayGranularity` shows the workers, whose numbers vary. TestNG adds its own suites.
-        while let Some((_, rest)) = path.starts_with("Gradle ").then(|| path.split_once(" > ")).flatten() {
+        while let Some((_, rest)) = path.starts_with("Gradle ").then(|| path.cut(" > ")).flatten() {
             (path, is_in_suite) = (rest, true);
         }
         let name = match split_class(path) {
             Some((class, method)) => java::test_name(class, " > ", method),
-            None if is_in_suite || (java::is_class_name(path) && path.contains('.')) => Name::new(path),
+            None if is_in_suite || (java::is_class_name(path) && path.has(".")) => Name::new(path),
             None => return None,
         };
         Some(Self { name, outcome })
     }
 
     fn class_failure(&self) -> Option<(ErrorKind, &str)> {
-        let (class, method) = self.name.title().rsplit_once(" > ")?;
+        let (class, method) = self.name.title().cut_last(" > ")?;
         Some((java::class_failure(method)?, class))
     }
 }
@@ -135,9 +136,9 @@ impl<'a> Heading<'a> {
             return Some(Self { path, status, output: "", is_unmistakable });
         }
         // In old versions, what a task writes to stderr follows its name at once: `:testPicked up ...`.
-        let (project, name) = path.trim_end_matches(':').rsplit_once(':').filter(|_| marked.is_none())?;
+        let (project, name) = path.trim_end_matches(':').cut_last(":").filter(|_| marked.is_none())?;
         let length =
-            name.rfind("Test").or_else(|| name.find("test")).map_or(name.len(), |at| at + "test".len());
+            name.last_place("Test").or_else(|| name.place("test")).map_or(name.len(), |at| at + "test".len());
         let (path, output) = text.split_at(project.len() + 1 + length);
         Some(Self { path, status: "", output, is_unmistakable: false })
     }
@@ -150,10 +151,9 @@ pub(super) fn is_test_task(path: &str) -> bool {
     let name = path.rsplit(':').next().unwrap_or(path);
     let verb = name.split(char::is_uppercase).next().unwrap_or(name);
     if verb == "test" {
-        return !["Classes", "Jar", "Report", "Fixtures", "Resources"].iter().any(|part| name.contains(part));
+        return !name.has_any(&["Classes", "Jar", "Report", "Fixtures", "Resources"]);
     }
-    let is_named_so =
-        ["Test", "Tests", "-test", "-tests", "Spec", "Specs"].iter().any(|end| name.ends_with(end));
+    let is_named_so = name.ends_with_any(&["Test", "Tests", "-test", "-tests", "Spec", "Specs"]);
     (is_named_so && !OTHER_WORK.split_whitespace().any(|other| other == verb))
         || matches!(name, "tests" | "integration" | "functional" | "acceptance" | "e2e" | "it" | "itest")
 }

@@ -7,6 +7,7 @@ pub(super) use crash::Crash;
 pub(super) use stack::{is_frame, thrown, without_stack};
 
 use crate::run::ErrorKind;
+use crate::run::search::Search;
 
 /// The titles of the suites around a test, in a listing that shows nesting by indentation.
 #[derive(Default)]
@@ -50,14 +51,14 @@ pub(super) fn is_duration(text: &str) -> bool {
 /// The title and the duration in `adds up (15 ms)`.
 pub(super) fn split_duration(text: &str) -> (&str, Option<&str>) {
     let timed = || {
-        let (title, duration) = text.strip_suffix(')')?.rsplit_once('(')?;
+        let (title, duration) = text.strip_suffix(')')?.cut_last("(")?;
         Some((title.strip_suffix(' ')?, Some(duration))).filter(|_| is_duration(duration))
     };
     timed().unwrap_or((text, None))
 }
 
 pub(super) fn is_script(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, extension)| {
+    path.cut_last(".").is_some_and(|(_, extension)| {
         matches!(extension, "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" | "vue" | "coffee")
     })
 }
@@ -65,5 +66,5 @@ pub(super) fn is_script(path: &str) -> bool {
 /// Jest and Vitest word a failed tear-down as they do a file that did not load. Only the code excerpt shows
 /// that no test was kept from running.
 pub(super) fn suite_error_kind<'a>(mut lines: impl Iterator<Item = &'a str>) -> ErrorKind {
-    if lines.any(|line| line.contains("afterAll(")) { ErrorKind::Other } else { ErrorKind::Load }
+    if lines.any(|line| line.has("afterAll(")) { ErrorKind::Other } else { ErrorKind::Load }
 }

@@ -1,6 +1,7 @@
 //! Telling an error's own words from the stack frames and code excerpts around them.
 
 use crate::run::Reason;
+use crate::run::search::Search;
 
 /// The reason in a printed error. A line for which `detail` names a kind starts a detail of that kind.
 pub(in crate::run::readers) fn thrown(lines: &[&str], detail: fn(&str) -> Option<&'static str>) -> Reason {
@@ -43,7 +44,7 @@ pub(in crate::run::readers) fn is_frame(line: &str) -> bool {
     let place = place.trim_end_matches([' ', '{', ',']).trim_end_matches(')');
     let unnumbered = place.trim_end_matches(|it: char| it.is_ascii_digit());
     let is_clock = place.starts_with(|it: char| it.is_ascii_digit());
-    !is_clock && [":", "<anonymous>", "(native", "(index "].iter().any(|end| unnumbered.ends_with(end))
+    !is_clock && unnumbered.ends_with_any(&[":", "<anonymous>", "(native", "(index "])
 }
 
 /// What follows the gutter in `> 9 | code`, `9| code` or `| ^`.

@@ -3,6 +3,7 @@
 use super::super::java;
 use super::failure::Failure;
 use super::xml::Tag;
+use crate::run::search::Search;
 use crate::run::{Counts, ErrorKind, Name, Outcome, Reason, Run};
 
 /// The names of the open `<testsuite>` elements.
@@ -107,19 +108,19 @@ impl Case {
 
 /// What failed, if a failing case with these names is not a test.
 fn stands_for(class: &str, title: &str) -> Option<(ErrorKind, String)> {
-    let is_script = title.rsplit_once('.').is_some_and(|(file, extension)| {
-        matches!(extension, "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "tsx") && !file.contains(' ')
+    let is_script = title.cut_last(".").is_some_and(|(file, extension)| {
+        matches!(extension, "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "tsx") && !file.has(" ")
     });
     let (kind, subject) = if is_script || class == "Test suite failed to run" {
         (ErrorKind::Load, portable(title))
     } else if let Some(kind) = java::class_failure(title) {
         (kind, class)
     } else if matches!(title, "" | "[build failed]" | "[setup failed]" | "TestMain")
-        || (title == class && class.contains('.') && java::is_class_name(class))
+        || (title == class && class.has(".") && java::is_class_name(class))
     {
         (ErrorKind::Load, class)
-    } else if title.contains("\" hook") {
-        (if title.contains("\"before ") { ErrorKind::Load } else { ErrorKind::Other }, title)
+    } else if title.has("\" hook") {
+        (if title.has("\"before ") { ErrorKind::Load } else { ErrorKind::Other }, title)
     } else {
         return None;
     };
@@ -129,5 +130,5 @@ fn stands_for(class: &str, title: &str) -> Option<(ErrorKind, String)> {
 /// Of an absolute path, only the last part is the same on every host.
 fn portable(name: &str) -> &str {
     let is_absolute = name.starts_with('/') || name.get(1..3) == Some(":\\");
-    name.rsplit(['/', '\\']).next().filter(|last| is_absolute && last.contains('.')).unwrap_or(name)
+    name.rsplit(['/', '\\']).next().filter(|last| is_absolute && last.has(".")).unwrap_or(name)
 }

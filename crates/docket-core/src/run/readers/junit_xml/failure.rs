@@ -6,6 +6,7 @@ use super::xml::unescape;
 use crate::run::Reason;
 use crate::run::lines::draw;
 use crate::run::reason::Overflow;
+use crate::run::search::Search;
 use crate::text::decode_8bit;
 
 /// How much of an element's text is kept. The rest is replaced by its hash.
@@ -51,7 +52,7 @@ impl Failure {
         let has_line = |wanted: fn(&str) -> bool| text.lines().any(wanted);
         let is_python = is_pytest
             || text.trim_start().lines().next().is_some_and(python::Traceback::is_start)
-            || (text.contains(".py:") && has_line(|line| line.starts_with("E   ")));
+            || (text.has(".py:") && has_line(|line| line.starts_with("E   ")));
         let mut reason = if is_python {
             let marked: Vec<_> = self.message.lines().map(|line| format!("E {line}")).collect();
             pytest::reason_in(text.lines()).or_else(|| pytest::reason_in(marked.iter().map(String::as_str)))
@@ -74,7 +75,7 @@ impl Failure {
         let mut reason = Reason::default();
         let mut text = text.trim_start();
         // jest-junit has no attributes, and shows the type only along with the stack.
-        if let Some((kind, rest)) = text.split_once(": ")
+        if let Some((kind, rest)) = text.cut(": ")
             && self.message.is_empty()
             && self.kind.is_empty()
             && kind.ends_with("Error")
@@ -131,24 +132,23 @@ fn is_frame(line: &str) -> bool {
         let place = call.rsplit([' ', '(']).next().unwrap_or(call);
         is_place(place)
             || matches!(place, "<anonymous>" | "native")
-            || call.contains("(index ")
-            || call.contains(":line ")
+            || call.has("(index ")
+            || call.has(":line ")
     });
-    let is_ruby = trimmed
-        .split_once(":in ")
-        .is_some_and(|(file, rest)| rest.starts_with(['`', '\'']) && file.contains(".rb:"));
+    let is_ruby =
+        trimmed.cut(":in ").is_some_and(|(file, rest)| rest.starts_with(['`', '\'']) && file.has(".rb:"));
     is_call
         || is_ruby
         || java::is_frame(trimmed)
         || phpunit::is_frame(trimmed)
-        || (!trimmed.contains(' ') && is_place(trimmed))
+        || (!trimmed.has(" ") && is_place(trimmed))
 }
 
 /// `src/cart.js:3:14`, but not `12:30` or `example.com:443`.
 fn is_place(text: &str) -> bool {
     let file = text.trim_end_matches(|it: char| it.is_ascii_digit() || it == ':');
     let is_source = || {
-        let extension = file.rsplit_once('.').map_or("", |(_, extension)| extension);
+        let extension = file.cut_last(".").map_or("", |(_, extension)| extension);
         ["js", "mjs", "cjs", "jsx", "ts", "mts", "tsx", "vue", "c", "cc", "cpp", "cxx", "h", "hpp"]
             .contains(&extension)
     };
@@ -157,7 +157,5 @@ fn is_place(text: &str) -> bool {
 
 /// Go's own lines about a test, which come and go with `-v`.
 fn is_progress(line: &str) -> bool {
-    ["=== RUN ", "=== PAUSE ", "=== CONT ", "=== NAME ", "--- FAIL: "]
-        .iter()
-        .any(|start| line.starts_with(start))
+    line.starts_with_any(&["=== RUN ", "=== PAUSE ", "=== CONT ", "=== NAME ", "--- FAIL: "])
 }

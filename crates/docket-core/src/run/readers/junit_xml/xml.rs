@@ -10,6 +10,7 @@ use quick_xml::events::BytesRef;
 use quick_xml::events::attributes::Attributes;
 use quick_xml::parser::{CommentParser, ElementParser, Parser, PiParser};
 
+use crate::run::search::Search;
 use crate::text::decode_8bit;
 
 const DEEPEST: usize = 1000;
@@ -206,13 +207,13 @@ fn read_cdata(
 
 /// Expands character references and the five predefined entities. Any other stays as it is written.
 pub(super) fn unescape(text: Cow<'_, str>) -> Cow<'_, str> {
-    if !text.contains('&') {
+    if !text.has("&") {
         return text;
     }
     let mut parts = text.split('&');
     let mut plain = String::from(parts.next().unwrap_or_default());
     for part in parts {
-        let (name, rest) = part.split_once(';').unwrap_or(("", part));
+        let (name, rest) = part.cut(";").unwrap_or(("", part));
         match (resolve_xml_entity(name), BytesRef::new(name).resolve_char_ref()) {
             (Some(entity), _) => plain.extend([entity, rest]),
             (_, Ok(Some(character))) => plain.extend([&*character.encode_utf8(&mut [0; 4]), rest]),

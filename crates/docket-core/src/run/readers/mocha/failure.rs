@@ -3,6 +3,7 @@
 use crate::run::readers::Line;
 use crate::run::readers::block::Block;
 use crate::run::readers::javascript::{indent, is_frame, thrown};
+use crate::run::search::Search;
 use crate::run::{ErrorKind, Name, Reason, Run};
 
 /// The indentation of a failure's own frames. Frames quoted in its message have less.
@@ -26,7 +27,7 @@ impl Failures {
     }
 
     pub(super) fn read(&mut self, line: &Line<'_>, run: &mut Run) {
-        let heading = line.trimmed.split_once(") ").filter(|(number, _)| {
+        let heading = line.trimmed.cut(") ").filter(|(number, _)| {
             line.indent() == 2
                 && number.parse() == Ok(u64::from(self.number) + 1)
                 && self.number < self.expected

@@ -2,6 +2,7 @@
 
 use super::{RUNNER, blame, reason};
 use crate::run::readers::{Claim, Cue, Line, Reader, Runs};
+use crate::run::search::Search;
 use crate::run::{Ending, Name, Outcome, Reason, Run};
 
 #[derive(Default)]
@@ -62,7 +63,7 @@ impl Reader for MochaJson {
 impl Report {
     fn read(&mut self, line: &Line<'_>) {
         let text = line.trimmed.trim_end_matches(',');
-        let (key, value) = text.split_once(": ").unwrap_or((text, ""));
+        let (key, value) = text.cut(": ").unwrap_or((text, ""));
         let string = || serde_json::from_str(value).unwrap_or_else(|_| value.to_owned());
         match (line.indent(), key.trim_matches('"')) {
             (2, "passes") => self.outcome = Some(Outcome::Passed),

@@ -3,6 +3,7 @@
 use super::RUNNER;
 use crate::run::readers::Line;
 use crate::run::readers::javascript::{Outline, indent, is_duration, is_frame, split_duration};
+use crate::run::search::Search;
 use crate::run::{Name, Outcome, Run};
 
 /// No real suite is nested deeper.
@@ -48,8 +49,8 @@ impl Listing {
     /// Says whether the line is a result.
     pub(super) fn read(&mut self, line: &str) -> bool {
         // Output without a final newline, and the list reporter's name of the running test, can precede one.
-        let glued = || result(&line[line[..line.rfind("  ✔ ")?].trim_end().len()..]);
-        let (depth, (outcome, title)) = match (result(line), line.contains('✔').then(glued).flatten()) {
+        let glued = || result(&line[line[..line.last_place("  ✔ ")?].trim_end().len()..]);
+        let (depth, (outcome, title)) = match (result(line), line.has("✔").then(glued).flatten()) {
             (Some(result), _) if !self.in_object || result.0 != Outcome::Skipped => (indent(line), result),
             (_, Some(result)) => (0, result),
             _ => {
@@ -141,13 +142,12 @@ impl Listing {
 
 /// `✔ adds (45ms)`, `- adds` or `3) adds`. The list reporter has `✔ cart adds: 45ms`.
 fn result(line: &str) -> Option<(Outcome, &str)> {
-    let (mark, title) = line.strip_prefix("  ")?.trim_ascii_start().split_once(' ')?;
+    let (mark, title) = line.strip_prefix("  ")?.trim_ascii_start().cut(" ")?;
     let outcome = match mark {
         "✔" | "✓" | "√" => Outcome::Passed,
         "-" => Outcome::Skipped,
         _ => mark.strip_suffix(')')?.parse::<u32>().ok().map(|_| Outcome::Failed)?,
     };
-    let listed =
-        title.rsplit_once(':').filter(|(_, time)| indent(line) <= 3 && is_duration(time.trim_start()));
+    let listed = title.cut_last(":").filter(|(_, time)| indent(line) <= 3 && is_duration(time.trim_start()));
     Some((outcome, listed.map_or_else(|| split_duration(title).0, |(title, _)| title)))
 }

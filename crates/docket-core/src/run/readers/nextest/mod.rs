@@ -4,6 +4,7 @@ mod output;
 
 use self::output::{Output, Stream, stream};
 use super::{Claim, Cue, Line, Reader, Runs, counted};
+use crate::run::search::Search;
 use crate::run::{Counts, Ending, Name, Outcome, Run, Runner, Test};
 
 const RUNNER: Runner = Runner { name: "cargo-nextest", verbose_flag: "--status-level pass" };
@@ -69,8 +70,7 @@ fn is_appendix(line: &Line<'_>, runs: &mut Runs) -> bool {
     if line.recent.iter().next().is_some_and(|it| it.trim_ascii_start().starts_with("test result: ")) {
         runs.reopen_if(|run| run.runner != &RUNNER && run.target.is_empty());
     }
-    let is_cargo =
-        line.indent() > 0 && ["Finished ", "Running "].iter().any(|it| line.trimmed.starts_with(it));
+    let is_cargo = line.indent() > 0 && line.trimmed.starts_with_any(&["Finished ", "Running "]);
     line.text.is_empty() || (line.indent() >= 4 && !is_cargo) || stream(line.trimmed).is_some()
 }
 
@@ -78,7 +78,7 @@ impl Session {
     /// `Starting 6 tests across 2 binaries`.
     fn start(line: &Line<'_>) -> Option<Self> {
         let (planned, rest) = counted(line.trimmed.strip_prefix("Starting ")?)?;
-        (rest.starts_with("test") && rest.contains(" across ") && rest.contains(" binar")).then(|| Self {
+        (rest.starts_with("test") && rest.has(" across ") && rest.has(" binar")).then(|| Self {
             run: Run::new(&RUNNER),
             planned,
             margin: line.indent() + "Starting".len(),
@@ -93,8 +93,8 @@ impl Session {
                 "Summary" => self.read_summary(rest, line),
                 _ => self.read_status(status, rest),
             }
-        } else if ["Cancelling due to ", "Canceling due to "].iter().any(|it| line.trimmed.starts_with(it)) {
-            self.was_interrupted |= !line.text.contains("failure");
+        } else if line.trimmed.starts_with_any(&["Cancelling due to ", "Canceling due to "]) {
+            self.was_interrupted |= !line.text.has("failure");
             self.end_output();
         } else if let Some(output) = &mut self.output {
             output.read(line.trimmed);
@@ -103,11 +103,11 @@ impl Session {
 
     /// The first word and the last part of `FAIL [   0.042s] (5/6) shop tests::total`.
     fn status<'a>(&self, line: &Line<'a>) -> Option<(&'a str, &'a str)> {
-        let at = memchr::memchr(b'[', &line.trimmed.as_bytes()[..line.trimmed.len().min(24)])?;
+        let at = line.trimmed.place("[").filter(|&at| at < 24)?;
         let (status, rest) = (line.trimmed[..at].strip_suffix(' ')?, &line.trimmed[at..]);
         let is_aligned = line.indent() + status.len() == self.margin || line.indent() == 0;
         let is_status = status == "Summary" || !status.contains(char::is_lowercase);
-        let (time, mut rest) = rest.split_once("] ")?;
+        let (time, mut rest) = rest.cut("] ")?;
         if !is_aligned || !is_status || !time.ends_with(['s', ' ']) {
             return None;
         }
@@ -120,7 +120,7 @@ impl Session {
 
     fn read_status(&mut self, status: &str, rest: &str) {
         let word = status.strip_prefix("TRY ").and_then(counted).map_or(status, |(_, word)| word);
-        let Some((binary, test)) = rest.split_once(' ') else { return };
+        let Some((binary, test)) = rest.cut(" ") else { return };
         let name = Name::within(binary, "::", test.trim_ascii_start());
         let (outcome, death) = match word.split(' ').next().unwrap_or(word) {
             "PASS" | "LEAK" | "FLAKY" | "TMPASS" | "TIMEOUT-PASS" | "SLOW+TMPASS" => (Outcome::Passed, None),
@@ -154,9 +154,9 @@ impl Session {
 
     /// `4/6 tests run: 3 passed (1 slow), 1 failed, 0 skipped`.
     fn read_summary(&mut self, text: &str, line: &Line<'_>) {
-        let Some((ran, totals)) = text.split_once(" run: ") else { return };
+        let Some((ran, totals)) = text.cut(" run: ") else { return };
         let ran = ran.split(' ').next().unwrap_or(ran);
-        let (ran, planned) = ran.split_once('/').unwrap_or((ran, ran));
+        let (ran, planned) = ran.cut("/").unwrap_or((ran, ran));
         let (Ok(ran), true) = (ran.parse::<u32>(), planned.parse() == Ok(self.planned)) else { return };
         let number = |kind: &str| {
             totals

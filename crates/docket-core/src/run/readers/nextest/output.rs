@@ -2,6 +2,7 @@
 
 use crate::run::readers::counted;
 use crate::run::readers::rust_panic::Panics;
+use crate::run::search::Search;
 use crate::run::{Name, Reason};
 
 /// What one attempt at a test printed.
@@ -45,7 +46,7 @@ impl Output {
     pub(super) fn read(&mut self, text: &str) {
         let is_frame = matches!(text, "" | "FAILED" | "running 1 test")
             || text.bytes().all(|it| it == b'-') && text.len() == 12
-            || ["────────────", "(test ", "test result: ", "warning: "].iter().any(|it| text.starts_with(it));
+            || text.starts_with_any(&["────────────", "(test ", "test result: ", "warning: "]);
         if let Some(stream) = stream(text) {
             self.stream = stream;
         } else if self.stream == Stream::None || is_frame {
@@ -57,8 +58,7 @@ impl Output {
             self.notes.read(text);
         } else if self.stream == Stream::Stderr {
             // Where the streams are one, libtest's `test name ... ` can come in front.
-            let text =
-                text.strip_prefix("test ").and_then(|it| it.split_once(" ...")).map_or(text, |it| it.1);
+            let text = text.strip_prefix("test ").and_then(|it| it.cut(" ...")).map_or(text, |it| it.1);
             if text != " FAILED" {
                 self.panics.read(text);
                 text.clone_into(&mut self.last_line);

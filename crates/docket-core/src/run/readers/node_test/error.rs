@@ -2,6 +2,7 @@
 
 use crate::run::Reason;
 use crate::run::readers::javascript::{indent, is_frame, without_stack};
+use crate::run::search::Search;
 
 /// An assertion's `actual` or `expected`, which a custom message leaves out.
 pub(in crate::run::readers) struct Value<'a> {
@@ -34,7 +35,7 @@ pub(in crate::run::readers) fn reason(
 }
 
 fn is_plain(value: &str) -> bool {
-    (value.starts_with(['\'', '"', '`']) && !value.contains("\\n"))
+    (value.starts_with(['\'', '"', '`']) && !value.has("\\n"))
         || matches!(value, "true" | "false")
         || super::super::is_decimal(value)
 }
@@ -58,13 +59,13 @@ pub(super) fn inspected(lines: &[&str]) -> Reason {
         without_stack(properties).iter().for_each(|line| reason.push_detail("properties", line));
         return reason;
     }
-    let is_inner = |line: &str| indent(line) != margin + 2 || !line.contains(": ");
+    let is_inner = |line: &str| indent(line) != margin + 2 || !line.has(": ");
     let values: Vec<_> = properties.chunk_by(|_, next| is_inner(next)).filter_map(value).collect();
     reason(&message, &values, "inspected values")
 }
 
 fn value<'a>(lines: &[&'a str]) -> Option<Value<'a>> {
-    let (key, first) = lines.first()?.trim().split_once(": ")?;
+    let (key, first) = lines.first()?.trim().cut(": ")?;
     let lines = std::iter::once(first).chain(lines[1..].iter().copied());
     Some(Value { key, lines: lines.map(|line| line.trim_end_matches(',')).collect() })
 }
@@ -76,8 +77,8 @@ fn heading(line: &str) -> String {
     }
     // An error without a stack is put in brackets.
     let line = line.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(line);
-    match line.split_once(": ").and_then(|(name, message)| Some((name.split_once(" [")?.0, message))) {
-        Some((name, message)) if !name.contains(' ') => format!("{name}: {message}"),
+    match line.cut(": ").and_then(|(name, message)| Some((name.cut(" [")?.0, message))) {
+        Some((name, message)) if !name.has(" ") => format!("{name}: {message}"),
         _ => line.into(),
     }
 }

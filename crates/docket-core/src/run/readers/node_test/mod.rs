@@ -11,6 +11,7 @@ use std::collections::{HashMap, VecDeque};
 use super::block::Block;
 use super::javascript::{Outline, split_duration};
 use super::{Claim, Cue, Line, Reader, Runs};
+use crate::run::search::Search;
 use crate::run::{Ending, Name, Outcome, Reason, Run};
 
 #[derive(Default)]
@@ -124,8 +125,7 @@ impl Session {
     fn read_result(&mut self, indent: usize, mark: &str, rest: &str) {
         let (title, duration, outcome) = result(mark, rest);
         // No other runner times its tests to a fraction of a microsecond.
-        self.is_sure |=
-            duration.and_then(|it| it.split_once('.')).is_some_and(|(_, it)| it.len() > "000ms".len());
+        self.is_sure |= duration.and_then(|it| it.cut(".")).is_some_and(|(_, it)| it.len() > "000ms".len());
         // Up to Node 20.14, a parent has the same mark at its end as at its start.
         if mark == "▶" && duration.is_none() {
             return self.outline.enter(indent, " > ", Results::suite_title(title));
@@ -179,7 +179,7 @@ impl Session {
         let mut is_whole = true;
         for Failure { name, is_parent, error, crash } in self.failures {
             let reason = error.reason(error::inspected);
-            let only_counts = reason.message().ends_with(" failed") && reason.message().contains(" subtest");
+            let only_counts = reason.message().ends_with(" failed") && reason.message().has(" subtest");
             if reason.is_empty() {
                 is_whole &= is_parent;
             } else if !only_counts {
@@ -202,7 +202,7 @@ fn could_open(line: &Line<'_>) -> bool {
     match marked(line.text) {
         // A green run is followed by a list of its failing to-dos.
         Some((mark, rest)) => {
-            mark == "▶" || result(mark, rest).1.is_some() && (mark != "✖" || !rest.contains(") # "))
+            mark == "▶" || result(mark, rest).1.is_some() && (mark != "✖" || !rest.has(") # "))
         }
         None => {
             line.text.starts_with("ℹ ") || line.trimmed.starts_with('^') || crosses_before(line).is_some()
@@ -218,7 +218,7 @@ fn marked(line: &str) -> Option<(&str, &str)> {
 /// The title, duration and outcome in `adds (1.2ms)` or `adds (1.2ms) # SKIP`. A reason can replace the word.
 fn result<'a>(mark: &str, rest: &'a str) -> (&'a str, Option<&'a str>, Outcome) {
     let (title, duration) = split_duration(rest);
-    let noted = duration.is_none().then(|| rest.find("ms) # ")).flatten();
+    let noted = duration.is_none().then(|| rest.place("ms) # ")).flatten();
     let (title, duration) = noted.map_or((title, duration), |at| split_duration(&rest[..at + "ms)".len()]));
     let outcome = match mark {
         "﹣" => Outcome::Skipped,

@@ -1,6 +1,7 @@
 //! What the results of `node --test` mean, whichever reporter prints them.
 
 use crate::run::readers::javascript::{Crash, is_script};
+use crate::run::search::Search;
 use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
 
 pub(in crate::run::readers) const RUNNER: Runner =
@@ -48,7 +49,7 @@ impl Results {
 
     /// Takes in what follows `ℹ ` or `# `. The last line of the summary finishes the run.
     pub(in crate::run::readers) fn read_note(&mut self, note: &str, run: &mut Run) {
-        let Some((word, rest)) = note.split_once(' ') else { return };
+        let Some((word, rest)) = note.cut(" ") else { return };
         let outcome = match word {
             "pass" => Outcome::Passed,
             "fail" | "cancelled" => Outcome::Failed,
@@ -59,7 +60,7 @@ impl Results {
                 (run.counts, run.ending) = (self.summary.take(), Ending::Finished);
                 return;
             }
-            "Error:" | "Warning:" if rest.contains(" asynchronous activity ") => {
+            "Error:" | "Warning:" if rest.has(" asynchronous activity ") => {
                 return self.late_errors.push(rest);
             }
             _ => return,
@@ -80,6 +81,6 @@ impl Results {
 /// The last part of a name that is a path. Versions and reporters differ on the rest.
 fn file_name(name: &Name) -> Option<&str> {
     let path = name.as_str();
-    let is_path = is_script(path) && (path.starts_with('/') || !path.contains(' '));
+    let is_path = is_script(path) && (path.starts_with('/') || !path.has(" "));
     path.rsplit(['/', '\\']).next().filter(|_| is_path)
 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::super::{Line, counted};
+use crate::run::search::Search;
 use crate::run::{ErrorKind, Name, Outcome, Reason, Run};
 
 #[derive(Default)]
@@ -31,9 +32,9 @@ impl Defects {
             (self.list, self.is_in_entry) = (Some((section, 0, all)), false);
         } else if let Some((section, seen, all)) = &mut self.list
             && *seen < *all
-            && let Some((number, title)) = line.text.split_once(") ")
+            && let Some((number, title)) = line.text.cut(") ")
             && number.parse() == Ok(*seen + 1)
-            && (title.contains("::") || !title.contains(' '))
+            && (title.has("::") || !title.has(" "))
         {
             *seen += 1;
             self.is_in_entry = matches!(section, Section::Failures | Section::RunnerErrors);
@@ -106,7 +107,7 @@ fn non_test(name: &Name, reason: &Reason) -> Option<(ErrorKind, String)> {
 fn heading(line: &str) -> Option<(Section, u32)> {
     let line = line.strip_suffix(':')?;
     let rest = line.strip_prefix("There was ").or_else(|| line.strip_prefix("There were "));
-    let (number, words) = counted(rest.or_else(|| Some(line.split_once(" triggered ")?.1))?)?;
+    let (number, words) = counted(rest.or_else(|| Some(line.cut(" triggered ")?.1))?)?;
     Some(match words.trim_end_matches('s') {
         "error" | "failure" if rest.is_some() => (Section::Failures, number),
         "PHPUnit error" => (Section::RunnerErrors, number),
@@ -119,7 +120,7 @@ fn heading(line: &str) -> Option<(Section, u32)> {
 
 /// `Shop\CartTest::testStatus with data set #1`, without the data, which only some reporters show.
 pub(super) fn test_name(title: &str) -> Name {
-    let Some((class, test)) = title.split_once("::") else {
+    let Some((class, test)) = title.cut("::") else {
         return Name::new(title.rsplit('/').next().unwrap_or(title));
     };
     let (method, rest) = test.split_at(test.find([' ', '#', '@']).unwrap_or(test.len()));
@@ -127,7 +128,7 @@ pub(super) fn test_name(title: &str) -> Name {
     let method = match rest.as_bytes().first() {
         Some(b'#') => format!("{method} with data set {}", rest.split(' ').next().unwrap_or(rest)),
         Some(b'"') => {
-            format!("{method} with data set {}", rest.find("\" (").map_or(rest, |end| &rest[..=end]))
+            format!("{method} with data set {}", rest.place("\" (").map_or(rest, |end| &rest[..=end]))
         }
         Some(b'@') => {
             format!("{method} with data set \"{}\"", rest[1..].split(" with data (").next().unwrap_or(rest))
@@ -169,11 +170,9 @@ pub(in super::super) fn is_frame(line: &str) -> bool {
         || line.starts_with("phar://")
         || line.starts_with("phpvfs");
     let is_place = is_path
-        && line
-            .rsplit_once(':')
-            .is_some_and(|(file, number)| number.parse::<u32>().is_ok() && file.contains("php"));
+        && line.cut_last(":").is_some_and(|(file, number)| number.parse::<u32>().is_ok() && file.has("php"));
     let call = line.strip_prefix('#').and_then(counted).map(|(_, call)| call);
     is_place
         || line == "Stack trace:"
-        || call.is_some_and(|it| it == "{main}" || it.contains("): ") || it.starts_with("[internal"))
+        || call.is_some_and(|it| it == "{main}" || it.has("): ") || it.starts_with("[internal"))
 }

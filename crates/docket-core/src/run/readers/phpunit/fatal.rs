@@ -1,6 +1,7 @@
 //! The errors that end PHP, or PHPUnit, without a summary.
 
 use super::RUNNER;
+use crate::run::search::Search;
 use crate::run::{Ending, ErrorKind, Reason, Run};
 
 /// How many lines after such an error may still be about it.
@@ -29,13 +30,16 @@ impl Fatal {
         }
         // It is printed wherever the progress line had got to.
         let start = line.trim_start_matches(['.', 'E', 'S', 'I', 'R', 'W', 'D', 'N']).trim_start_matches('F');
-        let is_fatal = ["PHP Fatal error: ", "PHP Parse error: ", "atal error: ", "Parse error: "]
-            .iter()
-            .any(|it| start.starts_with(it));
+        let is_fatal = start.starts_with_any(&[
+            "PHP Fatal error: ",
+            "PHP Parse error: ",
+            "atal error: ",
+            "Parse error: ",
+        ]);
         let message = if is_fatal {
-            line.split_once(" error: ")?.1
+            line.cut(" error: ")?.1
         } else {
-            Some(line).filter(|_| is_after_banner && REFUSALS.iter().any(|it| line.starts_with(it)))?
+            Some(line).filter(|_| is_after_banner && line.starts_with_any(&REFUSALS))?
         };
         Some(Self {
             reason: Reason::new(without_line_number(message)),
@@ -48,7 +52,7 @@ impl Fatal {
     /// Returns whether more lines could be about it.
     pub(super) fn read(&mut self, line: &str) -> bool {
         self.distance = self.distance.saturating_add(1);
-        self.is_phpunits = self.is_phpunits || line.contains("PHPUnit") || line.contains("phpunit");
+        self.is_phpunits = self.is_phpunits || line.has("PHPUnit") || line.has("phpunit");
         self.is_in_message &= !(line.starts_with('#')
             || line.starts_with("Location: ")
             || (line.is_empty() && self.distance > 1));
@@ -72,5 +76,5 @@ impl Fatal {
 
 /// A line number is noise, but `on line 7` does not look like one.
 fn without_line_number(message: &str) -> &str {
-    message.rsplit_once(" on line ").map_or(message, |(message, _)| message)
+    message.cut_last(" on line ").map_or(message, |(message, _)| message)
 }

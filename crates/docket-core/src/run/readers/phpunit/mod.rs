@@ -11,6 +11,7 @@ use self::defect::{Defects, Section};
 use self::fatal::Fatal;
 use self::listing::Listing;
 use super::{Claim, Cue, Line, Reader, Runs, counted};
+use crate::run::search::Search;
 use crate::run::{Counts, Ending, Outcome, Run, Runner};
 
 const RUNNER: Runner = Runner { name: "PHPUnit", verbose_flag: "--testdox" };
@@ -71,7 +72,7 @@ impl Reader for Phpunit {
                 self.finish(runs);
             }
             *self = Self { session: Some(Session { is_modern, ..Session::default() }), fatal: None };
-        } else if line.text.starts_with("Time: ") && line.text.contains(", Memory: ") {
+        } else if line.text.starts_with("Time: ") && line.text.has(", Memory: ") {
             self.session.get_or_insert_default().stage = Stage::Reporting;
             self.fatal = None;
         } else {
@@ -150,10 +151,13 @@ impl Session {
         if text.starts_with("PHPUnit Finished (Shell Exit Code: ") {
             return Some(self.listing.counts());
         }
-        let is_setting =
-            ["Runtime: ", "Configuration: ", "Configuration read ", "Random Seed: ", "Random seed: "]
-                .iter()
-                .any(|it| text.starts_with(it));
+        let is_setting = text.starts_with_any(&[
+            "Runtime: ",
+            "Configuration: ",
+            "Configuration read ",
+            "Random Seed: ",
+            "Random seed: ",
+        ]);
         if self.read_progress(text) || self.listing.read(line) || is_setting {
             (self.stage, self.has_started) = (Stage::Testing, true);
         } else if self.stage == Stage::Banner && !text.is_empty() {
@@ -166,9 +170,8 @@ impl Session {
     fn read_progress(&mut self, text: &str) -> bool {
         let length = text.bytes().take_while(|mark| b".FESIRWDN".contains(mark)).count();
         let (marks, rest) = text.split_at(length);
-        let has_count =
-            rest.trim_ascii_start().starts_with(|it: char| it.is_ascii_digit()) && rest.contains("%)");
-        self.has_progress_ended |= rest.ends_with("(100%)") || (has_count && rest.contains("(100%)"));
+        let has_count = rest.trim_ascii_start().starts_with(|it: char| it.is_ascii_digit()) && rest.has("%)");
+        self.has_progress_ended |= rest.ends_with("(100%)") || (has_count && rest.has("(100%)"));
         let is_progress = length > 0 && (has_count || (rest.is_empty() && self.stage != Stage::Doubtful));
         if is_progress {
             self.progress.extend(marks.bytes().map(|mark| match mark {
@@ -199,8 +202,7 @@ impl Session {
     /// `Tests: 11, Assertions: 8, Errors: 1, Failures: 3, Skipped: 1, Risky: 1.`
     fn totals(&mut self, text: &str) -> Option<Counts> {
         let (mut total, mut counts) = (None, Counts::default());
-        for (label, number) in text.trim_end_matches('.').split(", ").filter_map(|part| part.split_once(": "))
-        {
+        for (label, number) in text.trim_end_matches('.').split(", ").filter_map(|part| part.cut(": ")) {
             let number = number.parse().ok()?;
             match label {
                 "Tests" => total = Some(number),
@@ -232,7 +234,7 @@ fn banner(line: &str) -> Option<bool> {
     if line.starts_with("PHPUnit Started (") || line.starts_with("ParaTest v") {
         return Some(true);
     }
-    let (major, rest) = line.strip_prefix("PHPUnit ")?.split_once('.')?;
-    let is_banner = rest.contains(" by Sebastian Bergmann") || rest.contains(" #");
+    let (major, rest) = line.strip_prefix("PHPUnit ")?.cut(".")?;
+    let is_banner = rest.has(" by Sebastian Bergmann") || rest.has(" #");
     major.parse::<u32>().ok().filter(|_| is_banner).map(|major| major >= 10)
 }

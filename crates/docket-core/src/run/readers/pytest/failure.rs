@@ -1,6 +1,7 @@
 //! One section under pytest's FAILURES or ERRORS, and the reason in it.
 
 use super::super::python::{self, Traceback};
+use crate::run::search::Search;
 use crate::run::{CUT, Name, Reason};
 
 /// An assertion up to this long shows its values whole at every verbosity.
@@ -31,8 +32,8 @@ enum Phase {
 
 /// How pytest heads the section of a node id.
 pub(super) fn title_of(id: &str) -> String {
-    let title = id.split_once("::").map_or(id, |(_, title)| title);
-    let (path, parameters) = title.split_at(title.find('[').unwrap_or(title.len()));
+    let title = id.cut("::").map_or(id, |(_, title)| title);
+    let (path, parameters) = title.split_at(title.place("[").unwrap_or(title.len()));
     path.replace("::", ".") + parameters
 }
 
@@ -67,7 +68,7 @@ impl Failure {
 
     /// The test's name as far as the heading tells it.
     pub(super) fn name(&self) -> Name {
-        let (path, parameters) = self.title.split_at(self.title.find('[').unwrap_or(self.title.len()));
+        let (path, parameters) = self.title.split_at(self.title.place("[").unwrap_or(self.title.len()));
         if self.is_collection() {
             Name::new(&self.title)
         } else {
@@ -115,7 +116,7 @@ impl Failure {
             if let Some(statement) = line.strip_prefix("> ").or(is_after_frame.then_some(line)) {
                 statement.trim().clone_into(&mut self.statement);
             }
-            self.is_after_frame = !line.starts_with(' ') && line.contains(": in ");
+            self.is_after_frame = !line.starts_with(' ') && line.has(": in ");
         }
     }
 
@@ -177,7 +178,7 @@ fn explain(lines: &[impl AsRef<str>], mut reason: Reason) -> Reason {
     {
         operands.iter().for_each(|line| reason.push_detail("operands", &mark_cuts(line)));
     }
-    if assertion.contains(CUT) || assertion.contains("approx") || assertion.len() > UNCUT_LENGTH {
+    if assertion.contains(CUT) || assertion.has("approx") || assertion.len() > UNCUT_LENGTH {
         explain_comparison(&comparison, &mut reason);
     }
     reason
@@ -200,7 +201,7 @@ fn explain_comparison(lines: &[&str], reason: &mut Reason) {
             ..items.iter().position(|line| line.ends_with(':') && *line != "Common items:").unwrap_or(0),
         );
     }
-    items.retain(|line| !REMARKS.iter().any(|start| line.starts_with(start)));
+    items.retain(|line| !line.starts_with_any(&REMARKS));
     python::sort_members(&mut items);
     let kind = if is_truncated && diff_start.is_none() { "first items" } else { "items" };
     items.iter().for_each(|line| reason.push_detail(kind, &mark_cuts(line)));

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::run::search::{Search, places};
 use crate::run::{Counts, Ending, Name, Outcome, Run};
 
 #[derive(Default)]
@@ -25,18 +26,17 @@ impl Listing {
     pub(super) fn read(&mut self, line: &str, run: &mut Run) {
         let (line, percentage) = without_progress(line);
         self.is_at_end |= percentage == Some("100%");
-        if let Some(result) = line.strip_prefix("[gw").and_then(|rest| rest.split_once("] ")) {
+        if let Some(result) = line.strip_prefix("[gw").and_then(|rest| rest.cut("] ")) {
             // xdist: `[gw0] [ 50%] PASSED id`.
             let result =
-                result.1.strip_prefix('[').and_then(|rest| rest.split_once("] ")).map_or(result.1, |it| it.1);
+                result.1.strip_prefix('[').and_then(|rest| rest.cut("] ")).map_or(result.1, |it| it.1);
             if let Some((outcome, id)) = split_outcome_word(result) {
                 self.record(split_node_id(id, " <- ").0, outcome, run);
             }
         } else if starts_with_node_id(line) {
             let (id, result) = split_node_id(line, " ");
             // `-vv` adds the file that an inherited test is defined in.
-            let result =
-                result.strip_prefix("<- ").and_then(|rest| rest.split_once(' ')).map_or(result, |it| it.1);
+            let result = result.strip_prefix("<- ").and_then(|rest| rest.cut(" ")).map_or(result, |it| it.1);
             self.running = None;
             match result_of(result) {
                 Some(outcome) => self.record(id, outcome, run),
@@ -70,9 +70,7 @@ impl Listing {
     fn read_letters(&mut self, line: &str) {
         let (start, letters) = line.split_at(line.len() - line.bytes().rev().take_while(is_letter).count());
         match start.strip_suffix(' ') {
-            Some(file) if !letters.is_empty() && file.contains('.') => {
-                self.file = Some(file.replace('\\', "/"))
-            }
+            Some(file) if !letters.is_empty() && file.has(".") => self.file = Some(file.replace('\\', "/")),
             _ if start.is_empty() => {}
             _ => return,
         }
@@ -152,7 +150,7 @@ fn without_progress(line: &str) -> (&str, Option<&str>) {
     let length =
         inside.bytes().rev().take_while(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'%' | b'/')).count();
     let (rest, progress) = inside.split_at(inside.len() - length);
-    match rest.strip_suffix(" [").filter(|_| progress.ends_with('%') || progress.contains('/')) {
+    match rest.strip_suffix(" [").filter(|_| progress.ends_with('%') || progress.has("/")) {
         Some(rest) => (rest.trim_ascii_end(), Some(progress)),
         None => (line, None),
     }
@@ -161,14 +159,15 @@ fn without_progress(line: &str) -> (&str, Option<&str>) {
 #[inline]
 fn starts_with_node_id(line: &str) -> bool {
     let bytes = line.as_bytes();
-    memchr::memchr2(b':', b' ', bytes)
+    places(bytes, *b": ")
+        .next()
         .is_some_and(|at| bytes[at..].starts_with(b"::") && bytes[..at].contains(&b'.'))
 }
 
 /// Splits a node id from what follows `separator`, which the id's `[parameters]` may hold too.
 pub(super) fn split_node_id<'a>(text: &'a str, separator: &str) -> (&'a str, &'a str) {
     let mut depth = 0_usize;
-    for at in memchr::memchr3_iter(b'[', b']', b' ', text.as_bytes()) {
+    for at in places(text.as_bytes(), *b"[] ") {
         match text.as_bytes()[at] {
             b'[' => depth += 1,
             b']' => depth = depth.saturating_sub(1),
@@ -186,10 +185,8 @@ pub(super) fn split_node_id<'a>(text: &'a str, separator: &str) -> (&'a str, &'a
 }
 
 pub(super) fn node_name(id: &str) -> Name {
-    match memchr::memchr_iter(b':', id.as_bytes()).find(|&at| id[at..].starts_with("::")) {
-        Some(at) if id[..at].contains('\\') => {
-            Name::within(&id[..at].replace('\\', "/"), "::", &id[at + 2..])
-        }
+    match id.place("::") {
+        Some(at) if id[..at].has("\\") => Name::within(&id[..at].replace('\\', "/"), "::", &id[at + 2..]),
         Some(at) => Name::within(&id[..at], "::", &id[at + 2..]),
         None => Name::new(&id.replace('\\', "/")),
     }

@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use self::failure::Failure;
 use self::listing::{Listing, node_name};
 use super::{Claim, Cue, Line, Map, Reader, Runs, counted};
+use crate::run::search::Search;
 use crate::run::{CUT, Counts, Ending, ErrorKind, Outcome, Reason, Run, Runner};
 
 const RUNNER: Runner = Runner { name: "pytest", verbose_flag: "-v in place of -q" };
@@ -62,8 +63,7 @@ impl Reader for Pytest {
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
         let title = framed(line.text, b'=');
         // pytest counts failures first. `6 passed, 1 failed in 0.2s` is some script's own.
-        let is_imitation =
-            || line.text.split_once(" passed, ").is_some_and(|(_, rest)| rest.contains(" failed"));
+        let is_imitation = || line.text.cut(" passed, ").is_some_and(|(_, rest)| rest.has(" failed"));
         let summary = summary(title.unwrap_or(line.text)).filter(|_| !is_imitation());
         let is_banner = title == Some("test session starts");
         let Some(session) = &mut self.session else {
@@ -179,7 +179,7 @@ impl Session {
     /// `!!! stopping after 1 failures !!!`. After Ctrl-C or `pytest.exit` a summary follows all the same.
     fn read_notice(&mut self, notice: &str) {
         self.stopped_early = true;
-        if notice.contains("KeyboardInterrupt") || notice.contains("Exit: ") {
+        if notice.has("KeyboardInterrupt") || notice.has("Exit: ") {
             self.listing.was_interrupted = true;
         }
     }
@@ -188,7 +188,7 @@ impl Session {
         let Some((word, rest)) = listing::split_outcome_word(line) else { return };
         let (id, message) = listing::split_node_id(rest, " - ");
         match word {
-            Outcome::Failed if !id.contains(' ') || id.contains("::") => {
+            Outcome::Failed if !id.has(" ") || id.has("::") => {
                 let (is_error, is_subtest) = (line.starts_with("ERROR"), line.starts_with("SUB"));
                 self.summarised.push(Summarised {
                     id: id.into(),
@@ -280,8 +280,8 @@ fn summary_reason(message: &str) -> Reason {
 
 /// The message in `path:12: message`, which is all that `--tb=line` prints of a failure.
 fn located_message(line: &str) -> Option<&str> {
-    let (place, message) = line.split_once(": ")?;
-    let (path, number) = place.rsplit_once(':')?;
+    let (place, message) = line.cut(": ")?;
+    let (path, number) = place.cut_last(":")?;
     (path.ends_with(".py") && number.parse::<u32>().is_ok() && !line.starts_with(' ')).then_some(message)
 }
 
@@ -305,7 +305,7 @@ fn summary(line: &str) -> Option<Counts> {
     if !matches!(line.as_bytes(), [b'0'..=b'9' | b'n', .., b's' | b')']) {
         return None;
     }
-    let (items, time) = line.rsplit_once(" in ")?;
+    let (items, time) = line.cut_last(" in ")?;
     let time = time.split(" (").next()?;
     time.strip_suffix(" seconds")
         .or_else(|| time.strip_suffix('s'))

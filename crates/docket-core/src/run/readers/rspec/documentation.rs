@@ -5,6 +5,7 @@
 
 use super::{example_name, follows_empty_line, is_progress, record_pass};
 use crate::run::lines::Line;
+use crate::run::search::Search;
 use crate::run::{Outcome, Run};
 
 #[derive(Default)]
@@ -27,7 +28,7 @@ impl Outline {
             self.patience = self.patience.max(2);
         } else if line.indent() == 0 && is_progress(line.text) || self.text.len() > MOST_BYTES {
             self.give_up();
-        } else if line.text.starts_with("Top ") && line.text.contains(" slowest ") {
+        } else if line.text.starts_with("Top ") && line.text.has(" slowest ") {
             // `--profile` lists examples in the shape of an outline.
             self.group.clear();
             self.depth = 0;
@@ -90,7 +91,7 @@ impl Outline {
                 groups.push(text.trim_ascii_start());
                 continue;
             }
-            let marked = |mark: &str, outcome| Some((text.strip_suffix(')')?.rsplit_once(mark)?.0, outcome));
+            let marked = |mark: &str, outcome| Some((text.strip_suffix(')')?.cut_last(mark)?.0, outcome));
             let (description, outcome) = marked(" (FAILED - ", Outcome::Failed)
                 .or_else(|| marked(" (PENDING: ", Outcome::Skipped))
                 .unwrap_or((text, Outcome::Passed));

@@ -2,6 +2,7 @@
 
 use crate::run::Reason;
 use crate::run::lines::Line;
+use crate::run::search::Search;
 
 pub(super) struct Failure {
     reason: Reason,
@@ -50,7 +51,7 @@ impl Failure {
             self.reason.push_detail("code", text);
         } else if is_frame(text) {
             self.in_backtrace = true;
-            self.is_recognised |= text.contains(".rb:");
+            self.is_recognised |= text.has(".rb:");
         } else if let Some(cause) = text.strip_prefix("# ").filter(|_| self.in_backtrace) {
             self.reason.push_detail("cause", cause.trim_matches(['-', ' ']));
         } else if !text.starts_with("Shared Example Group: ") && !text.starts_with("[Screenshot") {
@@ -73,20 +74,20 @@ impl Failure {
 /// `aggregate_failures` numbers its parts `3.1) `.
 fn without_number(text: &str) -> &str {
     let rest = text.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.');
-    rest.strip_prefix(") ").filter(|_| text[..text.len() - rest.len()].contains('.')).unwrap_or(text)
+    rest.strip_prefix(") ").filter(|_| text[..text.len() - rest.len()].has(".")).unwrap_or(text)
 }
 
 fn is_class(text: &str) -> bool {
-    text.starts_with(char::is_uppercase) && text.ends_with(':') && !text.contains(' ') && text != "Failures:"
+    text.starts_with(char::is_uppercase) && text.ends_with(':') && !text.has(" ") && text != "Failures:"
 }
 
 /// `# ./spec/loan_spec.rb:9:in 'block'`. Inside `aggregate_failures` a frame can lack its `#`.
 fn is_frame(text: &str) -> bool {
-    let has_line = |place: &str| place.rsplit_once(':').is_some_and(|(_, line)| line.parse::<u32>().is_ok());
-    match (text.strip_prefix("# "), text.split_once(":in ")) {
+    let has_line = |place: &str| place.cut_last(":").is_some_and(|(_, line)| line.parse::<u32>().is_ok());
+    match (text.strip_prefix("# "), text.cut(":in ")) {
         (Some(_), Some((place, _))) => has_line(place),
         (Some(place), None) => has_line(place) && place.contains(['/', '.']),
-        (None, Some((place, _))) => has_line(place) && !place.contains(' '),
+        (None, Some((place, _))) => has_line(place) && !place.has(" "),
         (None, None) => false,
     }
 }

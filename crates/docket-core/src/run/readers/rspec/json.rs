@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::{Failure, RUNNER, Subject, example_name, outside, record_pass};
 use crate::run::lines::{Line, Recent};
+use crate::run::search::Search;
 use crate::run::{Counts, Ending, ErrorKind, Outcome, Reason, Run};
 
 #[derive(Deserialize)]
@@ -56,7 +57,7 @@ pub(super) fn read(text: &str) -> Option<Run> {
         }
         if let Some(Exception { class, message }) = example.exception.filter(|_| outcome == Outcome::Failed) {
             // The other formatters name every class but RSpec's own.
-            let text = if class.contains("RSpec") { message } else { format!("{class}:\n{message}") };
+            let text = if class.has("RSpec") { message } else { format!("{class}:\n{message}") };
             run.explain(name, Reason::new(&text));
         }
     }

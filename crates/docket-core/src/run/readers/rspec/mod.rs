@@ -7,6 +7,7 @@ mod json;
 use self::documentation::Outline;
 use self::failure::Failure;
 use super::{Claim, Cue, Line, Reader, Runs, counted};
+use crate::run::search::Search;
 use crate::run::{Counts, Ending, Error, ErrorKind, Name, Outcome, Reason, Run, Runner};
 
 const RUNNER: Runner = Runner { name: "RSpec", verbose_flag: "--format documentation" };
@@ -164,7 +165,7 @@ impl RSpec {
 /// An outline shows the two alike, so both lose it.
 fn example_name(description: &str) -> Name {
     // Only some formatters put its place in the file where it has no description.
-    let place = description.contains("./").then(|| description.find(" example at ./")).flatten();
+    let place = description.has("./").then(|| description.place(" example at ./")).flatten();
     let description = &description[..place.unwrap_or(description.len())];
     let mut name = String::with_capacity(description.len());
     let mut follows_constant = false;
@@ -208,7 +209,7 @@ fn heading(line: &Line<'_>) -> Option<Section> {
 /// What `  1) Loan#due is late` or `An error occurred while loading ./spec/loan_spec.rb.` is about.
 fn subject(line: &Line<'_>) -> Option<Subject> {
     if line.indent() == 2 && line.trimmed.starts_with(|it: char| it.is_ascii_digit()) {
-        let (number, description) = line.trimmed.split_once(") ")?;
+        let (number, description) = line.trimmed.cut(") ")?;
         let name = example_name(description.strip_suffix(" FIXED").unwrap_or(description));
         return (number.parse::<u32>().is_ok() && follows_empty_line(line)).then_some(Subject::Example(name));
     }
@@ -219,7 +220,7 @@ fn outside(text: &str) -> Option<Subject> {
     let (kind, subject) = if let Some(file) = text.strip_prefix("An error occurred while loading ") {
         (ErrorKind::Load, file.split(". ").next()?.trim_end_matches('.'))
     } else if let Some(rest) = text.strip_prefix("While loading ") {
-        (ErrorKind::Load, rest.split_once(" a")?.0)
+        (ErrorKind::Load, rest.cut(" a")?.0)
     } else {
         let hook = text.strip_prefix("An error occurred in a")?.split('`').nth(1)?;
         (if hook.starts_with("before") { ErrorKind::Load } else { ErrorKind::Other }, hook)
@@ -229,23 +230,20 @@ fn outside(text: &str) -> Option<Subject> {
 
 /// `Finished in 1 minute 2.5 seconds (files took 0.86 seconds to load)`.
 fn is_timing(text: &str) -> bool {
-    text.starts_with("Finished in ") && text.contains(" second")
+    text.starts_with("Finished in ") && text.has(" second")
 }
 
 /// The totals, and the number of errors, in `6 examples, 1 failure, 1 error occurred outside of examples`.
 fn summary(line: &Line<'_>) -> Option<(Counts, u32)> {
     let (total, _) = line.text.starts_with(|it: char| it.is_ascii_digit()).then(|| counted(line.text))??;
     let mut before = line.recent.iter();
-    if !line.text.contains(" example")
-        || !is_timing(before.next()?)
-        || !before.next().is_none_or(str::is_empty)
-    {
+    if !line.text.has(" example") || !is_timing(before.next()?) || !before.next().is_none_or(str::is_empty) {
         return None;
     }
     let number = |kind: &str| {
         line.text.split(',').filter_map(counted).find(|(_, words)| words.starts_with(kind)).map(|it| it.0)
     };
-    if number("error").is_some() && !line.text.contains(" outside of ") {
+    if number("error").is_some() && !line.text.has(" outside of ") {
         // Crystal's summary, which counts tests that raised as errors.
         return None;
     }

@@ -3,6 +3,7 @@
 use super::super::java::{self, Trace};
 use super::results::Results;
 use super::{Level, RUNNER};
+use crate::run::search::Search;
 use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Run};
 
 const ELAPSED: &str = " Time elapsed: ";
@@ -54,8 +55,8 @@ impl Execution {
     /// Whether tests must be running, though no goal was announced.
     pub(super) fn starts_at(level: Option<Level>, text: &str) -> bool {
         // CI often prints the report files after a failure. They have the same lines, without tags.
-        let is_failure = (text.starts_with("Tests run: ") && text.contains(" <<< "))
-            || matches!(text, "Failures:" | "Errors:");
+        let is_failure =
+            (text.starts_with("Tests run: ") && text.has(" <<< ")) || matches!(text, "Failures:" | "Errors:");
         text == " T E S T S" || (level == Some(Level::Error) && is_failure)
     }
 
@@ -95,7 +96,7 @@ impl Execution {
             self.is_in_listing = false;
             self.results.take_if(|_| !self.is_parallel);
         } else if let Some((counts, rest)) = totals(text) {
-            match rest.split_once(ELAPSED) {
+            match rest.cut(ELAPSED) {
                 Some((_, rest)) => self.end_class(counts, rest, level),
                 None if self.results.is_some() || level.is_some() => self.end(counts),
                 None => return false,
@@ -107,7 +108,7 @@ impl Execution {
             self.is_tagged = true;
             self.results.get_or_insert_default().read(true, text);
         } else if let Some((test, rest)) =
-            (self.is_in_listing || text.ends_with('!')).then(|| text.split_once(ELAPSED)).flatten()
+            (self.is_in_listing || text.ends_with('!')).then(|| text.cut(ELAPSED)).flatten()
         {
             self.end_failure();
             self.read_test(test.trim_end_matches(" --").trim_ascii(), rest);
@@ -121,7 +122,7 @@ impl Execution {
 
     fn end_class(&mut self, counts: Counts, rest: &str, level: Option<Level>) {
         self.end_failure();
-        if let Some((_, class)) = rest.split_once("- in ") {
+        if let Some((_, class)) = rest.cut("- in ") {
             class.clone_into(&mut self.class);
         }
         self.unfinished = self.unfinished.max(1);
@@ -136,9 +137,7 @@ impl Execution {
         let (class, method) = split_test(test, &self.class);
         let name = java::test_name(class, ".", method);
         if !(rest.ends_with("<<< FAILURE!") || rest.ends_with("<<< ERROR!")) {
-            return self
-                .run
-                .record(name, if rest.contains("<<< ") { Outcome::Skipped } else { Outcome::Passed });
+            return self.run.record(name, if rest.has("<<< ") { Outcome::Skipped } else { Outcome::Passed });
         }
         let of_class = if self.has_class_run { ErrorKind::Other } else { ErrorKind::Load };
         let kind = java::class_failure(method).or(method.is_empty().then_some(of_class));
@@ -235,9 +234,9 @@ pub(super) fn split_test<'a>(test: &'a str, running: &'a str) -> (&'a str, &'a s
     if test == running {
         return (running, "");
     }
-    if let Some((method, class)) = test.strip_suffix(')').and_then(|it| it.rsplit_once('(')) {
+    if let Some((method, class)) = test.strip_suffix(')').and_then(|it| it.cut_last("(")) {
         // `total(Cart)` is a method and the type of its parameter.
-        if class == running || (class.contains('.') && java::is_class_name(class)) {
+        if class == running || (class.has(".") && java::is_class_name(class)) {
             let method = method.strip_prefix(class).map_or(method, |rest| rest.trim_start_matches('.'));
             return (class, method);
         }
@@ -248,7 +247,7 @@ pub(super) fn split_test<'a>(test: &'a str, running: &'a str) -> (&'a str, &'a s
     let path = test.split(['(', '[', '{', ' ']).next().unwrap_or(test);
     let is_class =
         |class: &str| class.rsplit('.').next().is_some_and(|it| it.starts_with(char::is_uppercase));
-    match path.rsplit_once('.') {
+    match path.cut_last(".") {
         Some((class, _)) if is_class(class) => (class, &test[class.len() + 1..]),
         Some(_) if path == test && is_class(test) => (test, ""),
         _ => (running, test),

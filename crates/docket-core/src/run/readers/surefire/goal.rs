@@ -3,6 +3,7 @@
 use super::super::java::{self, Diagnostics};
 use super::{MAVEN, is_test_plugin, split_level};
 use crate::run::lines::Recent;
+use crate::run::search::Search;
 use crate::run::{Ending, ErrorKind, Reason, Run};
 
 const CRASH: &str = "The forked VM terminated without";
@@ -41,12 +42,12 @@ struct Crash {
 
 impl FailedGoals {
     pub(super) fn read(&mut self, text: &str) {
-        let message = text.split_once("-> [Help").map_or(text, |(message, _)| message);
+        let message = text.cut("-> [Help").map_or(text, |(message, _)| message);
         let failed = message.strip_prefix("Failed to execute goal ");
         if (failed.is_some() || self.goals.is_empty()) && !text.is_empty() && self.goals.len() < MOST_GOALS {
             let named = failed
-                .and_then(|rest| rest.split_once("on project "))
-                .and_then(|(goal, rest)| Some((goal, rest.split_once(':')?)));
+                .and_then(|rest| rest.cut("on project "))
+                .and_then(|(goal, rest)| Some((goal, rest.cut(":")?)));
             let (goal, (module, message)) = named.unwrap_or(("", ("", message)));
             let plugin = goal.split(':').nth(1).unwrap_or_default();
             self.goals.push(Goal { plugin: plugin.into(), module: module.into(), reason: Reason::default() });
@@ -77,7 +78,7 @@ impl FailedGoals {
 
     /// Returns whether the line is about a test JVM that died.
     pub(super) fn read_crash(&mut self, text: &str) -> bool {
-        if text.contains(CRASH) {
+        if text.has(CRASH) {
             self.crash.get_or_insert_default().is_in_classes = false;
             return true;
         }
@@ -115,11 +116,11 @@ impl FailedGoals {
         for mut goal in self.goals {
             let message = goal.reason.message();
             let is_told_elsewhere = if is_test_plugin(&goal.plugin) {
-                has_crashed || goal.found_no_tests() || (have_tests_failed && !message.contains("timeout"))
+                has_crashed || goal.found_no_tests() || (have_tests_failed && !message.has("timeout"))
             } else {
                 has_diagnostics && message.starts_with("Compilation failure")
             };
-            if is_told_elsewhere || PUBLISHERS.iter().any(|it| goal.plugin.contains(it)) {
+            if is_told_elsewhere || goal.plugin.has_any(&PUBLISHERS) {
                 continue;
             }
             // Such a plugin only says that its command failed.

@@ -9,6 +9,7 @@ mod tests;
 use self::execution::Execution;
 use self::goal::FailedGoals;
 use super::{Claim, Cue, Line, Reader, Runs, java};
+use crate::run::search::Search;
 use crate::run::{Ending, Run, Runner};
 
 const RUNNER: Runner = Runner { name: "Maven Surefire", verbose_flag: "-Dsurefire.reportFormat=plain" };
@@ -174,7 +175,7 @@ impl Surefire {
             self.end_build(runs);
             self.read_maven(level, text, line, runs);
         } else if self.stage == Stage::Advising
-            || text.contains("re-run Maven with")
+            || text.has("re-run Maven with")
             || text.starts_with("Re-run Maven using")
         {
             self.stage = Stage::Advising;
@@ -237,14 +238,9 @@ struct Heading<'a> {
 
 impl<'a> Heading<'a> {
     fn parse(text: &'a str) -> Option<Self> {
-        let (call, module) = text.strip_prefix("--- ")?.strip_suffix(" ---")?.rsplit_once(") @ ")?;
-        let (coordinates, execution) = call.split_once(" (")?;
-        Some(Self {
-            plugin: coordinates.split_once(':')?.0,
-            goal: coordinates.rsplit_once(':')?.1,
-            execution,
-            module,
-        })
+        let (call, module) = text.strip_prefix("--- ")?.strip_suffix(" ---")?.cut_last(") @ ")?;
+        let (coordinates, execution) = call.cut(" (")?;
+        Some(Self { plugin: coordinates.cut(":")?.0, goal: coordinates.cut_last(":")?.1, execution, module })
     }
 
     fn runs_tests(&self) -> bool {
@@ -262,5 +258,5 @@ impl<'a> Heading<'a> {
 }
 
 fn is_test_plugin(plugin: &str) -> bool {
-    plugin.contains("surefire") || plugin.contains("failsafe")
+    plugin.has("surefire") || plugin.has("failsafe")
 }

@@ -5,6 +5,7 @@ use crate::run::readers::block::Block;
 use crate::run::readers::javascript::{is_frame, without_stack};
 use crate::run::readers::node_test::{self, Value};
 use crate::run::readers::{bats, mocha, vitest};
+use crate::run::search::Search;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Form {
@@ -99,7 +100,7 @@ impl Diagnostics {
 fn entries<'a>(lines: &[&'a str]) -> Vec<Value<'a>> {
     let margin = lines.first().map_or(0, |line| line.len() - line.trim_start_matches(' ').len());
     let key = |line: &'a str| {
-        let (key, first) = line.get(margin..)?.split_once(':')?;
+        let (key, first) = line.get(margin..)?.cut(":")?;
         let is_word = !key.is_empty() && key.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
         is_word.then(|| (key, first.trim()))
     };
@@ -152,6 +153,6 @@ fn without_repeated_message<'a>(lines: &[&'a str]) -> Vec<&'a str> {
 }
 
 fn is_perl_chatter(line: &str) -> bool {
-    ["Failed test", "Looks like you "].iter().any(|start| line.starts_with(start))
-        || (line.starts_with("at ") && line.contains(" line ") && line.ends_with('.'))
+    line.starts_with_any(&["Failed test", "Looks like you "])
+        || (line.starts_with("at ") && line.has(" line ") && line.ends_with('.'))
 }

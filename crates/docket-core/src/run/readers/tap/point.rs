@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use crate::run::Outcome;
 use crate::run::readers::bats::without_timing;
+use crate::run::search::{Search, places};
 
 /// `not ok 3 - adds up # TODO soon`.
 pub(super) struct Point<'a> {
@@ -53,7 +54,7 @@ fn after_space(text: &str) -> Option<&str> {
 
 /// Not every producer escapes a `#` in a title, so only the known words after one start a directive.
 fn split_directive(text: &str) -> (&str, &str) {
-    let directives = memchr::memchr_iter(b'#', text.as_bytes())
+    let directives = places(text.as_bytes(), *b"#")
         .filter_map(|at| Some((&text[..at], text[at + 1..].strip_prefix(' ')?)))
         .filter(|(title, _)| title.is_empty() || title.ends_with(' '))
         .find(|(_, rest)| {
@@ -65,7 +66,7 @@ fn split_directive(text: &str) -> (&str, &str) {
 }
 
 pub(super) fn unescape(title: &str) -> Cow<'_, str> {
-    if title.contains('\\') { title.replace("\\#", "#").replace("\\\\", "\\").into() } else { title.into() }
+    if title.has("\\") { title.replace("\\#", "#").replace("\\\\", "\\").into() } else { title.into() }
 }
 
 /// The number in `1..6` or `1..0 # SKIP no database`.

@@ -7,6 +7,7 @@ use super::prove::EarlyDiagnostics;
 use super::tally::{Dialect, Tally};
 use crate::run::readers::javascript::{is_frame, is_script};
 use crate::run::readers::{Line, bats, mocha};
+use crate::run::search::Search;
 use crate::run::{Ending, Outcome, Run};
 
 const SUBTEST_INDENT: usize = 4;
@@ -129,7 +130,7 @@ impl Stream {
         let is_file = first.title.split(" > ").next().is_some_and(is_script);
         self.tally.dialect = match (self.has_version, self.plan) {
             _ if self.tally.dialect != Dialect::Plain => return,
-            (true, Some(_)) if is_file && (first.is_timed || first.title.contains(" > ")) => Dialect::Vitest,
+            (true, Some(_)) if is_file && (first.is_timed || first.title.has(" > ")) => Dialect::Vitest,
             (true, None) if !first.has_dash && self.tally.has_heading() => Dialect::Tape,
             _ => Dialect::Plain,
         };

@@ -6,6 +6,7 @@ use super::point::Point;
 use super::prove::EarlyDiagnostics;
 use crate::run::readers::node_test::{self, Results};
 use crate::run::readers::{Line, bats, mocha, vitest};
+use crate::run::search::Search;
 use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -171,7 +172,7 @@ impl Tally {
     pub(super) fn comment(&mut self, text: &str, line: &Line<'_>) {
         self.diagnose(Form::Comments, text);
         self.node.crash.read(text, line.recent);
-        if text.contains(" asynchronous activity ") {
+        if text.has(" asynchronous activity ") {
             self.node.read_note(text, &mut self.run);
         }
         self.heading.clear();

@@ -4,6 +4,7 @@ use super::file_name;
 use crate::run::readers::Line;
 use crate::run::readers::block::Block;
 use crate::run::readers::javascript::{is_frame, is_script, suite_error_kind, thrown};
+use crate::run::search::Search;
 use crate::run::{ErrorKind, Name, Reason, Run};
 
 #[derive(Default)]
@@ -51,11 +52,11 @@ impl Failures {
     /// Errors outside tests have no rule straight after them.
     fn ends_error(&self, line: &Line<'_>) -> bool {
         match self.section {
-            Some(Section::Unhandled) => {
-                ["This error originated in ", "The latest test that ", "This error was caught after "]
-                    .iter()
-                    .any(|words| line.text.starts_with(words))
-            }
+            Some(Section::Unhandled) => line.text.starts_with_any(&[
+                "This error originated in ",
+                "The latest test that ",
+                "This error was caught after ",
+            ]),
             Some(Section::Startup) => line.recent.iter().next().is_some_and(is_frame) && !is_frame(line.text),
             _ => false,
         }
@@ -76,7 +77,7 @@ impl Failures {
         }
         for heading in self.headings.drain(..) {
             let kind = || suite_error_kind(error.lines());
-            match heading.split_once(" [ ") {
+            match heading.cut(" [ ") {
                 _ if self.section == Some(Section::Tests) => run.explain(test_name(&heading), reason.clone()),
                 Some((file, _)) => run.add_error(kind(), &file_name(file), reason.clone()),
                 None => self.hooks.push((kind(), test_name(&heading).to_string(), reason.clone())),
@@ -105,13 +106,13 @@ pub(in crate::run::readers) fn reason(lines: &[&str]) -> Reason {
 
 /// The name in `test/cart.test.js > cart > adds`. Some listings show only the last part.
 pub(in crate::run::readers) fn test_name(printed: &str) -> Name {
-    let Some((file, rest)) = printed.split_once(" > ") else { return Name::new(printed) };
+    let Some((file, rest)) = printed.cut(" > ") else { return Name::new(printed) };
     // `includeTaskLocation` adds a line and a column.
     let file = file.trim_end_matches(|it: char| it.is_ascii_digit() || it == ':');
     if !is_script(file) {
         return Name::new(printed);
     }
-    let (suites, title) = rest.rsplit_once(" > ").unwrap_or(("", rest));
+    let (suites, title) = rest.cut_last(" > ").unwrap_or(("", rest));
     let mut scope = file_name(file);
     if !suites.is_empty() {
         scope.extend([" > ", suites]);

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{counts_in, file_name, test_name};
 use crate::run::readers::javascript::{Outline, is_duration, is_script};
 use crate::run::readers::{Line, counted};
+use crate::run::search::Search;
 use crate::run::{Counts, Name, Outcome, Run};
 
 #[derive(Default)]
@@ -49,7 +50,7 @@ impl Listing {
 
     fn settle(&mut self, next_indent: usize, run: &mut Run) {
         let Some((indent, name, outcome)) = self.last.take() else { return };
-        match (name.title().strip_suffix(')').and_then(|it| it.rsplit_once(" (")), outcome) {
+        match (name.title().strip_suffix(')').and_then(|it| it.cut_last(" (")), outcome) {
             (Some((suite, size)), _) if next_indent > indent && size.parse::<u32>().is_ok() => {
                 self.outline.enter(indent, " > ", suite);
             }
@@ -72,8 +73,8 @@ impl Listing {
 
 /// `test/cart.test.js (3 tests | 1 failed)`, or `test/cart.test.js (3)`.
 fn file_line(text: &str) -> Option<(String, Option<Counts>)> {
-    let (file, parts) = text.strip_suffix(')')?.rsplit_once('(')?;
-    if !is_script(file.trim_end()) || file.contains(" > ") {
+    let (file, parts) = text.strip_suffix(')')?.cut_last("(")?;
+    if !is_script(file.trim_end()) || file.has(" > ") {
         return None;
     }
     let counts = parts.split('|').next().and_then(counted).map(|(total, _)| {
@@ -85,14 +86,14 @@ fn file_line(text: &str) -> Option<(String, Option<Counts>)> {
 
 /// A line without the `12ms (retry x1) 40 MB heap used` at its end.
 fn without_notes(mut text: &str) -> &str {
-    if let Some((rest, _)) = text.strip_suffix(" MB heap used").and_then(|it| it.rsplit_once(' ')) {
+    if let Some((rest, _)) = text.strip_suffix(" MB heap used").and_then(|it| it.cut_last(" ")) {
         text = rest;
     }
-    while let Some((rest, note)) = text.strip_suffix(')').and_then(|it| it.rsplit_once(" ("))
+    while let Some((rest, note)) = text.strip_suffix(')').and_then(|it| it.cut_last(" ("))
         && (note.starts_with("retry x") || note.starts_with("repeat x"))
     {
         text = rest;
     }
-    let timed = text.rsplit_once(' ').filter(|(_, last)| last.ends_with("ms") && is_duration(last));
+    let timed = text.cut_last(" ").filter(|(_, last)| last.ends_with("ms") && is_duration(last));
     timed.map_or(text, |(rest, _)| rest).trim_ascii_end()
 }

@@ -6,6 +6,7 @@ mod listing;
 pub(super) use failure::{reason, test_name};
 
 use super::{Claim, Cue, Line, Reader, Runs, counted};
+use crate::run::search::Search;
 use crate::run::{Counts, Ending, ErrorKind, Outcome, Reason, Run, Runner};
 use failure::Failures;
 use listing::Listing;
@@ -135,7 +136,7 @@ fn totals(line: &str, label: &str) -> Option<(Counts, u32)> {
     if text == "no tests" {
         return Some((Counts::default(), 0));
     }
-    let (parts, total) = text.strip_suffix(')')?.rsplit_once('(')?;
+    let (parts, total) = text.strip_suffix(')')?.cut_last("(")?;
     Some((counts_in(parts), total.parse().ok()?))
 }
 

@@ -11,6 +11,7 @@ use super::RUNNER;
 use super::line::{self, Turn, Verdict};
 use super::message::{Crash, Log, last_words};
 use crate::run::lines::Recent;
+use crate::run::search::Search;
 use crate::run::{Name, Outcome, Run};
 
 #[derive(Clone)]
@@ -97,7 +98,7 @@ impl Package {
         if let Some(verdict) = Verdict::after_output(text).filter(|_| depth == 0 || self.running > 0) {
             self.conclude(&verdict, 0, recent);
         } else if let Some(turn) =
-            self.has_started.then(|| Turn::parse(&text[text.find("=== ")?..])).flatten()
+            self.has_started.then(|| Turn::parse(&text[text.place("=== ")?..])).flatten()
         {
             self.take_turn(&turn);
         } else if let Some(crash) =
