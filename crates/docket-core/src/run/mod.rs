@@ -18,7 +18,7 @@ mod text_hash;
 
 pub use excerpt::{Excerpt, ExcerptLine, Marks, Role};
 pub use lines::draw;
-pub use model::{Counts, Ending, Error, ErrorKind, Outcome, Run, Runner, Test};
+pub use model::{Counts, Demand, Ending, Error, ErrorKind, Outcome, Run, Runner, Test};
 pub use name::Name;
 pub use reading::{Failure, Reading, State, read, read_with};
 pub use reason::{CUT, Reason};

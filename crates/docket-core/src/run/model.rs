@@ -75,6 +75,17 @@ pub struct Test {
     pub counts: Counts,
     /// Each distinct reason, in no particular order. None where the log only names the failure.
     pub reasons: Vec<Reason>,
+    /// What the test asks of its code, where the runner says.
+    pub demand: Option<Demand>,
+}
+
+/// A test that failed passes at once if it demands something else.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Demand {
+    Success,
+    Panic,
+    Compilation,
+    CompileError,
 }
 
 /// A failure that is no single test's.

@@ -2,19 +2,25 @@
 
 use std::fmt;
 
+use super::search::Search;
+use crate::text::shorten;
+
 /// Stands where the runner, or a quiet reporter, left text out. It matches whatever another log has there.
 /// It is a noncharacter, so an ellipsis that a test prints is never taken for it.
 pub const CUT: char = '\u{FDD0}';
 
 /// How much of a message is kept. The rest is folded into a hash, so that it still tells two apart.
 const LIMIT: usize = 64 * 1024;
+/// A line of minified code can be of any length.
+const LONGEST_PLACE: usize = 300;
 
-/// The part of a failure that is the same whenever the same thing goes wrong: the error and its values,
-/// without stack frames, code excerpts, timings and captured output.
+/// The part of a failure that is the same whenever the same thing goes wrong: the error, its values and
+/// where it was raised, without line numbers, timings and captured output.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Reason {
     message: String,
     details: Vec<(&'static str, String)>,
+    places: Vec<(&'static str, String)>,
     overflow: Overflow,
 }
 
@@ -47,6 +53,30 @@ impl Reason {
         });
         // A detail may be missing altogether, so its overflow cannot be held against the other log.
         append(&mut self.details[index].1, line, &mut Overflow::default());
+    }
+
+    /// Says where the failure was raised, once the message is in. Like a detail, a place of one kind is compared
+    /// only where both logs have it.
+    pub(super) fn locate(&mut self, kind: &'static str, place: &str) {
+        /// These strike wherever the code happens to be.
+        const ANYWHERE: &[&str] = &[
+            "imeout",
+            "imed out",
+            "StackOverflow",
+            "ecursion",
+            "call stack",
+            "OutOfMemory",
+            "MemoryError",
+            "Interrupt",
+        ];
+        let first_line = self.message.cut("\n").map_or(&*self.message, |(first, _)| first);
+        if !first_line.has_any(ANYWHERE) && self.places.iter().all(|(known, _)| *known != kind) {
+            self.places.push((kind, shorten(place.trim(), LONGEST_PLACE).into()));
+        }
+    }
+
+    pub fn places(&self) -> &[(&'static str, String)] {
+        &self.places
     }
 
     pub fn message(&self) -> &str {
@@ -87,7 +117,7 @@ impl<S: AsRef<str>> FromIterator<S> for Reason {
     }
 }
 
-/// The message and then its details, for people.
+/// The message, its details and its places, for people.
 impl fmt::Display for Reason {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.message.chars().eq([CUT]) && self.details.is_empty() {
@@ -97,6 +127,7 @@ impl fmt::Display for Reason {
         for line in self.details.iter().flat_map(|(_, detail)| detail.lines()) {
             text.extend(["\n", line]);
         }
+        self.places.iter().for_each(|(_, place)| text.extend(["\n> ", place]));
         formatter.write_str(&text.trim_start().replace(CUT, "..."))
     }
 }

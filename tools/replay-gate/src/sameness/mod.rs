@@ -69,11 +69,12 @@ pub struct Comparer<'a> {
 
 impl Comparer<'_> {
     pub fn same_reason(self, left: &Reason, right: &Reason) -> bool {
-        let details = || shared_details(left, right).all(|(left, right)| self.same_text(left, right));
+        let agree = |left, right| shared(left, right).all(|(left, right)| self.same_text(left, right));
         let is_cut = |reason: &Reason| reason.message().ends_with(CUT);
         self.same_text(left.message(), right.message())
             && (left.overflows_like(right) || is_cut(left) || is_cut(right))
-            && details()
+            && agree(left.details(), right.details())
+            && agree(left.places(), right.places())
     }
 
     pub fn same_text(self, left: &str, right: &str) -> bool {
@@ -104,18 +105,15 @@ impl Comparer<'_> {
 /// Whether some of two reasons that agree could not be compared, because a log leaves it out.
 pub fn is_partly_unseen(left: &Reason, right: &Reason) -> bool {
     let is_cut = |reason: &Reason| reason.message().contains(CUT);
-    let is_explained = || shared_details(left, right).any(|(left, _)| !left.starts_with("> "));
-    (is_cut(left) || is_cut(right)) && !is_explained()
+    (is_cut(left) || is_cut(right)) && shared(left.details(), right.details()).next().is_none()
 }
 
-fn shared_details<'a>(left: &'a Reason, right: &'a Reason) -> impl Iterator<Item = (&'a str, &'a str)> {
-    left.details().iter().filter_map(|(kind, left)| {
-        right
-            .details()
-            .iter()
-            .find(|(other, _)| other == kind)
-            .map(|(_, right)| (left.as_str(), right.as_str()))
-    })
+/// The texts of each kind that both reasons have.
+fn shared<'a>(
+    left: &'a [(&str, String)],
+    right: &'a [(&str, String)],
+) -> impl Iterator<Item = (&'a str, &'a str)> {
+    left.iter().filter_map(|(kind, left)| Some((&**left, &*right.iter().find(|(other, _)| other == kind)?.1)))
 }
 
 /// A text, with each line's noise found only if a difference falls in that line.

@@ -64,7 +64,7 @@ const PHRASES: &[&str] = &[
 
 impl Default for Alarms {
     fn default() -> Self {
-        Self(Sieve::new(STEMS.iter().chain(PHRASES).copied()))
+        Self(Sieve::new(STEMS.iter().chain(PHRASES).chain(&job::STOPPED).copied()))
     }
 }
 

@@ -6,6 +6,15 @@ pub(super) const GITHUB_STEP: &str = "##[group]Run ";
 pub(super) const GITHUB_FAILURE: &str = "Process completed with exit code ";
 pub(super) const GITHUB_CLEAN_UP: &str = "Post job cleanup.";
 pub(super) const GITLAB_SCRIPT: &str = "Executing \"step_script\" stage";
+/// What CI systems say of a job that they stopped.
+pub(super) const STOPPED: [&str; 6] = [
+    "The operation was canceled.",
+    "The build has been terminated",
+    "The job exceeded the maximum ",
+    "ERROR: Job failed: execution took longer",
+    "ERROR: Job failed: canceled",
+    "Finished: ABORTED",
+];
 pub(super) const TRAVIS_START: &str = "Build system information";
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -74,6 +83,10 @@ impl Stage {
 
 /// The exit code in a CI system's line about a step or job.
 fn exit_code(line: &str) -> Option<i32> {
+    if line.starts_with_any(&STOPPED) {
+        // That of a process that was terminated.
+        return Some(143);
+    }
     let rest = match line.as_bytes().first()? {
         b'P' => line.strip_prefix(GITHUB_FAILURE),
         b'B' => line.strip_prefix("Bash exited with code '"),

@@ -51,7 +51,8 @@ fn after_space(rest: &str) -> Option<&str> {
 
 fn timed(line: &str) -> Option<&str> {
     let rest = after_space(timestamp(line)?)?;
-    Some(gitlab_stream(rest).unwrap_or(rest))
+    let zuul = || after_space(rest.strip_prefix('|')?);
+    Some(gitlab_stream(rest).or_else(zuul).unwrap_or(rest))
 }
 
 /// `2026-10-13T15:04:05.123Z`, the same with a space or an offset, or a time alone.
@@ -171,6 +172,7 @@ mod tests {
             "2026-10-13T15:04:05.123456Z 01O ",
             "2026-10-13 15:04:05+02:00 ",
             "15:04:05 ",
+            "2026-10-13 15:04:05.123456 | ubuntu-jammy | ",
             "[2026-10-13T15:04:05.023Z] app-1  | ",
             "[15:04:05] :\t [Step 1/2] ",
             "[pod/tests-x1/main] ",

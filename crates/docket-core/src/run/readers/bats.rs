@@ -100,7 +100,12 @@ pub(super) fn reason(lines: &[&str]) -> Reason {
             || line.starts_with("in test file ")
             || line.starts_with("bats warning: ")
     };
-    lines.iter().filter(|line| !is_trace(line)).collect()
+    // `--print-output-on-failure` adds the rest.
+    let (said, added) =
+        lines.split_at(lines.iter().position(|line| line.trim() == "Last output:").unwrap_or(lines.len()));
+    let mut reason: Reason = said.iter().filter(|line| !is_trace(line)).collect();
+    added.iter().filter(|line| !is_trace(line)).for_each(|line| reason.push_detail("last output", line));
+    reason
 }
 
 /// A title without the ` in 12ms` of `--timing`. One that ends so by itself loses that with or without.

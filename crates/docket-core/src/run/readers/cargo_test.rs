@@ -3,7 +3,7 @@
 use super::rust_panic::Panics;
 use super::{Claim, Cue, Line, Map, Reader, Runs, counted};
 use crate::run::search::Search;
-use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
+use crate::run::{Counts, Demand, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
 
 const RUNNER: Runner = Runner { name: "cargo test", verbose_flag: "cargo test without -q" };
 
@@ -25,6 +25,10 @@ struct Target {
     output: Map<String, Panics>,
     /// Whose output the present lines are.
     speaker: Option<String>,
+    /// That of the test that is running.
+    demand: Option<Demand>,
+    /// With `--nocapture`, an error that a test has returned. It names no thread, so the next to fail is blamed.
+    returned: Option<Panics>,
 }
 
 #[derive(PartialEq)]
@@ -77,7 +81,16 @@ impl CargoTest {
         self.finish(runs);
         let run = Run { target: std::mem::take(&mut self.next_target), ..Run::new(&RUNNER) };
         let (section, output) = (Section::Results, Map::default());
-        self.target = Some(Target { run, planned, nested: 0, section, output, speaker: None });
+        self.target = Some(Target {
+            run,
+            planned,
+            nested: 0,
+            section,
+            output,
+            speaker: None,
+            demand: None,
+            returned: None,
+        });
     }
 
     fn end(&mut self, counts: Counts, runs: &mut Runs) {
@@ -142,8 +155,8 @@ impl Target {
         let mut rest = line;
         if let Some((name, result)) = line.strip_prefix("test ").and_then(|rest| rest.cut(" ...")) {
             self.run.running = Some(test_name(name));
-            self.speaker = None;
-            rest = result.trim_start();
+            (self.speaker, self.demand) = (None, Some(split_demand(name).1));
+            rest = result.trim_ascii_start();
         } else if let Some(name) = line.strip_suffix(" --- FAILED") {
             self.run.running = Some(test_name(name));
             rest = "FAILED";
@@ -151,8 +164,14 @@ impl Target {
         if let Some((name, outcome)) =
             outcome(rest).and_then(|outcome| Some((self.run.running.take()?, outcome)))
         {
-            self.run.record(name, outcome);
-            self.speaker = None;
+            if let Some(error) = self.returned.take_if(|_| outcome == Outcome::Failed) {
+                self.output.entry(name.to_string()).or_insert(error);
+            }
+            let test = self.run.tests.entry(name).or_default();
+            test.counts.add(outcome, 1);
+            (test.demand, self.speaker) = (self.demand.take(), None);
+        } else if rest.starts_with("Error: ") && self.speaker.is_none() {
+            self.returned.insert(Panics::default()).read(rest);
         } else if let Some((thread, _)) = Panics::start(rest) {
             let running = self.run.running.as_ref().filter(|_| thread == "main");
             self.speaker = Some(running.map_or(thread, Name::as_str).into());
@@ -192,10 +211,9 @@ impl Target {
             // The closing list has the last word on who failed: a test can print `FAILED` too.
             self.run.running = None;
             let listed = if let Section::Failures(names) = self.section { names } else { Vec::new() };
-            self.run
-                .tests
-                .retain(|_, test| std::mem::take(&mut test.counts.failed) == 0 || test.counts.total() > 0);
+            self.run.tests.values_mut().for_each(|test| test.counts.failed = 0);
             listed.iter().for_each(|name| self.run.record(test_name(name), Outcome::Failed));
+            self.run.tests.retain(|_, test| test.counts.total() > 0);
             self.output.retain(|name, _| listed.binary_search(name).is_ok() || listed.contains(name));
         }
         for (name, panics) in self.output {
@@ -254,11 +272,19 @@ fn outcome(result: &str) -> Option<Outcome> {
     }
 }
 
-/// A name without the mode that only some lines show, and without a doctest's line number.
+/// Only a test's result line says what it demands.
+fn split_demand(printed: &str) -> (&str, Demand) {
+    match printed.trim_ascii_end().cut_last(" - ") {
+        Some((name, "should panic")) => (name, Demand::Panic),
+        Some((name, "compile")) => (name, Demand::Compilation),
+        Some((name, "compile fail")) => (name, Demand::CompileError),
+        _ => (printed.trim_ascii_end(), Demand::Success),
+    }
+}
+
+/// A name without a doctest's line number.
 fn test_name(printed: &str) -> Name {
-    let name = [" - should panic", " - compile fail", " - compile"]
-        .iter()
-        .fold(printed.trim_ascii_end(), |name, mode| name.strip_suffix(mode).unwrap_or(name));
+    let (name, _) = split_demand(printed);
     match name.ends_with(')').then(|| name.cut_last(" (line ")).flatten() {
         Some((doctest, _)) => Name::new(&doctest.replace('\\', "/")),
         None => Name::new(name),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::origin::Origin;
 use crate::run::search::Search;
 use crate::run::{ErrorKind, Name, Reason, Run};
 
@@ -10,6 +11,7 @@ use crate::run::{ErrorKind, Name, Reason, Run};
 pub(super) struct Trace {
     reason: Reason,
     part: Part,
+    origin: Origin,
 }
 
 #[derive(Default, PartialEq)]
@@ -25,6 +27,9 @@ impl Trace {
         let line = line.trim_ascii_start();
         if is_frame(line) {
             self.part = Part::Frames;
+            if self.reason.details().is_empty() {
+                add_frame(&mut self.origin, line);
+            }
         } else if let Some(cause) = line.strip_prefix("Caused by:") {
             self.part = Part::Cause;
             self.reason.push_detail("cause", "caused by");
@@ -40,8 +45,25 @@ impl Trace {
         self.part == Part::Frames
     }
 
-    pub(super) fn finish(self) -> Reason {
+    pub(super) fn finish(mut self) -> Reason {
+        self.origin.add_to(&mut self.reason);
         if self.reason.is_empty() { Reason::unseen() } else { self.reason }
+    }
+}
+
+/// Takes `at shop.Cart.total(Cart.java:12)`, unless it is the platform's or a test framework's.
+pub(super) fn add_frame(origin: &mut Origin, frame: &str) {
+    const FRAMEWORKS: &str = "java. javax. jdk. sun. com.sun. kotlin. kotlinx. scala. groovy. junit. worker. org.junit. \
+        org.testng. org.hamcrest. org.assertj. org.opentest4j. org.mockito. org.spockframework. org.gradle. \
+        org.apache.maven. org.codehaus.groovy. org.springframework. com.google.common.truth.";
+    let Some((method, place)) = frame.strip_prefix("at ").and_then(|call| call.cut_last("(")) else { return };
+    // A class loader or a module can come first.
+    let method = method.cut_last("/").map_or(method, |(_, method)| method);
+    if let Some(((file, _), (_, name))) = place.cut(":").zip(method.cut_last("."))
+        && !FRAMEWORKS.split(' ').any(|package| method.starts_with(package))
+    {
+        // Compilers number lambdas each in their own way.
+        origin.add_outer(file, name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '$'));
     }
 }
 

@@ -17,6 +17,7 @@ mod junit_xml;
 mod mocha;
 mod nextest;
 mod node_test;
+mod origin;
 mod phpunit;
 mod pytest;
 mod python;

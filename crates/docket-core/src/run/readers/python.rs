@@ -1,7 +1,8 @@
 //! Python's own traceback, as unittest and `pytest --tb=native` print it.
 
-use crate::run::Reason;
+use super::origin::Origin;
 use crate::run::search::Search;
+use crate::run::{CUT, Reason};
 
 /// A bound on what is held of one exception.
 pub(super) const MOST_LINES: usize = 5000;
@@ -12,6 +13,9 @@ pub(super) struct Traceback {
     causes: Reason,
     lines: Vec<String>,
     in_frames: bool,
+    /// The file of the frame whose statement is on the next line.
+    file: Option<String>,
+    pub(super) origin: Origin,
 }
 
 impl Traceback {
@@ -23,10 +27,14 @@ impl Traceback {
         // An exception group draws a gutter beside its tracebacks.
         let in_group = line.trim_start().strip_prefix("| ").filter(|_| line.starts_with("  "));
         let line = in_group.unwrap_or(line);
+        if let Some(file) = self.file.take() {
+            self.origin.add_inner(&file, &statement(line.strip_prefix("    ").unwrap_or_default()));
+        }
         if is_chain_link(line) {
             self.causes = caused_by(&std::mem::take(self).finish());
         } else if Self::is_start(line) || line.starts_with("  File \"") {
             self.in_frames = true;
+            self.file = line.strip_prefix("  File \"").and_then(|rest| Some(rest.cut("\", line ")?.0.into()));
         } else if !(self.in_frames && line.starts_with(' ')) {
             self.in_frames = false;
             if !line.is_empty() && !line.starts_with("? ") && self.lines.len() < MOST_LINES {
@@ -39,8 +47,18 @@ impl Traceback {
         let mut lines: Vec<_> = self.lines.iter().map(|line| line.trim()).collect();
         sort_members(&mut lines);
         lines.iter().for_each(|line| self.causes.push(line));
+        self.origin.add_to(&mut self.causes);
         self.causes
     }
+}
+
+/// The statement that a frame shows. Of one that spans lines, versions and styles show different parts.
+pub(super) fn statement(line: &str) -> String {
+    let line = line.trim();
+    let is_whole = line.matches(['(', '[', '{']).count() == line.matches([')', ']', '}']).count()
+        && !line.ends_with(['\\', ','])
+        && !matches!(line, "" | "???");
+    if is_whole { line.into() } else { CUT.into() }
 }
 
 /// Sorts the members of sets and dictionaries that an assertion lists a line each, since they come in

@@ -10,6 +10,8 @@ pub(super) struct Panics {
     in_message: bool,
     /// Before Rust 1.73 the message is quoted, and its location follows it.
     is_quoted: bool,
+    /// Where the first panic was, unless that is in a library.
+    file: Option<String>,
 }
 
 impl Panics {
@@ -25,6 +27,8 @@ impl Panics {
             (self.in_message, self.is_quoted) = (true, rest.starts_with('\''));
             if let Some(message) = rest.strip_prefix('\'') {
                 self.read_message(message);
+            } else {
+                self.note_file(rest);
             }
         } else if ends_message(line) {
             self.in_message = false;
@@ -41,11 +45,20 @@ impl Panics {
     fn read_message(&mut self, line: &str) {
         let is_location = |text: &str| text.has(".rs:") && text.ends_with(|it: char| it.is_ascii_digit());
         match line.cut_last("', ").filter(|(_, rest)| self.is_quoted && is_location(rest)) {
-            Some((message, _)) => {
+            Some((message, place)) => {
                 self.reason.push(message);
+                self.note_file(place);
                 self.in_message = false;
             }
             None => self.reason.push(line),
+        }
+    }
+
+    fn note_file(&mut self, place: &str) {
+        // Cargo gives the workspace's own files relative paths.
+        let is_own = |file: &str| !file.starts_with(['/', '\\', '<']) && !file.has(":");
+        if let Some((file, _)) = place.cut(".rs:").filter(|(file, _)| self.file.is_none() && is_own(file)) {
+            self.file = Some(file.replace('\\', "/") + ".rs");
         }
     }
 
@@ -53,7 +66,8 @@ impl Panics {
         self.in_message
     }
 
-    pub(super) fn finish(self) -> Reason {
+    pub(super) fn finish(mut self) -> Reason {
+        self.file.iter().for_each(|file| self.reason.locate("file", file));
         if self.reason.is_empty() { Reason::unseen() } else { self.reason }
     }
 }

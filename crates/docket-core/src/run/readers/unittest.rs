@@ -183,7 +183,9 @@ impl Block {
 
 /// Rules are 70 wide. Output that lacks a final newline can precede one.
 fn ends_in_rule(line: &str, rule: char) -> bool {
-    line.len() - line.trim_end_matches(rule).len() >= 20
+    let before = line.trim_end_matches(rule);
+    // pytest's `=== 1 failed ===` is none, though tox follows it with `ERROR: `.
+    line.len() - before.len() >= 20 && !before.starts_with(rule)
 }
 
 fn ran(line: &str) -> Option<u32> {

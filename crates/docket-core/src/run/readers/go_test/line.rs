@@ -108,6 +108,11 @@ pub(super) fn logged(trimmed: &str) -> Option<&str> {
     }
 }
 
+/// The same, at the end of a line that a test left unfinished.
+pub(super) fn logged_after_output(text: &str) -> Option<&str> {
+    logged(&text[text[..text.place("_test.go:")?].last_place("    ")? + "    ".len()..])
+}
+
 /// How far a line is indented. Go 1.11 replaced a tab with four spaces.
 pub(super) fn depth(indentation: &str) -> usize {
     indentation.bytes().map(|it| if it == b'\t' { 4 } else { 1 }).sum()

@@ -20,6 +20,12 @@ impl Log {
         self.read(text);
     }
 
+    /// Takes the panic that ended the test.
+    pub(super) fn add_crash(&mut self, crash: &Crash) {
+        crash.reason.message().lines().for_each(|text| self.start(text));
+        crash.reason.places().iter().for_each(|(kind, place)| self.reason.locate(kind, place));
+    }
+
     /// Takes a further line of a message. testify sets its messages in labelled fields.
     pub(super) fn read(&mut self, text: &str) {
         let field = text.cut(":").filter(|(_, rest)| rest.trim_start_matches(' ').starts_with('\t'));
@@ -30,6 +36,8 @@ impl Log {
                 self.reason.push(rest);
             }
             _ if self.in_frames || is_goroutine(text) => self.in_frames = true,
+            // go-cmp draws its diffs with either kind of space, so that nobody relies on them.
+            _ if text.has("\u{A0}") => self.reason.push(&text.replace('\u{A0}', " ")),
             _ => self.reason.push(text),
         }
     }
@@ -62,6 +70,8 @@ pub(super) struct Crash {
     pub(super) was_caught: bool,
     /// The tests that a timeout names.
     pub(super) overdue: Vec<String>,
+    /// Whether the frames so far have all been those of Go's own packages.
+    is_in_runtime: bool,
     part: Part,
 }
 
@@ -80,7 +90,8 @@ impl Crash {
     pub(super) fn start(text: &str) -> Option<Self> {
         let starts = ["panic: ", "fatal error: ", "*** Test killed", "SIGSEGV: ", "SIGABRT: "];
         starts.iter().any(|start| text.starts_with(start)).then(|| {
-            let mut crash = Self::default();
+            // A fatal error is noticed by whichever goroutine comes by.
+            let mut crash = Self { is_in_runtime: text.starts_with("panic: "), ..Self::default() };
             crash.read(text);
             crash
         })
@@ -116,6 +127,14 @@ impl Crash {
 
     /// Without `-v`, only a frame such as `example.com/shop.TestQuote.func1()` tells whose goroutine it was.
     fn read_frame(&mut self, text: &str) -> Part {
+        if let Some((function, _)) = text.cut_last("(").filter(|_| self.is_in_runtime && text.ends_with(')'))
+            && !function.starts_with_any(&["panic", "runtime", "testing.", "reflect.", "internal/", "sync."])
+        {
+            // Closures are numbered differently where they were inlined.
+            let function = function.cut(".func").map_or(function, |(outer, _)| outer);
+            self.reason.locate("function", function.cut_last("/").map_or(function, |(_, name)| name));
+            self.is_in_runtime = false;
+        }
         let Some(at) = text.place(".Test").filter(|_| !self.was_caught) else { return Part::Frames };
         self.reason.push_detail("test", text[at + 1..].split(['.', '(', ' ']).next().unwrap_or_default());
         Part::Rest

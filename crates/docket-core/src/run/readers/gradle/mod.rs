@@ -106,6 +106,9 @@ impl Gradle {
         } else if let Some(counts) = task::totals(text) {
             if self.headings == 0 {
                 self.unnamed.push_mut(Task::new("")).count(counts);
+            } else if let Some(task) = self.tasks.values_mut().find(|task| task.awaits(counts)) {
+                // Under `--parallel`, other tasks' headings come between a task's failures and its totals.
+                task.count(counts);
             } else {
                 self.task().count(counts);
             }

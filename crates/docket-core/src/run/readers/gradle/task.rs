@@ -47,6 +47,12 @@ impl Task {
         }
     }
 
+    /// Whether these totals count just the failures that the task has listed, and it has none yet.
+    pub(super) fn awaits(&self, counts: Counts) -> bool {
+        self.run.counts.is_none()
+            && self.run.named_counts().failed.saturating_add(self.class_failures) == counts.failed
+    }
+
     pub(super) fn count(&mut self, counts: Counts) {
         self.run.counts =
             Some(Counts { failed: counts.failed.saturating_sub(self.class_failures), ..counts });
@@ -77,7 +83,7 @@ impl Event {
         while let Some((_, rest)) = path.starts_with("Gradle ").then(|| path.cut(" > ")).flatten() {
             (path, is_in_suite) = (rest, true);
         }
-        let name = match split_class(path) {
+        let name = match path.cut(" > ") {
             Some((class, method)) => java::test_name(class, " > ", method),
             None if is_in_suite || (java::is_class_name(path) && path.has(".")) => Name::new(path),
             None => return None,
@@ -89,12 +95,6 @@ impl Event {
         let (class, method) = self.name.title().cut_last(" > ")?;
         Some((java::class_failure(method)?, class))
     }
-}
-
-/// Splits at the first ` > `. A search for one character needs no setting up, and this is on every test's path.
-fn split_class(path: &str) -> Option<(&str, &str)> {
-    path.match_indices('>')
-        .find_map(|(at, _)| path[..at].strip_suffix(' ').zip(path[at + 1..].strip_prefix(' ')))
 }
 
 /// `13 tests completed, 5 failed, 1 skipped`, which is printed only when some failed.

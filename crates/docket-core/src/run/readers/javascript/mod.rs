@@ -4,7 +4,7 @@ mod crash;
 mod stack;
 
 pub(super) use crash::Crash;
-pub(super) use stack::{is_frame, thrown, without_stack};
+pub(super) use stack::{is_excerpt, is_frame, locate, thrown, without_stack};
 
 use crate::run::ErrorKind;
 use crate::run::search::Search;
@@ -65,6 +65,18 @@ pub(super) fn is_script(path: &str) -> bool {
 
 /// Jest and Vitest word a failed tear-down as they do a file that did not load. Only the code excerpt shows
 /// that no test was kept from running.
-pub(super) fn suite_error_kind<'a>(mut lines: impl Iterator<Item = &'a str>) -> ErrorKind {
-    if lines.any(|line| line.has("afterAll(")) { ErrorKind::Other } else { ErrorKind::Load }
+pub(super) fn suite_error_kind<'a>(lines: impl Iterator<Item = &'a str>) -> ErrorKind {
+    let mut above = Vec::new();
+    for line in lines {
+        if stack::is_caret(line) {
+            // What follows the caret is not around the statement that failed.
+            let statement =
+                above.pop().map(|it: &str| &it[..it.floor_char_boundary(line.len() + "afterAll(".len())]);
+            let mut hooks = above.into_iter().chain(statement).filter_map(|line| line.cut_last("All("));
+            let is_tear_down = hooks.next_back().is_some_and(|(hook, _)| hook.ends_with("after"));
+            return if is_tear_down { ErrorKind::Other } else { ErrorKind::Load };
+        }
+        above.push(line);
+    }
+    ErrorKind::Load
 }

@@ -1,7 +1,8 @@
 //! Telling an error's own words from the stack frames and code excerpts around them.
 
-use crate::run::Reason;
+use crate::run::readers::origin::Origin;
 use crate::run::search::Search;
+use crate::run::{CUT, Reason};
 
 /// The reason in a printed error. A line for which `detail` names a kind starts a detail of that kind.
 pub(in crate::run::readers) fn thrown(lines: &[&str], detail: fn(&str) -> Option<&'static str>) -> Reason {
@@ -13,7 +14,25 @@ pub(in crate::run::readers) fn thrown(lines: &[&str], detail: fn(&str) -> Option
             None => reason.push(line),
         }
     }
+    locate(&mut reason, lines);
     reason
+}
+
+/// Notes the statement that a code excerpt points at, and the files in the stack.
+pub(in crate::run::readers) fn locate(reason: &mut Reason, lines: &[&str]) {
+    if let Some(statement) = lines.windows(2).find(|pair| is_caret(pair[1])).and_then(|pair| code(pair[0])) {
+        // Vitest cuts it to the terminal's width.
+        let cut = statement.strip_suffix('…').map(|start| format!("{start}{CUT}"));
+        reason.locate("statement", cut.as_deref().unwrap_or(statement));
+    }
+    let mut origin = Origin::default();
+    for frame in lines.iter().filter(|line| is_frame(line)) {
+        let frame = frame.trim_end_matches(|it: char| it.is_ascii_digit() || ":) {,".contains(it));
+        // The names of functions vary with Node.js's version. Its own old files have no folder.
+        let path = frame.rsplit([' ', '(']).next().filter(|path| path.contains(['/', '\\']));
+        path.into_iter().for_each(|path| origin.add_outer(path, ""));
+    }
+    origin.add_to(reason);
 }
 
 /// The lines that say something, trimmed.
@@ -50,6 +69,14 @@ pub(in crate::run::readers) fn is_frame(line: &str) -> bool {
 /// What follows the gutter in `> 9 | code`, `9| code` or `| ^`.
 fn code(line: &str) -> Option<&str> {
     line.trim_start_matches(|it: char| it.is_ascii_digit() || it == '>' || it == ' ').strip_prefix('|')
+}
+
+pub(in crate::run::readers) fn is_excerpt(line: &str) -> bool {
+    code(line).is_some()
+}
+
+pub(super) fn is_caret(line: &str) -> bool {
+    line.ends_with('^') && code(line).is_some_and(|code| code.trim_ascii_start() == "^")
 }
 
 fn is_pointer(line: &str) -> bool {

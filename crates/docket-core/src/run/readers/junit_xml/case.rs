@@ -75,16 +75,35 @@ impl Case {
         if failure.message == "collection failure" {
             self.stands_for = Some((ErrorKind::Load, self.name.title().into()));
         }
-        let is_first = !std::mem::replace(&mut self.has_failed, true);
+        // Vitest reports a hook's failure as a case with its suite's name, after the tests in that suite.
+        if let Some((_, inner)) = run.tests.last().filter(|(last, _)| {
+            last.as_str().strip_prefix(self.name.as_str()).is_some_and(|rest| rest.starts_with(" > "))
+        }) {
+            let kind = if inner.counts.skipped > 0 { ErrorKind::Load } else { ErrorKind::Other };
+            self.stands_for.get_or_insert((kind, self.name.to_string()));
+        }
+        let mut reason = failure.reason(self.is_pytest);
+        let mut is_first = !std::mem::replace(&mut self.has_failed, true);
+        // unittest's writers give each failed subtest a case, `test_half (n=3)`, and those that pass none.
+        if let Some((method, subtest)) =
+            self.name.title().cut(" ").filter(|_| !self.is_pytest && self.stands_for.is_none())
+            && method.starts_with("test")
+            && subtest.starts_with(['(', '['])
+            && failure.is_traceback()
+        {
+            reason.push(subtest);
+            self.name = Name::within(self.name.scope(), "", method);
+            is_first = !run.tests.contains_key(&self.name);
+        }
         match &self.stands_for {
             // jest-junit repeats the error as the JSON of its object.
             Some(_) if failure.is_json() && !run.errors.is_empty() => {}
-            Some((kind, subject)) => run.add_error(*kind, subject, failure.reason(self.is_pytest)),
+            Some((kind, subject)) => run.add_error(*kind, subject, reason),
             None => {
                 if is_first {
                     run.record(self.name.clone(), Outcome::Failed);
                 }
-                run.explain(self.name.clone(), failure.reason(self.is_pytest));
+                run.explain(self.name.clone(), reason);
             }
         }
     }
@@ -119,6 +138,10 @@ fn stands_for(class: &str, title: &str) -> Option<(ErrorKind, String)> {
         || (title == class && class.has(".") && java::is_class_name(class))
     {
         (ErrorKind::Load, class)
+    } else if title.starts_with_any(&["setUpClass (", "setUpModule ("]) {
+        (ErrorKind::Load, title)
+    } else if title.starts_with_any(&["tearDownClass (", "tearDownModule ("]) {
+        (ErrorKind::Other, title)
     } else if title.has("\" hook") {
         (if title.has("\"before ") { ErrorKind::Load } else { ErrorKind::Other }, title)
     } else {

@@ -1,7 +1,8 @@
 //! The reason in a `<failure>` or `<error>`, whose text is in the style of whichever runner wrote it.
 
+use super::super::origin::Origin;
 use super::super::rust_panic::Panics;
-use super::super::{java, phpunit, pytest, python};
+use super::super::{java, javascript, phpunit, pytest, python};
 use super::xml::unescape;
 use crate::run::Reason;
 use crate::run::lines::draw;
@@ -45,6 +46,10 @@ impl Failure {
 
     pub(super) fn is_json(&self) -> bool {
         self.text.starts_with(b"{")
+    }
+
+    pub(super) fn is_traceback(&self) -> bool {
+        self.text.trim_ascii_start().starts_with(b"Traceback (")
     }
 
     pub(super) fn reason(&self, is_pytest: bool) -> Reason {
@@ -93,6 +98,17 @@ impl Failure {
             .chain([text])
             .flat_map(telling_lines)
             .for_each(|line| reason.push(line));
+        let (mut origin, lines) = (Origin::default(), text.lines().map(str::trim).collect::<Vec<_>>());
+        if lines
+            .iter()
+            .any(|line| java::is_frame(line) && line.has_any(&[".java:", ".kt:", ".scala:", ".groovy:"]))
+        {
+            let own = lines.iter().take_while(|line| !line.starts_with("Caused by:"));
+            own.for_each(|line| java::add_frame(&mut origin, line));
+            origin.add_to(&mut reason);
+        } else {
+            javascript::locate(&mut reason, &lines);
+        }
         reason
     }
 }

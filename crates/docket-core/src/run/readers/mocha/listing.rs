@@ -26,6 +26,8 @@ pub(in crate::run::readers) struct Listing {
     is_at_start: bool,
     is_sure: bool,
     shows_failure: bool,
+    /// Whether any line looked like a failure, even if it may have been another program's.
+    pub(super) has_numbered_line: bool,
 }
 
 impl Listing {
@@ -66,6 +68,7 @@ impl Listing {
         self.is_sure |= self.is_at_start && is_placed && outcome == Outcome::Passed;
         (self.blanks, self.may_leave_suite, self.in_object) = (0, false, false);
         if outcome == Outcome::Failed {
+            self.has_numbered_line = true;
             self.shows_failure |= self.is_sure || self.is_at_start;
             self.is_sure |= self.is_at_start && is_placed && line.trim_start().starts_with("1) ");
         } else {

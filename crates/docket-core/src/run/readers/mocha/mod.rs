@@ -77,7 +77,11 @@ impl Reader for Mocha {
             Self::Listing(listing, _) if !listing.is_sure() => return,
             // Pasted output loses the blank line that shows that no `N failing` comes next.
             Self::Summary(run, listing) if !listing.shows_failure() => {
-                run.ending = if listing.is_sure() { Ending::Finished } else { Ending::Unconfirmed };
+                let is_listed = run.counts.is_some_and(|it| it.passed > 0)
+                    && run.names_every_pass()
+                    && !listing.has_numbered_line;
+                run.ending =
+                    if listing.is_sure() || is_listed { Ending::Finished } else { Ending::Unconfirmed };
             }
             Self::Failures(run, failures) if failures.are_all_in() => run.ending = Ending::Finished,
             _ => {}

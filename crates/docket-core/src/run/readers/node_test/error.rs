@@ -1,7 +1,7 @@
 //! One wording for an error that the spec reporter inspects and the TAP reporter puts in YAML.
 
 use crate::run::Reason;
-use crate::run::readers::javascript::{indent, is_frame, without_stack};
+use crate::run::readers::javascript::{indent, is_frame, locate, without_stack};
 use crate::run::search::Search;
 
 /// An assertion's `actual` or `expected`, which a custom message leaves out.
@@ -31,6 +31,7 @@ pub(in crate::run::readers) fn reason(
             None => {}
         }
     }
+    locate(&mut reason, message);
     reason
 }
 

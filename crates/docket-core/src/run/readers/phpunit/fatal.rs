@@ -6,6 +6,8 @@ use crate::run::{Ending, ErrorKind, Reason, Run};
 
 /// How many lines after such an error may still be about it.
 const REACH: u32 = 60;
+/// From PHPUnit 10 on, a test file that cannot be loaded gives this, before any banner.
+pub(super) const INTERNAL_ERROR: &str = "An error occurred inside PHPUnit";
 
 pub(super) struct Fatal {
     reason: Reason,
@@ -19,7 +21,7 @@ impl Fatal {
     pub(super) fn start(line: &str, is_after_banner: bool) -> Option<Self> {
         const REFUSALS: [&str; 5] = [
             "Error in bootstrap script: ",
-            "An error occurred inside PHPUnit",
+            INTERNAL_ERROR,
             "Cannot open file ",
             "Cannot open bootstrap",
             "Test file \"",
@@ -28,6 +30,7 @@ impl Fatal {
         if !line.starts_with(|it: char| it == '.' || it.is_ascii_uppercase()) {
             return None;
         }
+        let is_phpunits = is_after_banner || line.starts_with(INTERNAL_ERROR);
         // It is printed wherever the progress line had got to.
         let start = line.trim_start_matches(['.', 'E', 'S', 'I', 'R', 'W', 'D', 'N']).trim_start_matches('F');
         let is_fatal = start.starts_with_any(&[
@@ -39,11 +42,11 @@ impl Fatal {
         let message = if is_fatal {
             line.cut(" error: ")?.1
         } else {
-            Some(line).filter(|_| is_after_banner && line.starts_with_any(&REFUSALS))?
+            Some(line).filter(|_| is_phpunits && line.starts_with_any(&REFUSALS))?
         };
         Some(Self {
             reason: Reason::new(without_line_number(message)),
-            is_phpunits: is_after_banner,
+            is_phpunits,
             distance: 0,
             is_in_message: !is_fatal,
         })

@@ -35,6 +35,7 @@ struct Session {
     defects: Defects,
     progress: Vec<Outcome>,
     has_progress_ended: bool,
+    has_listing_ended: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
@@ -58,6 +59,7 @@ impl Reader for Phpunit {
             Cue::Start("PHP Parse"),
             Cue::Start("Fatal error"),
             Cue::Start("Parse error"),
+            Cue::Start(fatal::INTERNAL_ERROR),
         ]
     }
 
@@ -195,7 +197,11 @@ impl Session {
         {
             return self.totals(text);
         }
-        self.defects.read(line, is_verdict(text));
+        // From PHPUnit 10 on, TestDox comes here. `--testdox-summary` then repeats what did not pass.
+        self.has_listing_ended |= text.starts_with("Summary of ") || self.defects.has_any();
+        if !(self.is_modern && !self.has_listing_ended && self.listing.read(line)) {
+            self.defects.read(line, is_verdict(text));
+        }
         None
     }
 

@@ -1,5 +1,6 @@
 //! One section under pytest's FAILURES or ERRORS, and the reason in it.
 
+use super::super::origin::Origin;
 use super::super::python::{self, Traceback};
 use crate::run::search::Search;
 use crate::run::{CUT, Name, Reason};
@@ -14,12 +15,14 @@ pub(super) struct Failure {
     lines: Vec<String>,
     /// The exceptions before it.
     causes: Reason,
-    /// The statement that raised it.
+    origin: Origin,
+    /// The long style marks a frame's statement, and names its file afterwards.
     statement: String,
+    /// The short style names the file first.
+    file: Option<String>,
     /// Under `--tb=native`, and in a doctest's report, there are no `E` lines.
     native: Option<Traceback>,
     in_output: bool,
-    is_after_frame: bool,
 }
 
 #[derive(PartialEq)]
@@ -55,10 +58,11 @@ impl Failure {
             phase,
             lines: Vec::new(),
             causes: Reason::default(),
+            origin: Origin::default(),
             statement: String::new(),
+            file: None,
             native: None,
             in_output: false,
-            is_after_frame: false,
         }
     }
 
@@ -94,7 +98,7 @@ impl Failure {
         if self.in_output {
             return;
         }
-        let is_after_frame = std::mem::take(&mut self.is_after_frame);
+        let file = self.file.take();
         if let Some(native) = &mut self.native {
             native.read(line);
         } else if let Some(text) = line.strip_prefix("E ") {
@@ -102,6 +106,7 @@ impl Failure {
                 self.lines.push(text.into());
             }
         } else if python::is_chain_link(line) {
+            self.origin = Origin::default();
             self.causes = python::caused_by(&explain(
                 &std::mem::take(&mut self.lines),
                 std::mem::take(&mut self.causes),
@@ -111,28 +116,40 @@ impl Failure {
             || line.starts_with("[XPASS(strict)]")
         {
             self.native.get_or_insert_default().read(line);
-        } else if self.lines.is_empty() {
-            // The long style marks the statement, and the short style puts it under the frame.
-            if let Some(statement) = line.strip_prefix("> ").or(is_after_frame.then_some(line)) {
-                statement.trim().clone_into(&mut self.statement);
+        } else if let Some(statement) = line.strip_prefix("> ") {
+            self.statement = python::statement(statement);
+        } else if let Some((file, rest)) = located(line) {
+            if rest.starts_with(" in ") {
+                self.file = Some(file.into());
+            } else if !self.statement.is_empty() {
+                self.origin.add_inner(file, &std::mem::take(&mut self.statement));
             }
-            self.is_after_frame = !line.starts_with(' ') && line.has(": in ");
+        } else if let Some(file) = file {
+            self.origin.add_inner(&file, &python::statement(line));
         }
     }
 
     pub(super) fn finish(self) -> Option<Reason> {
-        if let Some(native) = self.native.map(Traceback::finish) {
-            let mut causes = Reason::default();
-            native.details().iter().for_each(|(kind, text)| causes.push_detail(kind, text));
-            return Some(explain(&native.message().lines().collect::<Vec<_>>(), causes));
-        }
-        let mut reason = (!self.lines.is_empty()).then(|| explain(&self.lines, self.causes))?;
-        // Two assertions in one test can fail with the same values.
-        if self.statement.starts_with("assert ") && !self.statement.ends_with(['(', '[', '{', '\\', ',']) {
-            reason.push_detail("statement", &format!("> {}", self.statement));
-        }
+        let (mut reason, origin) = match self.native {
+            Some(mut native) => {
+                let (origin, native, mut causes) =
+                    (std::mem::take(&mut native.origin), native.finish(), Reason::default());
+                native.details().iter().for_each(|(kind, text)| causes.push_detail(kind, text));
+                (explain(&native.message().lines().collect::<Vec<_>>(), causes), origin)
+            }
+            None if self.lines.is_empty() => return None,
+            None => (explain(&self.lines, self.causes), self.origin),
+        };
+        origin.add_to(&mut reason);
         Some(reason)
     }
+}
+
+/// The file, and what follows the colon, in `shop/cart.py:12: ValueError`.
+pub(super) fn located(line: &str) -> Option<(&str, &str)> {
+    let end = (!line.starts_with(' ')).then(|| line.place(".py:"))?? + ".py".len();
+    let (number, rest) = line[end + 1..].cut(":")?;
+    (number.parse::<u32>().is_ok() && !line[..end].has_any(&[": ", " = "])).then(|| (&line[..end], rest))
 }
 
 /// An exception's first line, the same in every traceback style.

@@ -170,7 +170,10 @@ impl Session {
             self.one_liners = None;
             self.failures.push(Failure::new(heading));
         } else if let Some(messages) = &mut self.one_liners {
-            messages.extend(located_message(line).map(String::from));
+            // This is all that `--tb=line` prints of a failure.
+            messages.extend(
+                failure::located(line).and_then(|(_, rest)| rest.strip_prefix(' ')).map(String::from),
+            );
         } else if let Some(failure) = self.failures.last_mut() {
             failure.read(line);
         }
@@ -276,13 +279,6 @@ fn summary_reason(message: &str) -> Reason {
     let start = failure::headline(start.trim_end_matches(['.', ',', ' ']));
     let is_cut_in_its_prefix = "AssertionError: assert".starts_with(&start);
     if is_cut_in_its_prefix { Reason::unseen() } else { Reason::new(&format!("{start}{CUT}")) }
-}
-
-/// The message in `path:12: message`, which is all that `--tb=line` prints of a failure.
-fn located_message(line: &str) -> Option<&str> {
-    let (place, message) = line.cut(": ")?;
-    let (path, number) = place.cut_last(":")?;
-    (path.ends_with(".py") && number.parse::<u32>().is_ok() && !line.starts_with(' ')).then_some(message)
 }
 
 /// The title in `==== title ====`.

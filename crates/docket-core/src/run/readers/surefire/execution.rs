@@ -186,6 +186,12 @@ impl Execution {
             // A class's totals count every attempt.
             run.suites.values_mut().for_each(|counts| *counts = None);
         }
+        // Surefire 3 takes two tests of one name for a rerun, and may then leave a skip out of its totals.
+        let skipped = run.suites.values().flatten().fold(0, |sum, it| it.skipped.saturating_add(sum));
+        if let Some(counts) = run.counts.as_mut().filter(|counts| counts.skipped < skipped) {
+            (counts.passed, counts.skipped) =
+                (counts.passed.saturating_sub(skipped - counts.skipped), skipped);
+        }
         let named = run.named_counts().failed;
         match &mut run.counts {
             None if run.ending == Ending::Finished => return None,

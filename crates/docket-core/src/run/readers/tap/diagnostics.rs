@@ -101,7 +101,10 @@ fn entries<'a>(lines: &[&'a str]) -> Vec<Value<'a>> {
     let margin = lines.first().map_or(0, |line| line.len() - line.trim_start_matches(' ').len());
     let key = |line: &'a str| {
         let (key, first) = line.get(margin..)?.cut(":")?;
-        let is_word = !key.is_empty() && key.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
+        // QUnit pads its keys.
+        let key = key.trim_ascii_end();
+        let is_word = key.starts_with(char::is_alphabetic)
+            && key.bytes().all(|it| it.is_ascii_alphanumeric() || b"_-".contains(&it));
         is_word.then(|| (key, first.trim()))
     };
     let entry = |lines: &[&'a str]| {

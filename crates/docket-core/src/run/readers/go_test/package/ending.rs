@@ -59,9 +59,7 @@ impl Package {
         }
         self.run.ending = Ending::StoppedEarly;
         let mut reason = match (crash, self.failures.last_mut()) {
-            (Some(crash), Some((_, log))) if crash.was_caught => {
-                return crash.reason.message().lines().for_each(|text| log.start(text));
-            }
+            (Some(crash), Some((_, log))) if crash.was_caught => return log.add_crash(&crash),
             (Some(crash), _) if !crash.overdue.is_empty() => {
                 let parents = parents(crash.overdue.iter().map(String::as_str));
                 for name in crash.overdue.iter().filter(|name| !parents.contains(name.as_str())) {

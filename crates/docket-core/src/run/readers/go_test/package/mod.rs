@@ -101,6 +101,11 @@ impl Package {
             self.has_started.then(|| Turn::parse(&text[text.place("=== ")?..])).flatten()
         {
             self.take_turn(&turn);
+        } else if let Some(test) = self.speaker.filter(|_| self.crash.is_none())
+            && let Some(message) = line::logged_after_output(text)
+        {
+            self.message = Some((Owner::Running(test), line::depth("\t")));
+            self.logs.entry(test).or_default().start(message);
         } else if let Some(crash) =
             Crash::start(text).filter(|_| !self.crash.as_ref().is_some_and(Crash::has_frames))
         {

@@ -1,0 +1,60 @@
+//! Where in the project an error was raised. It is all that tells two `NullPointerException`s apart.
+
+use crate::run::Reason;
+use crate::run::search::Search;
+
+/// The innermost frame of the tests, and that of the code under test.
+///
+/// They are compared each on its own, since a log may lack the second: Surefire trims a trace to the test's
+/// class, and a package that was installed passes for a library.
+#[derive(Default)]
+pub(super) struct Origin {
+    in_test: Option<String>,
+    in_code: Option<String>,
+}
+
+/// Libraries' frames come and go with their versions and the runner's filters.
+const LIBRARIES: &[&str] = &[
+    "-packages",
+    "/lib/python",
+    "/lib64/python",
+    "/lib/pypy",
+    "\\Lib\\",
+    "\\lib\\",
+    "node_modules",
+    "internal/",
+];
+
+impl Origin {
+    /// Takes a frame of a trace that starts with the innermost. `what` is its function or statement, if known.
+    pub(super) fn add_outer(&mut self, path: &str, what: &str) {
+        if let Some((slot, file)) = self.slot(path) {
+            slot.get_or_insert_with(|| describe(file, what));
+        }
+    }
+
+    /// Takes a frame of a trace that ends with the innermost.
+    pub(super) fn add_inner(&mut self, path: &str, what: &str) {
+        if let Some((slot, file)) = self.slot(path) {
+            *slot = Some(describe(file, what));
+        }
+    }
+
+    fn slot<'a>(&mut self, path: &'a str) -> Option<(&mut Option<String>, &'a str)> {
+        let file = path.rsplit(['/', '\\']).next().filter(|file| file.has("."))?;
+        if path.starts_with_any(&["<", "node:"]) || path.has_any(LIBRARIES) {
+            return None;
+        }
+        let is_test = file.has_any(&["test", "Test", "spec", "Spec", "IT."]);
+        Some((if is_test { &mut self.in_test } else { &mut self.in_code }, file))
+    }
+
+    pub(super) fn add_to(&self, reason: &mut Reason) {
+        self.in_test.iter().for_each(|place| reason.locate("test", place));
+        self.in_code.iter().for_each(|place| reason.locate("code", place));
+    }
+}
+
+fn describe(file: &str, what: &str) -> String {
+    if what.is_empty() { file.into() } else { [file, ": ", what].concat() }
+}
