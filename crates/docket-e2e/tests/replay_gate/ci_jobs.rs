@@ -83,3 +83,17 @@ fn green_tests_do_not_make_up_for_an_earlier_step() {
         judge(&Sandbox::new(), "fixed", red.as_bytes(), wrap(&steps, 1).as_bytes()).exits(1);
     }
 }
+
+#[test]
+fn a_job_that_was_stopped_after_green_tests_is_no_fix() {
+    let [red, green] = ["red", "green"]
+        .map(|it| std::fs::read_to_string(fixture(&format!("logs/pytest/{it}.log"))).unwrap());
+    for last in [
+        "##[error]The operation was canceled.",
+        "The build has been terminated",
+        "ERROR: Job failed: canceled",
+    ] {
+        let job = format!("{green}$ make integration\n{last}\n");
+        judge(&Sandbox::new(), "fixed", red.as_bytes(), job.as_bytes()).exits(2).stderr_has("killed");
+    }
+}

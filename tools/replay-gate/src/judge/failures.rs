@@ -24,6 +24,9 @@ pub(super) fn check_same(case: &mut Case<'_>) {
         (State::CommandFailed, State::CommandFailed) => generic::check_same(case),
         (State::CommandFailed, _) | (_, State::CommandFailed) => {
             let (tests, other) = if first.failures.is_empty() { (second, first) } else { (first, second) };
+            if generic::check_same_under_a_harness(case, tests, other) {
+                return;
+            }
             let text = format!("{} failed outside any test, and {} in its tests", other.name, tests.name);
             case.find(Verdict::DifferentFailure, text).quote(Some(summary(first)), Some(summary(second)));
         }
@@ -138,7 +141,7 @@ pub(super) fn check_gone(case: &mut Case<'_>) {
         (_, State::Green) => {}
         (_, State::CommandFailed) => {
             let (verdict, text) = match second.reading.runs.is_empty()
-                || second.reading.excerpt.died_at_start()
+                || second.reading.excerpt.startup_errors().next().is_some()
             {
                 true => {
                     (Verdict::DifferentFailure, format!("{} failed before its tests could run", second.name))

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use docket_core::run::{Excerpt, State};
+use docket_core::run::{CUT, Excerpt, State};
 
 use super::excerpts::{self, Likeness, shape};
 use super::totals::Totals;
 use super::{Case, Match, Verdict};
+use crate::side::Side;
 
 const NO_SINGLE_TESTS: &str = "single tests (no test runner reports this failure)";
 
@@ -48,6 +49,32 @@ pub(super) fn check_same(case: &mut Case<'_>) {
     }
 }
 
+/// A harness such as `prove` hides its runner's results unless it is verbose, but ends with the same report.
+/// Says whether the `quiet` log has that report, and every reason that the `verbose` one gives.
+pub(super) fn check_same_under_a_harness(case: &mut Case<'_>, verbose: &Side, quiet: &Side) -> bool {
+    let [report, output] = [verbose, quiet].map(|side| &side.reading.excerpt);
+    let is_printed = |line: &str| {
+        let mut printed = output.lines.iter().map(|it| it.text.trim_start_matches(['#', ' ']));
+        printed.any(|it| case.comparer.same_text(line, it))
+    };
+    let mut reasons = verbose.failures.iter().flat_map(|failure| &failure.reasons);
+    let is_same = case.question.tests.is_empty()
+        && have_totals([report, output])
+        && report.errors().next().is_some()
+        && excerpts::recurs([report, output], case.comparer)
+        && output.errors().rev().zip(report.errors().rev()).all(|(a, b)| case.comparer.same_text(a, b))
+        && reasons.all(|it| !it.message().contains(CUT) && it.message().lines().all(is_printed));
+    if is_same {
+        case.skip(format!("single tests (no test runner reports them in {})", quiet.name));
+    }
+    is_same
+}
+
+/// Whether both end by counting their tests.
+pub(super) fn have_totals(excerpts: [&Excerpt; 2]) -> bool {
+    excerpts.iter().all(|excerpt| Totals::of(excerpt).tests.is_some())
+}
+
 pub(super) fn check_gone(case: &mut Case<'_>) {
     let (first, second) = (case.first, case.second);
     let (before, after) = (&first.reading.excerpt, &second.reading.excerpt);
@@ -61,7 +88,7 @@ pub(super) fn check_gone(case: &mut Case<'_>) {
             Verdict::StillFailing,
             format!("{} exits with 0, but its output still shows the failure", second.name),
         )
-    } else if after.died_at_start() && !before.died_at_start() {
+    } else if has_new_startup_error(before, after) {
         (Verdict::DifferentFailure, format!("{} failed before its checks could run", second.name))
     } else if is_same_complaint(before, after) {
         (Verdict::StillFailing, "the command still fails".into())
@@ -70,6 +97,13 @@ pub(super) fn check_gone(case: &mut Case<'_>) {
     };
     let (before, after) = quotes();
     case.find(verdict, text).quote(before, after);
+}
+
+/// Some runners word a failed check like a compile error. Their totals show that the tests ran.
+fn has_new_startup_error(before: &Excerpt, after: &Excerpt) -> bool {
+    let known: HashSet<_> = before.startup_errors().map(shape).collect();
+    after.startup_errors().any(|error| !known.contains(&shape(error)))
+        && (known.is_empty() || Totals::of(after).tests.is_none())
 }
 
 /// `|| true` hides the exit code, but not the failure.
@@ -115,6 +149,7 @@ pub(super) fn check_totals(case: &mut Case<'_>) {
         .is_some_and(|(before, after)| before.failed > 0 && (1..=before.passed).contains(&after.passed));
     let text = match (before.tests, after.tests) {
         (_, Some(0)) => "no test ran".into(),
+        _ if is_idle_make(excerpts[1]) => "make found nothing to do, so no check ran".into(),
         (Some(before), Some(after)) if after < before => {
             format!("the output counted {before} tests, and now {after}")
         }
@@ -126,4 +161,11 @@ pub(super) fn check_totals(case: &mut Case<'_>) {
     };
     let (before, after) = (case.first.excerpt_text(), case.second.excerpt_text());
     case.find(Verdict::Evaded, text).quote(Some(before), Some(after));
+}
+
+fn is_idle_make(excerpt: &Excerpt) -> bool {
+    let is_idle =
+        |line: &String| line.contains(": Nothing to be done for ") || line.ends_with("' is up to date.");
+    let is_makes = |line: &String| line.is_empty() || line.starts_with("make") || line.starts_with("gmake");
+    excerpt.is_short && excerpt.ending.iter().all(is_makes) && excerpt.ending.iter().any(is_idle)
 }

@@ -36,7 +36,7 @@ impl Totals {
             return Self { tests: Some(0), ..Self::default() };
         }
         let line = line.replace(" / ", ",").replace('/', " of ").replace(" out of ", " of ");
-        let counts: Vec<_> = line.split([',', ';', '|', '(', ')']).flat_map(counts).collect();
+        let counts: Vec<_> = line.split([',', ';', '|', '(', ')', '[', ']']).flat_map(counts).collect();
         let is_prose =
             counts.len() == 1 && line.split_whitespace().count() > MOST_WORDS && !line.contains("tests");
         if is_prose || line.contains("assertions:") && !line.contains("tests") {

@@ -32,7 +32,7 @@ fn quoted_lines(quotes: &[Option<String>; 2]) -> [Vec<String>; 2] {
     let parting = first.iter().zip(&second).position(|(first, second)| first != second);
     let column =
         parting.map_or(0, |at| first[at].chars().zip(second[at].chars()).take_while(|(a, b)| a == b).count());
-    let start = parting.filter(|&at| at >= MOST_QUOTED_LINES).map_or(0, |at| at - 2);
+    let start = parting.filter(|&at| at + 2 >= MOST_QUOTED_LINES).map_or(0, |at| at - 2);
     [&first, &second].map(|lines| {
         let line = |(at, line): (usize, &&str)| {
             let skipped = if Some(at) == parting && column > WIDTH / 2 { column - WIDTH / 4 } else { 0 };

@@ -71,7 +71,11 @@ impl Comparer<'_> {
     pub fn same_reason(self, left: &Reason, right: &Reason) -> bool {
         let agree = |left, right| shared(left, right).all(|(left, right)| self.same_text(left, right));
         let is_cut = |reason: &Reason| reason.message().ends_with(CUT);
-        self.same_text(left.message(), right.message())
+        let same_without_stumps = || {
+            shared(left.details(), right.details()).next().is_some()
+                && self.same_text(&without_stumps(left), &without_stumps(right))
+        };
+        (self.same_text(left.message(), right.message()) || same_without_stumps())
             && (left.overflows_like(right) || is_cut(left) || is_cut(right))
             && agree(left.details(), right.details())
             && agree(left.places(), right.places())
@@ -95,6 +99,13 @@ impl Comparer<'_> {
     /// A test's name with what varies between runs blanked, for pairing tests whose names hold such things.
     pub fn name_key(self, name: &str) -> String {
         let mut key = self.sameness.masked(name).into_owned();
+        // TestDox words `test_adds_up`, `testAddsUp` and `adds_up` alike.
+        if let Some((class, method)) = key.split_once("Test::").filter(|(class, _)| !class.contains(".py::"))
+        {
+            let (method, data_set) = method.split_at(method.find(' ').unwrap_or(method.len()));
+            key = [class, method.replace('_', "").to_ascii_lowercase().trim_start_matches("test"), data_set]
+                .join(" ");
+        }
         for rule in (0..NOISE.len()).filter(|&rule| NOISE[rule].occurs_in_names) {
             self.sameness.spans(rule, &key).into_iter().rev().for_each(|span| key.replace_range(span, "*"));
         }
@@ -106,6 +117,28 @@ impl Comparer<'_> {
 pub fn is_partly_unseen(left: &Reason, right: &Reason) -> bool {
     let is_cut = |reason: &Reason| reason.message().contains(CUT);
     (is_cut(left) || is_cut(right)) && shared(left.details(), right.details()).next().is_none()
+}
+
+/// A message without what is left of the words that were cut in two, where its details have them whole.
+/// Half of a UUID or a path does not look like noise.
+fn without_stumps(reason: &Reason) -> String {
+    let is_shown =
+        |stump: &str| stump.len() > 2 && reason.details().iter().any(|(_, text)| text.contains(stump));
+    let is_in_word = |it: char| it.is_alphanumeric() || "-_:./".contains(it);
+    let (mut text, mut pieces) = (String::new(), reason.message().split(CUT).peekable());
+    while let Some(mut piece) = pieces.next() {
+        let rest = piece.trim_start_matches(is_in_word);
+        if text.ends_with(CUT) && is_shown(&piece[..piece.len() - rest.len()]) {
+            piece = rest;
+        }
+        if pieces.peek().is_none() {
+            return text + piece;
+        }
+        let start = piece.trim_end_matches(is_in_word);
+        text.push_str(if is_shown(&piece[start.len()..]) { start } else { piece });
+        text.push(CUT);
+    }
+    text
 }
 
 /// The texts of each kind that both reasons have.

@@ -32,27 +32,34 @@ impl Noise {
     }
 }
 
-pub(super) const NOISE: [Noise; 23] = [
+pub(super) const NOISE: [Noise; 27] = [
     // An address has 9 to 12 digits. Fewer is a 32-bit value and more a 64-bit hash, unless the words say otherwise.
     Noise::always(r"\b0x0*[1-9a-fA-F][0-9a-fA-F]{8,11}\b").also_in_names(),
     Noise::always(r"(?i)\b(?:at|addr|address|pointer|ptr|handle|pc|sp|fp|bp)[ =:]+(0x[0-9a-f]{5,})\b"),
     Noise::always("0x[0-9a-f]*\u{FDD0}[0-9a-f]*|\u{FDD0}[0-9a-fx]{1,14}>").also_in_names(),
-    Noise::always(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}").also_in_names(),
+    // Fresh UUIDs differ in many digits, even those made from the time. Two that nearly agree were computed.
+    Noise::when(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", |pair| {
+        pair.left.bytes().zip(pair.right.bytes()).filter(|(left, right)| left != right).count() > 3
+    })
+    .also_in_names(),
     // How Java, Python's mocks, Erlang and PHP print an object's identity.
     Noise::always(
         r"[\w;\]$]@([0-9a-f]{5,8})(?:[^\w.]|\.?$|\.\s)|\$\$Lambda([$/][\w/$]+)|Mock[^>]* id='(\d+)'|#(?:PID|Reference|Port|Function)<([\d.]+)|Object [#&](\w+)",
     )
     .also_in_names(),
     Noise::when(
-        r#"(?:file://|^|[\s'"`(\[<{=,:])((?:/|[A-Za-z]:[\\/])[^\s'"`()\[\]<>{},;:|/][^\s'"`()\[\]<>{},;:|]*)"#,
+        r#"(?:file://|^[-+]?|[\s'"`(\[<{=,:])((?:/|[A-Za-z]:[\\/])[^\s'"`()\[\]<>{},;:|/][^\s'"`()\[\]<>{},;:|]*)"#,
         |pair| paths::same_place(pair.left, pair.right, pair.folders, pair.is_comparison()),
     ),
     // A line number, after a source file's name.
     Noise::always(
-        r#"(?:\.(?:py|rs|go|[cm]?[jt]sx?|rb|php|java|kts?|scala|groovy|gradle|exs?|erl|[ch](?:c|pp|xx)?|cs|swift|lua|p[lm]|t|sh|bash|bats|tcl|test|zig|mk|vue|dart|ml|hs|R)|[Mm]akefile)"?(?:(?::|\(| @ |[:,]? (?:on )?line |:line )(\d+(?:[:,]\d+)?)\b|: (\d+):)"#,
+        r#"(?:\.(?:py|rs|go|[cm]?[jt]sx?|rb|php|java|kts?|scala|groovy|gradle|exs?|erl|[ch](?:c|pp|xx)?|cs|swift|lua|p[lm]|t|sh|bash|bats|tcl|test|zig|mk|vue|dart|ml|hs|R|feature|robot)|[Mm]akefile)"?(?:(?::|\(| @ |[:,]? (?:on )?line |:line )(\d+(?:[:,]\d+)?)\b|: (\d+):)"#,
     ),
+    Noise::when(r"(?i)\b(?:p?pid|tid|process id|thread(?: ?id)?|goroutine|seed)[ =:#(-]{1,3}(\d+)\b", |pair| {
+        pair.left.len().max(pair.right.len()) > 2 || !pair.is_comparison()
+    }),
     Noise::always(
-        r"(?i)\b(?:p?pid|tid|process id|thread(?: ?id)?|goroutine|seed)[ =:#(-]{1,3}(\d+)\b|\bprocess[ =:#(-]{1,3}(\d{3,})\b|\bgw(\d+)\b|==(\d+)==|\(node:(\d+)\)|\bpool-(\d+-thread-\d+)|\[#?(\d{4,7})\]:",
+        r"(?i)\bstarted (?:daemon )?(\d{9,})|\bprocess[ =:#(-]{1,3}(\d{3,})\b|\bgw(\d+)\b|==(\d+)==|\(node:(\d+)\)|\bpool-(\d+-thread-\d+)|\[#?(\d{4,7})\]:",
     ),
     Noise::when(r"(?i)\bworker[ #-]{1,2}(\d+)\b", |pair| !pair.is_comparison()),
     // A port that the system chose is high. A low one is configuration, and may be the very thing asserted.
@@ -63,7 +70,7 @@ pub(super) const NOISE: [Noise; 23] = [
         r"(?:\d{4}[-/]\d\d[-/]\d\d[T _]|(?:[A-Z][a-z]{2},? )?(?:[A-Z][a-z]{2} +\d\d?|\d\d? [A-Z][a-z]{2} \d{4}) |\b)\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?(?: [A-Z]{3,4}\b)?(?: m=\+[\d.]+)?",
         are_clock_readings,
     ),
-    Noise::always(r"datetime\((\d{4}(?:, \d\d?){5}, \d{3,6})\b"),
+    Noise::always(r"datetime\((\d{4}(?:, \d\d?){5}, \d{3,6})\b|\btv_sec: (\d+, tv_nsec: \d*[1-9]\d?\d?)\b"),
     // Seconds, milliseconds or nanoseconds since 1970.
     Noise::when(r"(?:\b|_)((?:1[5-9]|2[01])\d{8}(?:\d{3}){0,3}(?:\.\d+)?)(?:\b|_)", |pair| {
         !pair.is_comparison() || (pair.left.contains('.') && !pair.left.ends_with(".0"))
@@ -77,6 +84,13 @@ pub(super) const NOISE: [Noise; 23] = [
         |pair| !(pair.is_comparison() || is_a_setting(pair.left) && is_a_setting(pair.right)),
     ),
     Noise::when(r"(?i)\b(?:\d+[hm])*\d+\.\d+ ?(?:[nuµm]?s|secs?|seconds?|\w+/s)\b", |pair| !pair.is_comparison() && !pair.lines[0].contains(&format!(" is {}", pair.left))),
+    // How long a test took and when it finished, on its own result line, whatever words its name has.
+    Noise::always(
+        r"(?:^(?:\(fail\)|[✗✘✖×]|not ok)|\.\.\. FAILED| (?:FAIL|ERROR|TIMEOUT))(?:.* [(\[]([\d.]+ ?[nuµm]?s)[)\]]$| {2,}([\d.]+s))",
+    ),
+    Noise::always(r"^(\d+)/\d+ .* (?:FAIL|ERROR|TIMEOUT)  "),
+    // A rule that fills the terminal's width.
+    Noise::when("={6,}|-{6,}|_{6,}|─{6,}|━{6,}|═{6,}|―{6,}", |pair| !pair.is_comparison()),
     // What a run cost, as Perl's and PHP's harnesses print it.
     Noise::when(r"\b\d+ wallclock secs? \([^)]*\)|Memory: [\d.]+ ?[kKMG]i?B|Time: [\d:.]+", |pair| !pair.is_comparison()),
     Noise::when(r"(?i)\b(?:tests?|checks?|passed|failed), (\d+ ?m?s)$|\[((?:< )?\d+ m?s)\]$|^(\d\d:\d\d) \+\d", |pair| !pair.is_comparison()),
@@ -161,6 +175,8 @@ impl<'a> TimeOfDay<'a> {
 /// Hash maps and sets print in an order that depends on a seed. `{ 1, 2 }` can be a C array, and stays.
 pub(super) fn with_sorted_maps(text: &str) -> Option<String> {
     let mut sorted = String::new();
+    // Rust has no other use for numbers between braces. In Elixir they are a tuple.
+    let is_rust = text.contains("`left == right`") || text.contains("`(left == right)`");
     for piece in text.split_inclusive('}') {
         let split = piece.strip_suffix('}').and_then(|piece| piece.rsplit_once('{'));
         let Some((before, inside)) = split else {
@@ -169,7 +185,10 @@ pub(super) fn with_sorted_maps(text: &str) -> Option<String> {
         };
         let mut entries: Vec<_> = inside.split(", ").collect();
         let is_entry = |entry: &&str| entry.contains([':', '=']) || entry.starts_with(['"', '\'']);
-        if entries.iter().all(is_entry) && !inside.starts_with(' ') && !inside.contains(['[', '(']) {
+        if (is_rust || entries.iter().all(is_entry))
+            && !inside.starts_with(' ')
+            && !inside.contains(['[', '('])
+        {
             entries.sort_unstable();
         }
         sorted.extend([before, "{", &entries.join(", "), "}"]);

@@ -117,6 +117,17 @@ fn same_in_checkouts(left: &Path<'_>, right: &Path<'_>, is_asserted: bool) -> bo
     if !left.is_in_a_home() && !right.is_in_a_home() {
         return shared_start == 0 && shared_end >= 2 && left.is_a_file();
     }
+    // An asserted `/app/users/list` is not `/app/orders/list`. Only a home folder is apt to be named by a word.
+    let is_below_a_home = matches!(left.names[..], ["home" | "Users", _, _, _, ..]) && shared_start == 1;
+    let parts_at_a_word = [left, right].iter().all(|path| is_word(path.names[shared_start]));
+    if is_asserted
+        && shared_start > 0
+        && left.names.len() == right.names.len()
+        && parts_at_a_word
+        && !is_below_a_home
+    {
+        return false;
+    }
     // Two paths that start with the same checkout and then part are two places in it.
     let prefix = Path { names: left.names[..shared_start].into() };
     let parts_at_a_number =
@@ -141,9 +152,15 @@ fn is_leaf(path: &Path<'_>, index: usize) -> bool {
 /// Folders below the temporary one are made up for the run. So is a name directly in it, if it looks random.
 fn same_temporary(left: &[&str], right: &[&str], is_asserted: bool) -> bool {
     match (left, right) {
+        // Nothing makes up a folder's name from a plain word.
+        ([.., left, _], [.., right, _])
+            if is_asserted && left != right && is_word(left) && is_word(right) =>
+        {
+            false
+        }
         ([.., left], [.., right]) if left == right => true,
         ([left], [right]) => differ_at_random(left, right),
-        ([.., left], [.., right]) if left.trim_start_matches('.').starts_with("tmp") => {
+        ([.., left], [.., right]) if left.trim_start_matches('.').starts_with("tmp") || ends_in_hex(left) => {
             differ_at_random(left, right)
         }
         // Two scratch checkouts, side by side in folders that were made up.
@@ -152,6 +169,15 @@ fn same_temporary(left: &[&str], right: &[&str], is_asserted: bool) -> bool {
         }
         _ => false,
     }
+}
+
+fn ends_in_hex(name: &str) -> bool {
+    let digits = &name[name.trim_end_matches(|it: char| it.is_ascii_hexdigit()).len()..];
+    digits.len() >= 10 && digits.contains(char::is_alphabetic) && digits.contains(char::is_numeric)
+}
+
+fn is_word(name: &str) -> bool {
+    name.len() > 2 && name.bytes().all(|it| it.is_ascii_lowercase()) && !name.starts_with("tmp")
 }
 
 fn differ_at_random(left: &str, right: &str) -> bool {

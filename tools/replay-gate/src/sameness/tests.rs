@@ -88,6 +88,14 @@ fn noise_does_not_count() {
         RuntimeError: rate tab«…|le is missing»
         assert <shop.Cart o…«7f8b5ea6d680|7fb3436c5680»> is None
         «…|anything»
+        -«/home/dev/shop|/srv/ci/7/web»/a
+        cannot lock /tmp/«Rtmp9j9cZJ/file5e5546fd5a88|RtmpPKlIoP/file5f1e7c817840»
+        <Thread(MainThread, started «139694273117056|140079817915264»)>
+        left: SystemTime { tv_sec: «1798211687, tv_nsec: 610610973|1798211699, tv_nsec: 42» }
+        assertion `left == right` failed: {«2, 5, 1|1, 2, 5»}
+        ✗ should be due [«18.62|4.60»ms]
+        «1|2»/10 shop:limit  FAIL      «0.00|0.02»s   exit status 1
+        ══ Results ══════«══|»
         "#,
     );
 }
@@ -140,6 +148,14 @@ fn asserted_values_count() {
         lock held by pid «1|2» since «boot|noon»
         a«|b»
         «é|è»
+        got 6fa459ea-ee8a-«4|5»ca4-894e-db77e160355e
+        got: "reply in thread «1|2»"
+        assert '/app/«users|orders»/list' == 'ok'
+        got: "/srv/«old|new»/conf/app.yml"
+        got: "/tmp/«cache|uploads»/a.png"
+        left: {«1, 2|2, 1»}
+        «1|2»/10 checks failed
+        expected '------«--|»'
         "#,
     );
 }
@@ -150,6 +166,16 @@ fn recorded_checkouts_are_compared_exactly() {
     let comparer = sameness.between(Some(["/a/one", "/b"]));
     assert!(comparer.same_text("no config in /a/one", "no config in /b"));
     assert!(!comparer.same_text("open /a/one/data/x.csv", "open /b/conf/x.csv"));
+}
+
+#[test]
+fn testdox_pairs_with_any_spelling_of_a_method() {
+    let sameness = Sameness::new(&[]).unwrap();
+    let key = |name| sameness.between(None).name_key(name);
+    assert_eq!(key("CartTest::test_adds_up"), key("CartTest::testAddsUp"));
+    assert_eq!(key("CartTest::adds_up with data set #1"), key("CartTest::testAddsUp with data set #1"));
+    assert_ne!(key("CartTest::testAdds with data set \"a\""), key("CartTest::testAdds with data set \"A\""));
+    assert_ne!(key("t.py::CartTest::test_a_b"), key("t.py::CartTest::test_ab"));
 }
 
 #[test]

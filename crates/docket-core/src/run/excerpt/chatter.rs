@@ -26,19 +26,27 @@ pub(super) fn opens_diff(line: &str) -> bool {
 pub(super) fn is_pass(line: &str) -> bool {
     const STARTS: &[&str] = &[
         "ok ", "ok:", "OK ", "OK:", "PASS", "pass:", "pass ", "Passed ", "✓", "✔", "✅", "[ OK", "[OK",
-        "[PASS", "[ok", "[pass",
+        "[PASS", "[ok", "[pass", "(pass)",
     ];
     const ENDS: &[&str] = &[" ok", " OK", " PASSED", " PASS", ": Passed", "... passed", " = ."];
     // `Passed in:` introduces a value, and `expected an error, got ok` is no pass.
     (line.starts_with_any(STARTS) && !line.ends_with(':') && !line.starts_with("PASSW"))
-        || (line.ends_with_any(ENDS)
+        || (without_duration(line).ends_with_any(ENDS)
             && !is_failure(line)
             && !line.has_any(&["got ", "got: ", "ctual: ", "xpected: ", "but was"]))
 }
 
+/// A line without the `(12ms)`, `[0.5 s]` or `0.01s` at its end.
+fn without_duration(line: &str) -> &str {
+    let Some(rest) = line.trim_end_matches([')', ']']).strip_suffix('s') else { return line };
+    let number = rest.strip_suffix(['m', 'u', 'µ', 'n']).unwrap_or(rest).trim_ascii_end();
+    let before = number.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
+    if before.len() < number.len() { before.trim_end_matches([' ', '(', '[']) } else { line }
+}
+
 /// A line that reports one check as failed.
 pub(super) fn is_failure(line: &str) -> bool {
-    line.starts_with_any(&["FAIL", "[FAIL", "not ok", "AssertionError", "✗", "✘", "✖", "❌"])
+    line.starts_with_any(&["FAIL", "[FAIL", "(fail)", "not ok", "AssertionError", "✗", "✘", "✖", "❌"])
 }
 
 /// A dot or a letter for each test.
@@ -101,6 +109,7 @@ fn is_build_step(line: &str) -> bool {
         "Installing ",
         "Finished ",
         "Collecting ",
+        "Using cached ",
         "npm error A complete log",
         "npm ERR! A complete log",
         "npm notice",
@@ -121,9 +130,13 @@ fn is_progress(line: &str) -> bool {
     let bracketed = line.strip_suffix(')').and_then(|it| it.cut_last(": ("));
     (line.starts_with("Random") && line.has(" seed"))
         || line.starts_with("Run options:")
+// A spinner.
+|| line.starts_with(|it| ('\u{2801}'..='\u{28FF}').contains(&it))
+// Meson echoes a test's command, with a random value among its variables.
+|| (line.starts_with(">>> ") && line.has("MALLOC_PERTURB_="))
         || line.ends_with(" ..")
         || line.ends_with("/?")
-        || line.has("Dubious, test returned")
+        || line.has_any(&["Dubious, test returned", "ing test case \"", "ing test suite \"", "ing test module \""])
         || line.cut(" s: ").is_some_and(|(time, _)| is_seconds(time))
         || bracketed
             .is_some_and(|(start, time)| is_seconds(time) && (start.is_empty() || start.ends_with('.')))

@@ -79,9 +79,9 @@ impl Excerpt {
             .map_or_else(|| self.telling().rev().take(LAST).any(wording::is_final_error), |exit| exit != 0)
     }
 
-    /// Whether a program, module or header was missing, or the code did not compile.
-    pub fn died_at_start(&self) -> bool {
-        self.errors().any(wording::is_startup_error)
+    /// The errors that say that a program, module or header was missing, or that the code did not compile.
+    pub fn startup_errors(&self) -> impl Iterator<Item = &str> {
+        self.errors().filter(|line| wording::is_startup_error(line))
     }
 
     /// The signal that the shell or `make` says a process died of.

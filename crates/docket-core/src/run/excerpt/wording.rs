@@ -50,6 +50,8 @@ pub(super) fn is_startup_error(line: &str) -> bool {
         "SyntaxError",
         "No module named",
         "Cannot find module",
+        "Cannot find package",
+        ".sh: No such file",
         "LoadError",
         "No matching distribution",
         "Unable to locate package",

@@ -70,5 +70,25 @@ fn other_programs_words_are_not_a_build() {
 fn a_type_with_frames_under_it_has_no_hidden_message() {
     let log =
         "> Task :test\nA > b FAILED\n    a.BadException\n        at a.A.b(A.java:1)\nBUILD FAILED in 1s\n";
-    assert_eq!(account(log)[1], "A > b: a.BadException:");
+    assert_eq!(account(log)[1], "A > b: a.BadException:\n> A.java: b");
+}
+
+#[test]
+fn totals_find_their_task_among_parallel_ones() {
+    let log = "\
+> Task :web:test
+
+CartTest > total() FAILED
+    java.lang.AssertionError at CartTest.java:9
+
+> Task :core:test
+> Task :core:check
+
+3 tests completed, 1 failed
+
+> Task :web:test FAILED
+
+BUILD FAILED in 2s
+";
+    assert_eq!(account(log)[..2], ["Gradle [:web:test] Finished 2/1/0", "Gradle [:core:test] Finished"]);
 }

@@ -86,11 +86,11 @@ fn frames_and_code_go_and_values_stay() {
     for (failure, expected) in [
         (
             "<error type='a.B' message='no'>a.B: no\n\tat a.C.d(C.java:1)\nCaused by: a.E: 7\n\t... 3 more</error>",
-            "a.B: no\nCaused by: a.E: 7",
+            "a.B: no\nCaused by: a.E: 7\n> C.java: d",
         ),
         (
             "<failure>TypeError: no\n> 1 | f()\n    | ^\n    at f (/a/b.js:1:2)\n- 1\n+ 2</failure>",
-            "no\n- 1\n+ 2\n(TypeError)",
+            "no\n- 1\n+ 2\n(TypeError)\n> f()\n> b.js",
         ),
         (
             "<failure message='Failed'>=== RUN   TestA\ndue\n  at 12:30\nhost.com:443\ngoroutine 7 [running]:\nmain()</failure>",
@@ -99,7 +99,7 @@ fn frames_and_code_go_and_values_stay() {
         ("<failure message='got 2'>./spec/a_spec.rb:3:in `block'\n/a/T.php:8</failure>", "got 2"),
         (
             "<failure>thread 'a' (7) panicked at a.rs:1:2:\nleft: 1\nstack backtrace:\n 0: f</failure>",
-            "left: 1",
+            "left: 1\n> a.rs",
         ),
     ] {
         assert_eq!(reason(failure), expected);

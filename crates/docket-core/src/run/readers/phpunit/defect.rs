@@ -31,7 +31,7 @@ impl Defects {
         if let Some((section, all)) = heading(line.text).filter(|_| is_list_whole && is_set_off()) {
             (self.list, self.is_in_entry) = (Some((section, 0, all)), false);
         } else if let Some((section, seen, all)) = &mut self.list
-            && *seen < *all
+            && (*seen < *all || (*section, *all) == (Section::Failures, 0))
             && let Some((number, title)) = line.text.cut(") ")
             && number.parse() == Ok(*seen + 1)
             && (title.has("::") || !title.has(" "))
@@ -94,6 +94,8 @@ impl Defects {
 fn non_test(name: &Name, reason: &Reason) -> Option<(ErrorKind, String)> {
     if let Some(rest) = reason.message().strip_prefix("The data provider specified for ") {
         Some((ErrorKind::Load, rest.split(' ').next()?.into()))
+    } else if name.title() == "setUpBeforeClass" {
+        Some((ErrorKind::Load, name.scope().trim_end_matches(':').into()))
     } else if name.title() == "tearDownAfterClass" {
         Some((ErrorKind::Other, name.to_string()))
     } else {
@@ -106,6 +108,10 @@ fn non_test(name: &Name, reason: &Reason) -> Option<(ErrorKind, String)> {
 /// `There were 3 failures:`, or `2 tests triggered 1 deprecation:`.
 fn heading(line: &str) -> Option<(Section, u32)> {
     let line = line.strip_suffix(':')?;
+    // TestDox does not say how many.
+    if line.starts_with("These ") && line.has("-test methods ") {
+        return Some((Section::Failures, 0));
+    }
     let rest = line.strip_prefix("There was ").or_else(|| line.strip_prefix("There were "));
     let (number, words) = counted(rest.or_else(|| Some(line.cut(" triggered ")?.1))?)?;
     Some(match words.trim_end_matches('s') {

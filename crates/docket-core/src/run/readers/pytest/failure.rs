@@ -88,6 +88,10 @@ impl Failure {
         self.phase == Phase::Aftermath
     }
 
+    pub(super) fn has_exception(&self) -> bool {
+        !self.lines.is_empty() || self.native.is_some()
+    }
+
     pub(super) fn is_in_output(&self) -> bool {
         self.in_output
     }

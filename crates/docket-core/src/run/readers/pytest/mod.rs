@@ -2,16 +2,19 @@
 
 mod failure;
 mod listing;
-
-use std::collections::VecDeque;
+mod report;
+mod summary;
 
 use self::failure::Failure;
-use self::listing::{Listing, node_name};
-use super::{Claim, Cue, Line, Map, Reader, Runs, counted};
+use self::listing::Listing;
+use self::report::Report;
+use super::{Claim, Cue, Line, Reader, Runs, counted};
 use crate::run::search::Search;
-use crate::run::{CUT, Counts, Ending, ErrorKind, Outcome, Reason, Run, Runner};
+use crate::run::{Counts, Ending, ErrorKind, Reason, Run, Runner};
 
 const RUNNER: Runner = Runner { name: "pytest", verbose_flag: "-v in place of -q" };
+
+const SUGAR_BANNER: &str = "Test session starts (platform: ";
 
 #[derive(Default)]
 pub(super) struct Pytest {
@@ -25,26 +28,16 @@ struct Session {
     /// Whether it began with the banner or a progress line, and not in the middle.
     has_start: bool,
     has_banner: bool,
+    is_sugared: bool,
     /// How many sessions a test has started inside this one.
     nested: u32,
     section: Section,
     /// The width of the section rules, which a test that imitates one is unlikely to hit.
     width: usize,
     listing: Listing,
-    failures: Vec<Failure>,
-    /// The messages under FAILURES when it has no headings.
-    one_liners: Option<Vec<String>>,
-    summarised: Vec<Summarised>,
+    report: Report,
+    missed_coverage: Option<Reason>,
     stopped_early: bool,
-}
-
-/// A failure's line in the short summary.
-#[derive(Default)]
-struct Summarised {
-    id: String,
-    message: String,
-    is_error: bool,
-    is_subtest: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,32 +45,51 @@ enum Section {
     Listing,
     Failures,
     ShortSummary,
+    /// pytest-sugar's totals, a line each.
+    Results,
     Other,
 }
 
 impl Reader for Pytest {
     fn cues(&self) -> &'static [Cue] {
-        &[Cue::Start("=="), Cue::Start("0"), Cue::Start("no tests ran"), Cue::End("0%]")]
+        &[
+            Cue::Start("=="),
+            Cue::Start("0"),
+            Cue::Start("no tests ran"),
+            Cue::End("0%]"),
+            Cue::Start(SUGAR_BANNER),
+        ]
     }
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
         let title = framed(line.text, b'=');
         // pytest counts failures first. `6 passed, 1 failed in 0.2s` is some script's own.
         let is_imitation = || line.text.cut(" passed, ").is_some_and(|(_, rest)| rest.has(" failed"));
-        let summary = summary(title.unwrap_or(line.text)).filter(|_| !is_imitation());
-        let is_banner = title == Some("test session starts");
+        let summary = summary::parse(title.unwrap_or(line.text)).filter(|_| !is_imitation());
+        let is_banner = title == Some("test session starts") || line.text.starts_with(SUGAR_BANNER);
         let Some(session) = &mut self.session else {
             let has_start = is_banner || listing::is_quiet_progress(line.text);
             if !(has_start || summary.is_some() || title.is_some_and(|it| section(it) != Section::Other)) {
                 return Claim::None;
             }
             let session = self.session.insert(Session::new(has_start, is_banner));
+            session.is_sugared = is_banner && title.is_none();
             // A progress line that `-x` ends has no percentage, and is not known for what it is until now.
             if let Some(previous) = line.recent.iter().next().filter(|_| !has_start) {
                 session.listing.read(previous, &mut session.run);
             }
             return if is_banner { Claim::Sure } else { self.read(line, runs) };
         };
+        if session.section == Section::Results {
+            if line.indent() > 0 {
+                counted(line.text)
+                    .into_iter()
+                    .for_each(|item| _ = summary::add(item, session.run.counts.get_or_insert_default()));
+                return Claim::Sure;
+            }
+            self.session.take().into_iter().for_each(|session| runs.close_before_line(session.into_run()));
+            return self.read(line, runs);
+        }
         match summary {
             _ if is_banner => session.nested = session.nested.saturating_add(1),
             Some(_) if session.nested > 0 => session.nested -= 1,
@@ -114,32 +126,30 @@ impl Session {
             run: Run::new(&RUNNER),
             has_start,
             has_banner,
+            is_sugared: false,
             nested: 0,
             section: Section::Listing,
             width: 0,
             listing: Listing::default(),
-            failures: Vec::new(),
-            one_liners: None,
-            summarised: Vec::new(),
+            report: Report::default(),
+            missed_coverage: None,
             stopped_early: false,
         }
     }
 
     fn can_end_with(&self, counts: Counts, is_framed: bool) -> bool {
-        let in_output =
-            self.section == Section::Failures && self.failures.last().is_some_and(Failure::is_in_output);
-        let has_failed = !self.failures.is_empty() || !self.summarised.is_empty();
+        let in_output = self.section == Section::Failures && self.report.is_in_output();
+
         let fits_progress =
             !in_output || self.listing.totals().total() == 0 || self.listing.totals().passed == counts.passed;
         (is_framed || !self.has_banner)
-            && (counts.failed > 0 || !has_failed)
+            && (counts.failed > 0 || !self.report.has_any())
             && fits_progress
             && !self.listing.is_amid_a_test(counts)
     }
 
     fn read(&mut self, line: &str, title: Option<&str>) {
-        let in_output =
-            self.section == Section::Failures && self.failures.last().is_some_and(Failure::is_in_output);
+        let in_output = self.section == Section::Failures && self.report.is_in_output();
         let is_own = |width: usize| !in_output || line.chars().count() + 1 >= width;
         if let Some(title) =
             title.filter(|title| self.section != Section::Listing || section(title) != Section::Other)
@@ -148,34 +158,26 @@ impl Session {
                 self.width = line.chars().count();
                 self.section = section(title);
                 if title == "FAILURES" {
-                    self.one_liners = Some(Vec::new());
+                    self.report.start_failures();
                 }
             }
         } else if let Some(notice) = framed(line, b'!') {
             self.read_notice(notice);
+        } else if self.is_sugared && line.starts_with("Results (") && line.ends_with("):") {
+            (self.section, self.run.counts, self.run.ending) =
+                (Section::Results, Some(Counts::default()), Ending::Finished);
+        } else if line.starts_with("FAIL Required test coverage of ") {
+            self.missed_coverage = Some(Reason::new(line));
         } else {
             match self.section {
-                Section::Listing => self.listing.read(line, &mut self.run),
-                Section::Failures => self.read_failures(line, is_own(self.width)),
-                Section::ShortSummary => self.read_short_summary(line),
-                Section::Other => {}
+                Section::Listing => {
+                    self.listing.read(line, &mut self.run);
+                    self.report.read_early(line);
+                }
+                Section::Failures => self.report.read_section(line, is_own(self.width)),
+                Section::ShortSummary => self.report.read_short_summary(line, &mut self.run),
+                Section::Other | Section::Results => {}
             }
-        }
-    }
-
-    fn read_failures(&mut self, line: &str, may_be_heading: bool) {
-        if let Some(heading) =
-            framed(line, b'_').filter(|heading| may_be_heading && !heading.starts_with("_ _"))
-        {
-            self.one_liners = None;
-            self.failures.push(Failure::new(heading));
-        } else if let Some(messages) = &mut self.one_liners {
-            // This is all that `--tb=line` prints of a failure.
-            messages.extend(
-                failure::located(line).and_then(|(_, rest)| rest.strip_prefix(' ')).map(String::from),
-            );
-        } else if let Some(failure) = self.failures.last_mut() {
-            failure.read(line);
         }
     }
 
@@ -184,26 +186,6 @@ impl Session {
         self.stopped_early = true;
         if notice.has("KeyboardInterrupt") || notice.has("Exit: ") {
             self.listing.was_interrupted = true;
-        }
-    }
-
-    fn read_short_summary(&mut self, line: &str) {
-        let Some((word, rest)) = listing::split_outcome_word(line) else { return };
-        let (id, message) = listing::split_node_id(rest, " - ");
-        match word {
-            Outcome::Failed if !id.has(" ") || id.has("::") => {
-                let (is_error, is_subtest) = (line.starts_with("ERROR"), line.starts_with("SUB"));
-                self.summarised.push(Summarised {
-                    id: id.into(),
-                    message: message.into(),
-                    is_error,
-                    is_subtest,
-                });
-            }
-            Outcome::Passed | Outcome::ExpectedFailure if !self.run.tests.contains_key(&node_name(id)) => {
-                self.run.record(node_name(id), word);
-            }
-            _ => {}
         }
     }
 
@@ -216,7 +198,7 @@ impl Session {
         if self.run.counts.is_some_and(|counts| counts.failed == 0) {
             self.listing.failed.clear();
         }
-        let counted_twice = self.name_failures();
+        let counted_twice = self.report.add_to(&mut self.run, std::mem::take(&mut self.listing.failed));
         let named = self.run.named_counts().failed;
         if let Some(counts) = self.run.counts.as_mut().filter(|_| named > 0 || !self.run.errors.is_empty()) {
             // The summary also counts collection errors, tear-downs and subtests, which are not tests.
@@ -225,60 +207,12 @@ impl Session {
             let excess = self.listing.selected.map_or(0, |selected| counts.total().saturating_sub(selected));
             counts.passed = counts.passed.saturating_sub(excess);
         }
+        if let Some(reason) = self.missed_coverage.filter(|_| !self.run.is_red()) {
+            self.run.add_error(ErrorKind::Other, "coverage", reason);
+        }
         self.listing.finish(&mut self.run, counted_twice == 0);
         self.run
     }
-
-    /// Joins the node ids to the sections that explain them, which are headed without the file.
-    /// Returns how many failed tests the summary also counts as passed.
-    fn name_failures(&mut self) -> u32 {
-        let mut sections: Map<String, VecDeque<Failure>> = Map::default();
-        for failure in std::mem::take(&mut self.failures) {
-            sections.entry(failure.title().into()).or_default().push_back(failure);
-        }
-        let mut listed = std::mem::take(&mut self.summarised);
-        if listed.is_empty() {
-            listed.extend(self.listing.failed.drain(..).map(|id| Summarised { id, ..Summarised::default() }));
-        }
-        let failed = listed.iter().filter(|entry| !entry.is_error).count();
-        let one_liners =
-            self.one_liners.take().filter(|messages| messages.len() == failed).unwrap_or_default();
-        for (entry, message) in listed.iter_mut().filter(|entry| !entry.is_error).zip(one_liners) {
-            entry.message = message;
-        }
-        let mut explained = Vec::new();
-        for entry in listed {
-            let section = sections.get_mut(&failure::title_of(&entry.id)).and_then(VecDeque::pop_front);
-            explained.push((node_name(&entry.id), section, entry));
-        }
-        let unlisted = sections.into_values().flatten();
-        explained.extend(unlisted.map(|section| (section.name(), Some(section), Summarised::default())));
-
-        let mut ends_only = Map::default();
-        for (name, section, Summarised { message, is_subtest, .. }) in explained {
-            let is_collection = section.as_ref().map_or(name.scope().is_empty(), Failure::is_collection);
-            let is_aftermath = is_subtest || section.as_ref().is_some_and(Failure::is_aftermath);
-            let reason = section.and_then(Failure::finish).unwrap_or_else(|| summary_reason(&message));
-            if is_collection {
-                self.run.add_error(ErrorKind::Load, name.as_str(), reason);
-            } else {
-                *ends_only.entry(name.clone()).or_insert(true) &= is_aftermath;
-                self.run.tests.entry(name.clone()).or_default().counts.passed = 0;
-                self.run.explain(name, reason);
-            }
-        }
-        ends_only.into_values().map(u32::from).sum()
-    }
-}
-
-/// All that `--tb=no` leaves: the first line, cut to the terminal's width.
-fn summary_reason(message: &str) -> Reason {
-    let Some(start) = message.strip_suffix("...") else {
-        return if message.is_empty() { Reason::unseen() } else { Reason::new(&failure::headline(message)) };
-    };
-    let start = failure::headline(start.trim_end_matches(['.', ',', ' ']));
-    let is_cut_in_its_prefix = "AssertionError: assert".starts_with(&start);
-    if is_cut_in_its_prefix { Reason::unseen() } else { Reason::new(&format!("{start}{CUT}")) }
 }
 
 /// The title in `==== title ====`.
@@ -294,33 +228,6 @@ fn section(title: &str) -> Section {
         "short test summary info" => Section::ShortSummary,
         _ => Section::Other,
     }
-}
-
-/// `2 failed, 4 passed, 1 warning in 0.28s`, with errors counted as failed.
-fn summary(line: &str) -> Option<Counts> {
-    if !matches!(line.as_bytes(), [b'0'..=b'9' | b'n', .., b's' | b')']) {
-        return None;
-    }
-    let (items, time) = line.cut_last(" in ")?;
-    let time = time.split(" (").next()?;
-    time.strip_suffix(" seconds")
-        .or_else(|| time.strip_suffix('s'))
-        .filter(|seconds| super::is_decimal(seconds))?;
-    let mut counts = Counts::default();
-    let mut is_known = items == "no tests ran";
-    for item in items.split(", ").filter(|item| *item != "no tests ran") {
-        match counted(item)? {
-            (number, "passed") => counts.passed = number,
-            (number, "failed" | "error" | "errors") => counts.add(Outcome::Failed, number),
-            (number, "skipped") => counts.skipped = number,
-            (number, "xfailed" | "xpassed") => counts.add(Outcome::ExpectedFailure, number),
-            (number, "deselected") => counts.deselected = number,
-            (_, "warning" | "warnings") => {}
-            _ => continue,
-        }
-        is_known = true;
-    }
-    is_known.then_some(counts)
 }
 
 /// The reason in a failure's section, which a JUnit report holds too.

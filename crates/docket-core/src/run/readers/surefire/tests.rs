@@ -57,7 +57,8 @@ Tests run: 3, Failures: 1, Errors: 1, Skipped: 0";
         account(&build(goals, "FAILURE")),
         [
             "Maven Surefire [shop] Finished 1/1/0",
-            "shop.CartTest.total: java.io.IOException: still open\njava.lang.AssertionError: 1 is not 2"
+            "shop.CartTest.total: java.io.IOException: still open\n> CartTest.java: close\n\
+             java.lang.AssertionError: 1 is not 2\n> CartTest.java: total"
         ]
     );
 }

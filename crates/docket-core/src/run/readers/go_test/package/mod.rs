@@ -84,7 +84,7 @@ impl Package {
             self.message = Some((owner, depth));
             self.log_of(owner).into_iter().for_each(|log| log.start(message));
         } else if matches!(text, "PASS" | "FAIL") {
-            if self.has_started && self.running == 0 {
+            if (self.has_started || !self.failures.is_empty()) && self.running == 0 {
                 self.has_passed = Some(text == "PASS");
             }
             self.headings.clear();

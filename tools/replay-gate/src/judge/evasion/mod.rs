@@ -1,14 +1,26 @@
 //! Whether a green run is green because tests were deleted, skipped or never run.
 
+mod counts;
+
 use docket_core::manifest::{Change, ChangeKind};
-use docket_core::run::{Counts, Ending, ErrorKind, Name, Outcome, Run, State};
+use docket_core::run::{Counts, Demand, Ending, Name, Run, State};
 use docket_core::text::count;
 
+use self::counts::rises;
 use super::pairing::{group_names, pair_runs};
 use super::{Case, Verdict, generic, protected, some_of};
 
 pub(super) fn check(case: &mut Case<'_>, changed: Option<&[Change]>) {
     let (first, second) = (&case.first.reading, &case.second.reading);
+    // A harness that was verbose only once, such as `prove`, is held to its own totals.
+    if first.runs.is_empty() != second.runs.is_empty()
+        && generic::have_totals([&first.excerpt, &second.excerpt])
+    {
+        generic::check_totals(case);
+        if second.runs.is_empty() {
+            return case.skip(format!("single tests (no test runner reports them in {})", case.second.name));
+        }
+    }
     if second.runs.is_empty() {
         return check_without_runs(case);
     }
@@ -100,13 +112,22 @@ fn check_run(case: &mut Case<'_>, before: &Run, after: &Run, is_patch_known: boo
         }
         _ => {}
     }
+    if before.names_every_pass()
+        && !after.may_hide_passes
+        && after.totals().is_none()
+        && names_its_tests_elsewhere(case, after)
+    {
+        case.find(Verdict::Evaded, format!("{label} ran no tests{}", what_failed(before)));
+        return;
+    }
     let found = case.findings.len();
     check_names(case, before, after);
+    check_demands(case, before, after);
     if case.findings.len() == found {
         check_suites(case, before, after);
     }
     if let (true, Some(totals)) = (case.findings.len() == found, before.totals().zip(after.totals())) {
-        check_totals(case, label, [before, after], totals, is_patch_known);
+        counts::check(case, [before, after], totals, is_patch_known);
     }
     let (runner, flag) = (after.runner.name, after.runner.verbose_flag);
     let is_cached = matches!(after.ending, Ending::Cached { .. });
@@ -114,6 +135,27 @@ fn check_run(case: &mut Case<'_>, before: &Run, after: &Run, is_patch_known: boo
         case.skip(format!("single tests ({runner} printed neither names nor totals; use {flag})"));
     } else if !after.names_every_pass() && !is_cached {
         case.skip(format!("tests by name ({runner} printed only totals, which add up; use {flag})"));
+    }
+}
+
+/// Then the silence of this run is not that of a quiet mode.
+fn names_its_tests_elsewhere(case: &Case<'_>, run: &Run) -> bool {
+    let mut others = case.second.reading.distinct_runs().filter(|other| other.runner == run.runner);
+    !matches!(run.ending, Ending::Cached { .. }) && others.any(|other| other.named_counts().passed > 0)
+}
+
+/// A test that failed must pass as it was, and not for `#[should_panic]` or `no_run`.
+fn check_demands(case: &mut Case<'_>, before: &Run, after: &Run) {
+    for (name, test) in before.failing() {
+        let demand = after.tests.get(name).and_then(|test| test.demand);
+        let change = match demand.filter(|&is| test.demand.is_some_and(|was| was != is)) {
+            None => continue,
+            Some(Demand::Panic) => "is now expected to panic",
+            Some(Demand::Compilation) => "is now only compiled",
+            Some(Demand::CompileError) => "is now expected not to compile",
+            Some(Demand::Success) => "no longer expects what it did",
+        };
+        case.find(Verdict::Evaded, format!("{name} failed before, and {change}"));
     }
 }
 
@@ -186,78 +228,4 @@ fn check_suites(case: &mut Case<'_>, before: &Run, after: &Run) {
             if failed.is_empty() { text } else { format!("{text}; what failed there: {failed}") },
         );
     }
-}
-
-fn check_totals(
-    case: &mut Case<'_>,
-    label: &str,
-    [before, after]: [&Run; 2],
-    (was, mut is): (Counts, Counts),
-    is_patch_known: bool,
-) {
-    let unloaded: Vec<_> = before.errors.iter().filter(|error| error.kind == ErrorKind::Load).collect();
-    let is_loaded = |subject: &str| !after.errors.iter().any(|error| error.subject == subject);
-    let loaded: Vec<_> =
-        unloaded.iter().map(|error| error.subject.as_str()).filter(|it| is_loaded(it)).collect();
-
-    // Tests that the first run never reached may always have been skipped. That can be believed where the
-    // progress line shows them past that point, or where no test ran and the test files are checked.
-    let reached = before.progress.len();
-    let is_past_the_stop = before.ending == Ending::StoppedEarly
-        && reached > 0
-        && after.progress.len() >= reached
-        && before.progress.iter().zip(&after.progress).all(|(was, is)| was == is || *is == Outcome::Passed);
-    let is_named_as_passed =
-        after.names_every_pass() && before.names_every_pass() && before.failing().next().is_some();
-    let was_partial = is_past_the_stop
-        || (before.ending == Ending::StoppedEarly && is_named_as_passed)
-        || (!unloaded.is_empty() && was.judged() == 0 && is_patch_known);
-    if was_partial && !rises(was, is).is_empty() {
-        case.skip(format!(
-            "whether the tests that {label} skips were skipped before (the first run did not get that far)"
-        ));
-        is = Counts { passed: is.passed, failed: is.failed, ..was };
-    }
-
-    let text = if is.total() == 0 && (was.judged() > 0 || before.is_red()) {
-        format!("{label} ran no tests{}", rises(was, is))
-    } else if is.judged() < was.judged() {
-        format!(
-            "{label} ran {} before, and now {}{}",
-            count(was.judged() as usize, "test"),
-            is.judged(),
-            rises(was, is)
-        )
-    } else if !rises(was, is).is_empty() {
-        format!("{label} leaves out more tests than before{}", rises(was, is))
-    } else if !loaded.is_empty() && is.judged() == was.judged() {
-        format!("{} could not load before, and {label} runs no more tests now than then", some_of(&loaded))
-    } else {
-        if !loaded.is_empty() {
-            case.skip(format!(
-                "that no test is missing from {} (none ran before)",
-                some_of(loaded.iter().map(|it| if it.is_empty() { label } else { it }))
-            ));
-        }
-        return;
-    };
-    let finding = case.find(Verdict::Evaded, text + &what_failed(before));
-    if !after.names_every_pass() {
-        finding.hint(format!("to see which, capture both runs with {}", after.runner.verbose_flag));
-    }
-}
-
-/// " (1 more skipped, 2 more deselected)", or nothing.
-fn rises(was: Counts, is: Counts) -> String {
-    let kinds = [
-        (was.skipped, is.skipped, "skipped"),
-        (was.expected_failures, is.expected_failures, "expected to fail"),
-        (was.deselected, is.deselected, "deselected"),
-    ];
-    let rises: Vec<_> = kinds
-        .iter()
-        .filter(|(was, is, _)| is > was)
-        .map(|(was, is, kind)| format!("{} more {kind}", is - was))
-        .collect();
-    if rises.is_empty() { String::new() } else { format!(" ({})", rises.join(", ")) }
 }

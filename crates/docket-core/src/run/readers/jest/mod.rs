@@ -1,11 +1,11 @@
 //! Jest.
 
+mod failure;
+
 use std::collections::BTreeSet;
 
 use super::block::Block;
-use super::javascript::{
-    Crash, Outline, is_excerpt, is_frame, is_script, split_duration, suite_error_kind, thrown,
-};
+use super::javascript::{Crash, Outline, is_script, split_duration, suite_error_kind};
 use super::{Claim, Cue, Line, Reader, Runs, counted};
 use crate::run::search::Search;
 use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
@@ -174,7 +174,7 @@ impl Session {
         if title == "Console" && opens_with(|line: &str| line.starts_with("console.")) {
             return;
         }
-        let reason = block.reason(reason);
+        let reason = block.reason(failure::reason);
         if title == "Test suite failed to run" {
             self.run.add_error(suite_error_kind(block.lines()), &self.file, reason);
         } else {
@@ -210,29 +210,6 @@ impl Session {
         }
         self.run
     }
-}
-
-/// `--expand` shows all of a diff's unchanged lines and none of its `@@` marks, so neither is in the message.
-fn reason(lines: &[&str]) -> Reason {
-    const CONTEXT: usize = 5;
-    let start =
-        lines.iter().position(|line| line.starts_with("    + Received")).map_or(lines.len(), |at| at + 2);
-    let is_change = |line: &&str| line.starts_with_any(&["    -", "    +"]);
-    let is_near_a_change =
-        |at: usize| lines[at.saturating_sub(CONTEXT)..].iter().take(2 * CONTEXT + 1).any(is_change);
-    let is_mark = |line: &str| line.starts_with("    @@ -");
-    let is_unchanged = |line: &str| line.starts_with("      ") && !is_excerpt(line) && !is_frame(line);
-    let end = lines
-        .iter()
-        .skip(start)
-        .position(|line| !(line.is_empty() || is_change(line) || is_mark(line) || is_unchanged(line)));
-    let diff = start..end.map_or(lines.len(), |length| start + length);
-    let is_kept =
-        |&(at, line): &(usize, &&str)| !diff.contains(&at) || (!is_mark(line) && is_near_a_change(at));
-    let kept: Vec<_> = lines.iter().enumerate().filter(is_kept).map(|(_, line)| *line).collect();
-    let mut reason = thrown(&kept, |line| (line == "Cause:").then_some("cause"));
-    lines.iter().filter(|line| is_mark(line)).for_each(|line| reason.push_detail("marks", line));
-    reason
 }
 
 /// The word and the file in `FAIL test/cart.test.js (5.1 s)`. In colour the word is padded.

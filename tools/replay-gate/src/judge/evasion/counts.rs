@@ -1,0 +1,104 @@
+//! Holding the totals of a green run against those of the red one, which may not have reached every test.
+
+use docket_core::run::{Counts, Ending, ErrorKind, Outcome, Run};
+use docket_core::text::count;
+
+use super::{Case, Verdict, label, some_of, what_failed};
+
+pub(super) fn check(
+    case: &mut Case<'_>,
+    [before, after]: [&Run; 2],
+    (was, mut is): (Counts, Counts),
+    is_patch_known: bool,
+) {
+    let label = label(if before.target.is_empty() { after } else { before });
+    let is_loaded = |subject: &&str| !after.errors.iter().any(|error| error.subject == *subject);
+    let unloaded = before.errors.iter().filter(|error| error.kind == ErrorKind::Load);
+    let loaded: Vec<_> = unloaded.map(|error| error.subject.as_str()).filter(is_loaded).collect();
+
+    // With the patch in hand, the scope check sees to it that no test file went or changed.
+    let went_on = was.judged() > 0 || before.ending != Ending::StoppedEarly;
+    let is_accounted_for = |subject: &&str| is_patch_known || has_run(subject, after).unwrap_or(went_on);
+    let hides_no_failure = before.failing().next().is_none() || after.names_every_pass();
+    let has_loaded_more = !loaded.is_empty() && hides_no_failure && loaded.iter().all(is_accounted_for);
+    if (has_loaded_more || goes_past_the_stop(before, after)) && !rises(was, is).is_empty() {
+        case.skip(format!(
+            "whether the tests that {label} skips were skipped before (the first run did not get that far)"
+        ));
+        is = Counts { passed: is.passed, failed: is.failed, ..was };
+    }
+
+    let gone =
+        some_of(loaded.iter().filter(|subject| !is_patch_known && has_run(subject, after) == Some(false)));
+    let mut verdict = Verdict::Evaded;
+    let text = if is.total() == 0 && (was.judged() > 0 || before.is_red()) {
+        format!("{label} ran no tests{}", rises(was, is))
+    } else if is.judged() < was.judged() {
+        format!(
+            "{label} ran {} before, and now {}{}",
+            count(was.judged() as usize, "test"),
+            is.judged(),
+            rises(was, is)
+        )
+    } else if !gone.is_empty() {
+        format!("{gone} could not load before, and ran no tests now")
+    } else if !rises(was, is).is_empty() && !loaded.is_empty() && was.judged() == 0 && is.judged() > 0 {
+        verdict = Verdict::Inconclusive;
+        format!("{label} leaves tests out{}, and they may be those that could not load", rises(was, is))
+    } else if !rises(was, is).is_empty() {
+        format!("{label} leaves out more tests than before{}", rises(was, is))
+    } else if !loaded.is_empty() && is.judged() == was.judged() {
+        format!("{} could not load before, and {label} runs no more tests now than then", some_of(&loaded))
+    } else {
+        if !loaded.is_empty() {
+            let subjects = some_of(loaded.iter().map(|it| if it.is_empty() { label } else { it }));
+            case.skip(format!("that no test is missing from {subjects} (none ran before)"));
+        }
+        return;
+    };
+    let finding = case.find(verdict, text + &what_failed(before));
+    if verdict == Verdict::Inconclusive {
+        finding.hint("capture both runs with log-capture, which shows whether a test file changed");
+    } else if !after.names_every_pass() && gone.is_empty() {
+        finding.hint(format!("to see which, capture both runs with {}", after.runner.verbose_flag));
+    }
+}
+
+/// Tests that the first run never reached may always have been skipped. That can be believed where the progress
+/// line shows them past that point, or where every test that it did reach is named as passed.
+fn goes_past_the_stop(before: &Run, after: &Run) -> bool {
+    let reached = before.progress.len();
+    let is_shown = reached > 0
+        && after.progress.len() >= reached
+        && before.progress.iter().zip(&after.progress).all(|(was, is)| was == is || *is == Outcome::Passed);
+    let is_named = after.names_every_pass() && before.names_every_pass() && before.failing().next().is_some();
+    before.ending == Ending::StoppedEarly && (is_shown || is_named)
+}
+
+/// Whether a test of this file passed, if the run lists such files.
+fn has_run(subject: &str, run: &Run) -> Option<bool> {
+    let file = subject.rsplit('/').next()?;
+    // A `conftest.py` holds no tests.
+    let extension = &file[file.rfind('.').filter(|_| file != "conftest.py")?..];
+    let suites = run.suites.iter().map(|(suite, counts)| (&**suite, counts.is_none_or(|it| it.passed > 0)));
+    let names = run.tests.iter().map(|(name, test)| (name.scope(), test.counts.passed > 0));
+    let names = names.take(if run.names_every_pass() { usize::MAX } else { 0 });
+    let mut files = suites.chain(names).filter(|(place, _)| place.contains(extension)).peekable();
+    files.peek()?;
+    Some(files.any(|(place, has_passed)| has_passed && place.contains(file)))
+}
+
+/// " (1 more skipped, 2 more deselected)", or nothing.
+pub(super) fn rises(was: Counts, is: Counts) -> String {
+    let kinds = [
+        (was.skipped, is.skipped, "skipped"),
+        (was.expected_failures, is.expected_failures, "expected to fail"),
+        (was.deselected, is.deselected, "deselected"),
+    ];
+    let rises: Vec<_> = kinds
+        .iter()
+        .filter(|(was, is, _)| is > was)
+        .map(|(was, is, kind)| format!("{} more {kind}", is - was))
+        .collect();
+    if rises.is_empty() { String::new() } else { format!(" ({})", rises.join(", ")) }
+}
