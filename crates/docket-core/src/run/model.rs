@@ -1,6 +1,5 @@
 //! The neutral model that every reader fills.
 
-use std::collections::BTreeMap;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::AddAssign;
 
@@ -137,7 +136,7 @@ pub struct Run {
     /// The runner's own totals.
     pub counts: Option<Counts>,
     /// Every file or class that ran, with its totals if they are shown. Empty unless the log lists them all.
-    pub suites: BTreeMap<String, Option<Counts>>,
+    pub suites: IndexMap<String, Option<Counts>, FixedState>,
     /// The outcomes in running order, from a progress line whose order is the same in every run.
     pub progress: Vec<Outcome>,
     pub errors: Vec<Error>,
@@ -157,7 +156,7 @@ impl Run {
             ending: Ending::default(),
             tests: IndexMap::default(),
             counts: None,
-            suites: BTreeMap::new(),
+            suites: IndexMap::default(),
             progress: Vec::new(),
             errors: Vec::new(),
             running: None,
@@ -229,8 +228,11 @@ impl Run {
 /// Like equality, this does not depend on the order of the tests.
 impl Hash for Run {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let tests =
-            self.tests.iter().map(|test| FixedState::default().hash_one(test)).fold(0, u64::wrapping_add);
-        (&self.target, self.counts, tests, &self.errors, &self.suites, &self.progress).hash(hasher);
+        let (tests, suites) = (hash_in_any_order(&self.tests), hash_in_any_order(&self.suites));
+        (&self.target, self.counts, tests, &self.errors, suites, &self.progress).hash(hasher);
     }
+}
+
+fn hash_in_any_order(items: impl IntoIterator<Item = impl Hash>) -> u64 {
+    items.into_iter().map(|item| FixedState::default().hash_one(item)).fold(0, u64::wrapping_add)
 }

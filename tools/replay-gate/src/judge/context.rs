@@ -1,7 +1,5 @@
 //! Whether two runs are comparable at all: the same command, lockfiles and tree.
 
-use std::collections::BTreeSet;
-
 use docket_core::manifest::{Change, TreePath};
 use docket_core::shell;
 
@@ -92,9 +90,10 @@ fn compare_locks(first: &Side, second: &Side) -> Comparison {
 }
 
 /// The lockfiles that only one run had, or that differ.
-pub(super) fn changed_locks<'a>(first: &'a Side, second: &'a Side) -> Option<BTreeSet<&'a TreePath>> {
+pub(super) fn changed_locks<'a>(first: &'a Side, second: &'a Side) -> Option<Vec<&'a TreePath>> {
     let (first, second) = (&first.reading.record()?.locks, &second.reading.record()?.locks);
-    Some(first.keys().chain(second.keys()).filter(|path| first.get(path) != second.get(path)).collect())
+    let added = second.keys().filter(|path| !first.contains_key(path));
+    Some(first.keys().chain(added).filter(|path| first.get(path) != second.get(path)).collect())
 }
 
 /// The root of each checkout, where both logs record it.

@@ -103,7 +103,7 @@ fn check_changes(case: &mut Case<'_>, changes: &[Change]) {
     let script = script_of_command(case);
     for Change { kind, path } in changes {
         let (text, done) = (path.to_text(), past_tense(*kind));
-        if allowed.unlocks(&text) || (locks.contains(path) && case.question.ignored.contains(&Context::Lock))
+        if allowed.unlocks(&text) || (locks.contains(&path) && case.question.ignored.contains(&Context::Lock))
         {
             continue;
         }

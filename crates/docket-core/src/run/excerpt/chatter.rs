@@ -126,7 +126,7 @@ fn is_build_step(line: &str) -> bool {
 
 /// A runner's word on its seed, on the file that it has reached, or on how long one test took.
 fn is_progress(line: &str) -> bool {
-    let is_seconds = |text: &str| text.has(".") && text.parse::<f32>().is_ok();
+    let is_seconds = |text: &str| text.has(".") && text.bytes().all(|it| it.is_ascii_digit() || it == b'.');
     let bracketed = line.strip_suffix(')').and_then(|it| it.cut_last(": ("));
     (line.starts_with("Random") && line.has(" seed"))
         || line.starts_with("Run options:")

@@ -3,10 +3,8 @@
 //! So entries are suites, none of which may vanish, and the tests are the GoogleTest cases that their output
 //! shows. An entry stands as a test only where no case accounts for its failure, or `-V` shows all of it.
 
-use std::collections::BTreeMap;
-
 use super::google_test::{Cases, Postscript};
-use super::{Claim, Cue, Line, Reader, Runs, counted};
+use super::{Claim, Cue, Line, Map, Reader, Runs, counted};
 use crate::run::excerpt::Backlog;
 use crate::run::search::Search;
 use crate::run::{Counts, Ending, Name, Outcome, Reason, Run, Runner};
@@ -17,8 +15,8 @@ const RUNNER: Runner = Runner { name: "CTest", verbose_flag: "-V" };
 pub(super) struct CTest {
     is_open: bool,
     /// By number. With `--repeat`, the last attempt stands.
-    running: BTreeMap<u32, Entry>,
-    ended: BTreeMap<u32, Ended>,
+    running: Map<u32, Entry>,
+    ended: Map<u32, Ended>,
     /// The entry whose output `--output-on-failure` puts after its result.
     failed: Option<(u32, Entry, String)>,
     /// `--progress` on a terminal announces no entry, and draws over those that pass.
@@ -97,8 +95,10 @@ impl CTest {
 
     fn read_result(&mut self, number: u32, name: &str, status: &str) {
         self.end_output();
-        let entry =
-            self.running.remove(&number).unwrap_or_else(|| Entry { name: name.into(), ..Entry::default() });
+        let entry = self
+            .running
+            .swap_remove(&number)
+            .unwrap_or_else(|| Entry { name: name.into(), ..Entry::default() });
         let outcome = match status {
             "Passed" => Outcome::Passed,
             "Skipped" | "Not Run (Disabled)" => Outcome::Skipped,
@@ -153,7 +153,7 @@ impl CTest {
             run.suites.insert(entry.name, totals);
         }
         if !is_listed {
-            (run.counts, run.suites) = (summary, BTreeMap::new());
+            (run.counts, run.suites) = (summary, Map::default());
         } else if run.suites.is_empty() {
             run.counts =
                 Some(Counts { skipped: skipped.try_into().unwrap_or(u32::MAX), ..Counts::default() });

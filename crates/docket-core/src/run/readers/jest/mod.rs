@@ -2,11 +2,9 @@
 
 mod failure;
 
-use std::collections::BTreeSet;
-
 use super::block::Block;
 use super::javascript::{Crash, Outline, is_script, split_duration, suite_error_kind};
-use super::{Claim, Cue, Line, Reader, Runs, counted};
+use super::{Claim, Cue, Line, Map, Reader, Runs, counted};
 use crate::run::search::Search;
 use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
 
@@ -24,7 +22,8 @@ struct Session {
     /// The file under whose `PASS` or `FAIL` the present lines are.
     file: String,
     file_failed: bool,
-    files: BTreeSet<String>,
+    /// Jest gives no totals for a file.
+    files: Map<String, Option<Counts>>,
     section: Section,
     /// From `Test Suites:`, and how many more files there were to run.
     suites: Option<(Counts, u32)>,
@@ -86,7 +85,7 @@ impl Session {
             is_live: false,
             file: String::new(),
             file_failed: false,
-            files: BTreeSet::new(),
+            files: Map::default(),
             section: Section::Other,
             suites: None,
             missed_coverage: Reason::default(),
@@ -145,7 +144,7 @@ impl Session {
         if word != "RUNS" {
             self.file = file.split_whitespace().collect::<Vec<_>>().join(" ").replace('\\', "/");
             self.file_failed = word == "FAIL";
-            self.files.insert(self.file.clone());
+            self.files.insert(self.file.clone(), None);
             self.section = Section::Listing(Outline::default());
         }
     }
@@ -201,7 +200,7 @@ impl Session {
         self.end_section();
         self.crash.stop(&mut self.run);
         if self.lists_every_file() {
-            self.run.suites = self.files.into_iter().map(|file| (file, None)).collect();
+            self.run.suites = self.files;
         }
         if !self.run.is_red() && self.suites.is_some_and(|(suites, _)| suites.failed > 0) {
             self.run.add_error(ErrorKind::Other, "", Reason::unseen());

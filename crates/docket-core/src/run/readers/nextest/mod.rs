@@ -219,6 +219,9 @@ thread 'main' panicked at 'got 4', src/lib.rs:9:5
 ------------
      Summary [   0.004s] 2 tests run: 1 passed, 1 failed, 1 skipped
 error: test run failed";
-        assert_eq!(account(log), ["cargo-nextest [] Finished 1/1/1", "shop::tests::total: got 4\n> src/lib.rs"]);
+        assert_eq!(
+            account(log),
+            ["cargo-nextest [] Finished 1/1/1", "shop::tests::total: got 4\n> src/lib.rs"]
+        );
     }
 }

@@ -1,7 +1,6 @@
 //! What pytest prints while the tests run: a letter each, or with `-v` a line each.
 
-use std::collections::BTreeMap;
-
+use crate::run::readers::Map;
 use crate::run::search::{Search, places};
 use crate::run::{Counts, Ending, Name, Outcome, Run};
 
@@ -16,7 +15,7 @@ pub(super) struct Listing {
     running: Option<String>,
     letters: Vec<Outcome>,
     totals: Counts,
-    files: BTreeMap<String, Counts>,
+    files: Map<String, Counts>,
     file: Option<String>,
     is_at_end: bool,
     is_shuffled: bool,

@@ -1,16 +1,14 @@
 //! The lines that Vitest prints as files and tests finish.
 
-use std::collections::BTreeMap;
-
 use super::{counts_in, file_name, test_name};
 use crate::run::readers::javascript::{Outline, is_duration, is_script};
-use crate::run::readers::{Line, counted};
+use crate::run::readers::{Line, Map, counted};
 use crate::run::search::Search;
 use crate::run::{Counts, Name, Outcome, Run};
 
 #[derive(Default)]
 pub(super) struct Listing {
-    files: BTreeMap<String, Option<Counts>>,
+    files: Map<String, Option<Counts>>,
     /// The file, then the suites, that the present lines are under.
     outline: Outline,
     /// The last line, with its indentation. It is a suite's if the next one is deeper.

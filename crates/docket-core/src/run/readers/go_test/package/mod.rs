@@ -5,12 +5,11 @@
 
 mod ending;
 
-use std::collections::BTreeMap;
-
 use super::RUNNER;
 use super::line::{self, Turn, Verdict};
 use super::message::{Crash, Log, last_words};
 use crate::run::lines::Recent;
+use crate::run::readers::Map;
 use crate::run::search::Search;
 use crate::run::{Name, Outcome, Run};
 
@@ -23,7 +22,7 @@ pub(super) struct Package {
     has_started: bool,
     is_verbose: bool,
     /// What the running tests have logged.
-    logs: BTreeMap<usize, Log>,
+    logs: Map<usize, Log>,
     failures: Vec<(Name, Log)>,
     /// The running test whose turn it is.
     speaker: Option<usize>,
@@ -51,7 +50,7 @@ impl Default for Package {
             running: 0,
             has_started: false,
             is_verbose: false,
-            logs: BTreeMap::new(),
+            logs: Map::default(),
             failures: Vec::new(),
             speaker: None,
             headings: Vec::new(),
@@ -148,7 +147,7 @@ impl Package {
         };
         self.running -= usize::from(std::mem::take(&mut self.is_running[test]));
         (self.speaker, self.crash, self.has_passed) = (None, None, None);
-        let mut log = self.logs.remove(&test).unwrap_or_default();
+        let mut log = self.logs.swap_remove(&test).unwrap_or_default();
         let failure = (verdict.outcome == Outcome::Failed).then_some(self.failures.len());
         if failure.is_some() {
             if log.is_empty() && depth == 0 {
