@@ -55,7 +55,7 @@ fn longest_backtick_run(text: &str) -> usize {
 
 /// At most `limit` characters of `text`, and an ellipsis if there were more.
 pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
-    match text.char_indices().nth(limit) {
+    match (text.len() > limit).then(|| text.char_indices().nth(limit)).flatten() {
         Some((end, _)) => Cow::Owned(format!("{}…", &text[..end])),
         None => Cow::Borrowed(text),
     }

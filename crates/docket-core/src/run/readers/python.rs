@@ -1,7 +1,7 @@
 //! Python's own traceback, as unittest and `pytest --tb=native` print it.
 
 use super::origin::Origin;
-use crate::run::search::Search;
+use crate::run::search::{Search, places};
 use crate::run::{CUT, Reason};
 
 /// A bound on what is held of one exception.
@@ -55,9 +55,9 @@ impl Traceback {
 /// The statement that a frame shows. Of one that spans lines, versions and styles show different parts.
 pub(super) fn statement(line: &str) -> String {
     let line = line.trim();
-    let is_whole = line.matches(['(', '[', '{']).count() == line.matches([')', ']', '}']).count()
-        && !line.ends_with(['\\', ','])
-        && !matches!(line, "" | "???");
+    let count = |brackets| places(line.as_bytes(), brackets).count();
+    let is_whole =
+        count(*b"([{") == count(*b")]}") && !line.ends_with(['\\', ',']) && !matches!(line, "" | "???");
     if is_whole { line.into() } else { CUT.into() }
 }
 

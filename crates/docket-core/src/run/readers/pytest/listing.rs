@@ -100,6 +100,12 @@ impl Listing {
         self.running.is_some() && counts.failed == 0 && self.selected.is_some_and(|it| counts.total() < it)
     }
 
+    /// Whether a test has started and not ended, and the line names no other.
+    #[inline(always)]
+    pub(super) fn is_amid_output(&self, line: &str) -> bool {
+        self.running.is_some() && !line.ends_with(']') && !starts_with_node_id(line)
+    }
+
     pub(super) fn is_complete(&self) -> bool {
         self.is_at_end
     }
@@ -142,9 +148,12 @@ fn is_letter(byte: &u8) -> bool {
 }
 
 /// Takes `[ 50%]` or `[3/6]` off the end of a line.
-#[inline]
+#[inline(always)]
 fn without_progress(line: &str) -> (&str, Option<&str>) {
-    let [.., b']'] = line.as_bytes() else { return (line, None) };
+    if let [.., b']'] = line.as_bytes() { without_brackets(line) } else { (line, None) }
+}
+
+fn without_brackets(line: &str) -> (&str, Option<&str>) {
     let inside = &line[..line.len() - 1];
     let length =
         inside.bytes().rev().take_while(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'%' | b'/')).count();
@@ -155,7 +164,7 @@ fn without_progress(line: &str) -> (&str, Option<&str>) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn starts_with_node_id(line: &str) -> bool {
     let bytes = line.as_bytes();
     places(bytes, *b": ")

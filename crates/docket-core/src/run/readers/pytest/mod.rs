@@ -62,6 +62,24 @@ impl Reader for Pytest {
     }
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
+        if self.session.as_ref().is_some_and(|session| session.is_a_tests_output(line.text)) {
+            Claim::Sure
+        } else {
+            self.read_own(line, runs)
+        }
+    }
+
+    fn finish(&mut self, runs: &mut Runs) {
+        if let Some(session) = self.session.take() {
+            runs.close(session.into_run());
+        }
+    }
+}
+
+impl Pytest {
+    /// Takes a line that may be pytest's.
+    #[inline(never)]
+    fn read_own(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
         let title = framed(line.text, b'=');
         // pytest counts failures first. `6 passed, 1 failed in 0.2s` is some script's own.
         let is_imitation = || line.text.cut(" passed, ").is_some_and(|(_, rest)| rest.has(" failed"));
@@ -112,12 +130,6 @@ impl Reader for Pytest {
         }
         Claim::Sure
     }
-
-    fn finish(&mut self, runs: &mut Runs) {
-        if let Some(session) = self.session.take() {
-            runs.close(session.into_run());
-        }
-    }
 }
 
 impl Session {
@@ -135,6 +147,27 @@ impl Session {
             missed_coverage: None,
             stopped_early: false,
         }
+    }
+
+    /// A large log is mostly what its tests print, which the first byte of a line tends to give away.
+    #[inline(always)]
+    fn is_a_tests_output(&self, line: &str) -> bool {
+        const RULE: u8 = "―".as_bytes()[0];
+        let may_be_own = matches!(
+            line.as_bytes(),
+            [] | [
+                b'=' | b'!' | b'_' | RULE | b'[' | b' ' | b'0'
+                    ..=b'9' | b'E' | b'F' | b'P' | b'R' | b'S' | b'T' | b'X' | b'n' | b'x',
+                ..
+            ]
+        );
+        !may_be_own
+            && match self.section {
+                Section::Listing => self.listing.is_amid_output(line) && !self.report.has_early(),
+                Section::Failures => self.report.is_in_output(),
+                Section::Other => true,
+                Section::ShortSummary | Section::Results => false,
+            }
     }
 
     fn can_end_with(&self, counts: Counts, is_framed: bool) -> bool {
@@ -219,7 +252,13 @@ impl Session {
 #[inline(always)]
 fn framed(line: &str, rule: u8) -> Option<&str> {
     let is_framed = matches!(line.as_bytes(), [first, .., last] if *first == rule && *last == rule);
-    is_framed.then(|| line.trim_matches(char::from(rule)))?.strip_prefix(' ')?.strip_suffix(' ')
+    if is_framed { inside_rule(line, rule) } else { None }
+}
+
+fn inside_rule(line: &str, rule: u8) -> Option<&str> {
+    let start = line.bytes().position(|byte| byte != rule)?;
+    let end = line.bytes().rposition(|byte| byte != rule)?;
+    line.get(start..=end)?.strip_prefix(' ')?.strip_suffix(' ')
 }
 
 fn section(title: &str) -> Section {

@@ -47,7 +47,7 @@ impl Report {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn read_early(&mut self, line: &str) {
         if let Some(heading) = heading(line) {
             self.early.pop_if(|failure| !failure.has_exception());
@@ -84,6 +84,10 @@ impl Report {
 
     pub(super) fn is_in_output(&self) -> bool {
         self.sections.last().is_some_and(Failure::is_in_output)
+    }
+
+    pub(super) fn has_early(&self) -> bool {
+        !self.early.is_empty()
     }
 
     pub(super) fn has_any(&self) -> bool {
@@ -154,11 +158,12 @@ fn summary_reason(message: &str) -> Reason {
 }
 
 /// The title in `____ test_total ____`, which pytest-sugar draws with bars.
-#[inline]
+#[inline(always)]
 fn heading(line: &str) -> Option<&str> {
-    let barred =
-        || line.strip_prefix('―')?.strip_suffix('―')?.trim_matches('―').strip_prefix(' ')?.strip_suffix(' ');
-    framed(line, b'_').filter(|heading| !heading.starts_with("_ _")).or_else(barred)
+    if line.as_bytes().first_chunk() == "―".as_bytes().first_chunk::<3>() {
+        return line.strip_suffix('―')?.trim_matches('―').strip_prefix(' ')?.strip_suffix(' ');
+    }
+    framed(line, b'_').filter(|heading| !heading.starts_with("_ _"))
 }
 
 /// Before version 4, a title as wide as the terminal left no room for underscores.
