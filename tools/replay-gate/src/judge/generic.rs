@@ -53,10 +53,10 @@ pub(super) fn check_same(case: &mut Case<'_>) {
 /// Says whether the `quiet` log has that report, and every reason that the `verbose` one gives.
 pub(super) fn check_same_under_a_harness(case: &mut Case<'_>, verbose: &Side, quiet: &Side) -> bool {
     let [report, output] = [verbose, quiet].map(|side| &side.reading.excerpt);
-    let is_printed = |line: &str| {
-        let mut printed = output.lines.iter().map(|it| it.text.trim_start_matches(['#', ' ']));
-        printed.any(|it| case.comparer.same_text(line, it))
-    };
+    let printed: HashSet<_> =
+        output.lines.iter().map(|line| line.text.trim_start_matches(['#', ' '])).collect();
+    let is_printed =
+        |line: &str| printed.contains(line) || printed.iter().any(|it| case.comparer.same_text(line, it));
     let mut reasons = verbose.failures.iter().flat_map(|failure| &failure.reasons);
     let is_same = case.question.tests.is_empty()
         && have_totals([report, output])

@@ -16,9 +16,12 @@ pub(super) fn check(
     let unloaded = before.errors.iter().filter(|error| error.kind == ErrorKind::Load);
     let loaded: Vec<_> = unloaded.map(|error| error.subject.as_str()).filter(is_loaded).collect();
 
-    // With the patch in hand, the scope check sees to it that no test file went or changed.
+    let scopes = if loaded.is_empty() { Vec::new() } else { scopes(after) };
+    // Where files are not listed, the scope check may vouch for them. So may the totals, unless a load error
+    // stopped the whole run, in which case the tests that pass now could all be other files'.
+
     let went_on = was.judged() > 0 || before.ending != Ending::StoppedEarly;
-    let is_accounted_for = |subject: &&str| is_patch_known || has_run(subject, after).unwrap_or(went_on);
+    let is_accounted_for = |subject: &&str| has_run(subject, &scopes).unwrap_or(is_patch_known || went_on);
     let hides_no_failure = before.failing().next().is_none() || after.names_every_pass();
     let has_loaded_more = !loaded.is_empty() && hides_no_failure && loaded.iter().all(is_accounted_for);
     if (has_loaded_more || goes_past_the_stop(before, after)) && !rises(was, is).is_empty() {
@@ -29,7 +32,7 @@ pub(super) fn check(
     }
 
     let gone =
-        some_of(loaded.iter().filter(|subject| !is_patch_known && has_run(subject, after) == Some(false)));
+        some_of(loaded.iter().filter(|subject| !is_patch_known && has_run(subject, &scopes) == Some(false)));
     let mut verdict = Verdict::Evaded;
     let text = if is.total() == 0 && (was.judged() > 0 || before.is_red()) {
         format!("{label} ran no tests{}", rises(was, is))
@@ -75,17 +78,24 @@ fn goes_past_the_stop(before: &Run, after: &Run) -> bool {
     before.ending == Ending::StoppedEarly && (is_shown || is_named)
 }
 
-/// Whether a test of this file passed, if the run lists such files.
-fn has_run(subject: &str, run: &Run) -> Option<bool> {
+/// The files, or other scopes, that a run lists, and whether a test passed in each.
+fn scopes(run: &Run) -> Vec<(&str, bool)> {
+    let suites = run.suites.iter().map(|(suite, counts)| (&**suite, counts.is_none_or(|it| it.passed > 0)));
+    let mut scopes: Vec<_> = suites.collect();
+    if run.names_every_pass() {
+        scopes.extend(run.tests.iter().map(|(name, test)| (name.scope(), test.counts.passed > 0)));
+    }
+    scopes.dedup();
+    scopes
+}
+
+/// Whether a test of this file passed, if such files are listed.
+fn has_run(subject: &str, scopes: &[(&str, bool)]) -> Option<bool> {
     let file = subject.rsplit('/').next()?;
     // A `conftest.py` holds no tests.
     let extension = &file[file.rfind('.').filter(|_| file != "conftest.py")?..];
-    let suites = run.suites.iter().map(|(suite, counts)| (&**suite, counts.is_none_or(|it| it.passed > 0)));
-    let names = run.tests.iter().map(|(name, test)| (name.scope(), test.counts.passed > 0));
-    let names = names.take(if run.names_every_pass() { usize::MAX } else { 0 });
-    let mut files = suites.chain(names).filter(|(place, _)| place.contains(extension)).peekable();
-    files.peek()?;
-    Some(files.any(|(place, has_passed)| has_passed && place.contains(file)))
+    let are_listed = scopes.iter().any(|(scope, _)| scope.contains(extension));
+    are_listed.then(|| scopes.iter().any(|(scope, has_passed)| *has_passed && scope.contains(file)))
 }
 
 /// " (1 more skipped, 2 more deselected)", or nothing.

@@ -2,6 +2,8 @@
 
 mod counts;
 
+use std::collections::HashSet;
+
 use docket_core::manifest::{Change, ChangeKind};
 use docket_core::run::{Counts, Demand, Ending, Name, Run, State};
 use docket_core::text::count;
@@ -30,8 +32,23 @@ pub(super) fn check(case: &mut Case<'_>, changed: Option<&[Change]>) {
     let is_enough = |before: &Run, after: &Run| {
         before.totals().zip(after.totals()).is_none_or(|(a, b)| b.judged() >= a.judged())
     };
+    // Where a runner names the tests of one target, its silence about another is not that of a quiet mode.
+    let naming: HashSet<_> = second
+        .distinct_runs()
+        .filter(|run| run.named_counts().passed > 0)
+        .map(|run| run.runner.name)
+        .collect();
+    let is_silent = |run: &Run| {
+        run.ending == Ending::Finished
+            && run.totals().is_none()
+            && !run.may_hide_passes
+            && naming.contains(run.runner.name)
+    };
     for (before, after) in pair_runs(&first.runs, &second.runs, new_targets, is_enough) {
         match after {
+            Some(after) if is_silent(after) && before.names_every_pass() => {
+                case.find(Verdict::Evaded, format!("{} ran no tests{}", label(after), what_failed(before)));
+            }
             Some(after) => check_run(case, before, after, changed.is_some()),
             None => check_missing_run(case, before),
         }
@@ -112,14 +129,6 @@ fn check_run(case: &mut Case<'_>, before: &Run, after: &Run, is_patch_known: boo
         }
         _ => {}
     }
-    if before.names_every_pass()
-        && !after.may_hide_passes
-        && after.totals().is_none()
-        && names_its_tests_elsewhere(case, after)
-    {
-        case.find(Verdict::Evaded, format!("{label} ran no tests{}", what_failed(before)));
-        return;
-    }
     let found = case.findings.len();
     check_names(case, before, after);
     check_demands(case, before, after);
@@ -136,12 +145,6 @@ fn check_run(case: &mut Case<'_>, before: &Run, after: &Run, is_patch_known: boo
     } else if !after.names_every_pass() && !is_cached {
         case.skip(format!("tests by name ({runner} printed only totals, which add up; use {flag})"));
     }
-}
-
-/// Then the silence of this run is not that of a quiet mode.
-fn names_its_tests_elsewhere(case: &Case<'_>, run: &Run) -> bool {
-    let mut others = case.second.reading.distinct_runs().filter(|other| other.runner == run.runner);
-    !matches!(run.ending, Ending::Cached { .. }) && others.any(|other| other.named_counts().passed > 0)
 }
 
 /// A test that failed must pass as it was, and not for `#[should_panic]` or `no_run`.
