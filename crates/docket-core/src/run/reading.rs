@@ -97,6 +97,10 @@ impl Reading {
         self.header().map_or(self.excerpt.reported_exit, |header| header.exit)
     }
 
+    pub fn is_xml(&self) -> bool {
+        self.runs.last().is_some_and(|run| run.runner == &Report::RUNNER)
+    }
+
     /// `None` where the log cannot tell.
     pub fn failed(&self) -> Option<bool> {
         match self.state {

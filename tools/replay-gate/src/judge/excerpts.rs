@@ -1,9 +1,10 @@
 //! Whether two excerpts tell of the same failure, though their tests may have run in another order.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 
-use docket_core::run::{Excerpt, ExcerptLine, Role};
+use docket_core::run::{CUT, Excerpt, ExcerptLine, Role};
 
 use crate::sameness::Comparer;
 
@@ -87,7 +88,7 @@ impl<'a> Pair<'a> {
     fn agree(&self, first: usize, second: usize) -> bool {
         let (first, second) = (self.text(0, first), self.text(1, second));
         self.comparisons.update(|count| count + usize::from(first != second));
-        self.is_spent() || self.comparer.same_text(first, second)
+        self.is_spent() || self.comparer.same_text(&with_cut(first), &with_cut(second))
     }
 
     /// Where the other side has a line's like. The search starts where the same order would put it.
@@ -111,8 +112,15 @@ impl<'a> Pair<'a> {
     fn missing(&self, side: usize) -> impl Iterator<Item = &'a str> {
         // `running check_b` shows how far a run got, but only beside a log that has such lines too.
         let their_narration: HashSet<_> = self.lines[1 - side].iter().filter_map(narration).collect();
+        // Likewise `test_a ... FAIL`, beside a log that only heads the failure with that name.
+        let theirs = self.lines[1 - side];
+        let they_list = theirs.iter().any(|line| listed_failure(&line.text).is_some());
+        let is_headed = move |name: &str| {
+            !they_list && theirs.iter().any(|line| line.role > Role::Nearby && line.text.contains(name))
+        };
         let is_missing = move |&(at, line): &(usize, &ExcerptLine)| {
-            let is_verbosity = narration(line).is_some_and(|word| !their_narration.contains(word));
+            let is_verbosity = narration(line).is_some_and(|word| !their_narration.contains(word))
+                || listed_failure(&line.text).is_some_and(is_headed);
             line.role > Role::Nearby && !is_verbosity && self.find(side, at).is_none()
         };
         self.lines[side].iter().enumerate().filter(is_missing).map(|(_, line)| line.text.as_str())
@@ -180,6 +188,18 @@ fn narration(line: &ExcerptLine) -> Option<&'static str> {
         ["run", "running", "checking", "testing", "starting", "loading", "debug", "info", "trace", "verbose"];
     let first = line.text.split(|it: char| !it.is_alphanumeric()).find(|it| !it.is_empty())?;
     WORDS.into_iter().find(|word| line.role < Role::Error && word.eq_ignore_ascii_case(first))
+}
+
+/// The test in `Suite.test_a ... FAIL`.
+fn listed_failure(line: &str) -> Option<&str> {
+    let (test, result) = line.rsplit_once("...")?;
+    let is_failure = matches!(result.trim(), "FAIL" | "FAILED" | "ERROR" | "[FAIL]" | "[ERROR]" | "*failed*");
+    test.trim_end().rsplit(' ').next().filter(|name| is_failure && name.len() > 3)
+}
+
+/// A runner may have cut the line to the width of its terminal.
+fn with_cut(line: &str) -> Cow<'_, str> {
+    line.strip_suffix('…').map_or(line.into(), |start| format!("{start}{CUT}").into())
 }
 
 /// Digits in a name, as in `test_3`, stay.

@@ -36,6 +36,7 @@ pub(super) fn check_same(case: &mut Case<'_>) {
 
 fn check_same_tests(case: &mut Case<'_>) {
     let (first, second) = (case.first, case.second);
+    let spans_formats = case.comparer.spans_formats;
     let (mut unseen, mut unasked) = (Vec::new(), Vec::new());
     for [before, after] in pair_failures(case) {
         let Some(failure) = before.first().or(after.first()) else { continue };
@@ -59,7 +60,11 @@ fn check_same_tests(case: &mut Case<'_>) {
         };
         let (left, right) = quotes();
         let finding = case.find(Verdict::DifferentFailure, text).quote(left, right);
-        if !before.is_empty() && !after.is_empty() {
+        if spans_formats {
+            finding.hint(
+                "a JUnit report and console output word things differently; compare two of a kind if you can",
+            );
+        } else if !before.is_empty() && !after.is_empty() {
             finding.hint("if what differs is only noise, hide it with --mask REGEX");
         }
     }

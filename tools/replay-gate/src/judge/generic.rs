@@ -107,9 +107,20 @@ fn has_new_startup_error(before: &Excerpt, after: &Excerpt) -> bool {
 }
 
 /// `|| true` hides the exit code, but not the failure.
-fn hides_failure(case: &Case<'_>, before: &Excerpt, after: &Excerpt) -> bool {
+fn hides_failure<'a>(case: &Case<'_>, before: &'a Excerpt, after: &'a Excerpt) -> bool {
     if let (Some(1..), Some(failed)) = (Totals::of(before).failed, Totals::of(after).failed) {
         return failed > 0;
+    }
+    let failures = |excerpt: &'a Excerpt| {
+        excerpt
+            .lines
+            .iter()
+            .filter(|line| line.is_failure() && !Totals::are_in(&line.text))
+            .map(|line| &*line.text)
+    };
+    let known: HashSet<_> = failures(before).filter(|line| !line.contains("TODO")).collect();
+    if failures(after).any(|line| known.contains(line)) {
+        return true;
     }
     let last = before.telling().next_back();
     let ends_alike =
@@ -143,10 +154,14 @@ fn is_same_complaint(before: &Excerpt, after: &Excerpt) -> bool {
 pub(super) fn check_totals(case: &mut Case<'_>) {
     let excerpts = [case.first, case.second].map(|side| &side.reading.excerpt);
     let [before, after] = excerpts.map(Totals::of);
-    let has_no_more_passes = excerpts[0]
-        .marks
-        .zip(excerpts[1].marks)
-        .is_some_and(|(before, after)| before.failed > 0 && (1..=before.passed).contains(&after.passed));
+    // Without a total, one check can have several lines that say that it failed.
+    let mended = before.failed.map_or(1, |failed| failed.max(1) as usize);
+    let marks =
+        excerpts[0].marks.zip(excerpts[1].marks).filter(|(before, _)| before.failed > 0 || mended > 1);
+    let lacks_passes = marks.is_some_and(|(before, after)| {
+        before.passed > 0 && (1..before.passed + mended).contains(&after.passed)
+    });
+    let skips_more = marks.is_some_and(|(before, after)| before.passed > 0 && after.skipped > before.skipped);
     let text = match (before.tests, after.tests) {
         (_, Some(0)) => "no test ran".into(),
         _ if is_idle_make(excerpts[1]) => "make found nothing to do, so no check ran".into(),
@@ -156,7 +171,8 @@ pub(super) fn check_totals(case: &mut Case<'_>) {
         (Some(_), _) if after.skipped > before.skipped.or(Some(0)) => {
             "more tests are skipped than before".into()
         }
-        (None, _) | (_, None) if has_no_more_passes => "no more checks pass than before".into(),
+        _ if skips_more => "more checks are skipped than before".into(),
+        (None, _) | (_, None) if lacks_passes => "fewer checks pass than passed or failed before".into(),
         _ => return,
     };
     let (before, after) = (case.first.excerpt_text(), case.second.excerpt_text());

@@ -132,7 +132,8 @@ struct Case<'a> {
 }
 
 pub fn judge(question: &Question, [first, second]: [&Side; 2]) -> Judgement {
-    let comparer = question.sameness.between(context::checkouts(first, second));
+    let mut comparer = question.sameness.between(context::checkouts(first, second));
+    comparer.spans_formats = first.reading.is_xml() != second.reading.is_xml();
     let (findings, notes, not_checked, waived) = Default::default();
     let mut case = Case { question, first, second, comparer, findings, notes, not_checked, waived };
     let changed =

@@ -22,8 +22,10 @@ pub(super) fn group_names(first: &[&Name], second: &[&Name], comparer: Comparer<
         (0..2).flat_map(|side| (0..lists[side].len()).map(move |at| (side, at))).collect();
     let hides_scopes = lists.iter().any(|names| names.iter().any(|name| name.scope().is_empty()));
     let shown = |name: &Name| if hides_scopes { name.title() } else { name.as_str() }.to_owned();
-    let keys: [&dyn Fn(&Name) -> String; 3] =
-        [&|name| name.as_str().into(), &shown, &|name| comparer.name_key(&shown(name))];
+    let keys: [&dyn Fn(&Name) -> String; 4] =
+        [&|name| name.as_str().into(), &shown, &|name| comparer.name_key(name.as_str()), &|name| {
+            comparer.name_key(&shown(name))
+        }];
 
     let mut groups = Vec::new();
     for key in keys {

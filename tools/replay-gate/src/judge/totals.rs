@@ -35,6 +35,13 @@ impl Totals {
         if ["no tests ran", "no tests found", "no specs found"].iter().any(|it| line.starts_with(it)) {
             return Self { tests: Some(0), ..Self::default() };
         }
+        // `12: test("adds", ...` is a quoted line of code.
+        let after_number = line.trim_start_matches(|it: char| it.is_ascii_digit());
+        if after_number.len() < line.len()
+            && (after_number.starts_with(':') || after_number.starts_with(" |"))
+        {
+            return Self::default();
+        }
         let line = line.replace(" / ", ",").replace('/', " of ").replace(" out of ", " of ");
         let counts: Vec<_> = line.split([',', ';', '|', '(', ')', '[', ']']).flat_map(counts).collect();
         let is_prose =
@@ -65,7 +72,9 @@ impl Kind {
             "test" | "tests" | "run" | "runs" | "examples" | "spec" | "specs" | "check" | "checks"
             | "cases" | "scenarios" | "total" => Self::Tests,
             "passed" | "passing" | "pass" | "succeeded" | "successes" | "success" => Self::Passed,
-            "failed" | "failing" | "fail" | "failure" | "failures" | "error" | "errors" => Self::Failed,
+            "failed" | "failing" | "fail" | "failure" | "failures" | "error" | "errors" | "problems" => {
+                Self::Failed
+            }
             "skip" | "skips" | "skipped" | "pending" | "pendings" | "ignored" | "omissions" | "todo" => {
                 Self::Skipped
             }
@@ -89,6 +98,8 @@ fn counts(clause: &str) -> Vec<(Kind, u32)> {
         let kind = match before {
             // These number one test, as in "check 3 failed".
             "test" | "check" | "case" | "spec" | "step" | "attempt" | "ok" => None,
+            // Of "ran 3 of 200 specs", only those that ran count.
+            "of" if words[0] == "ran" => None,
             "of" => kind(at + 1).map(|_| Kind::Tests),
             _ if words.get(at + 1) == Some(&"of") => label(at + 3),
             _ if labels_come_first => Kind::of(before),
@@ -116,9 +127,11 @@ mod tests {
             ("[==========] 5 test(s) run.", Some(5), None, None),
             ("0/6 checks failed", Some(6), Some(0), None),
             ("Ran 6 tests.", Some(6), None, None),
+            ("Ran 0 of 200 specs", Some(0), None, None),
             ("No tests ran", Some(0), None, None),
             ("1 test failed", None, Some(1), None),
             ("check 3 failed", None, None, None),
+            ("12: test(\"adds\", t => {", None, None, None),
             ("the parser recovered from 2 errors as it should", None, None, None),
             ("app.js is 2140 bytes", None, None, None),
         ] {

@@ -41,7 +41,7 @@ impl Sameness {
 
     /// `folders` are the two checkouts, where the logs record them.
     pub fn between<'a>(&'a self, folders: Option<[&'a str; 2]>) -> Comparer<'a> {
-        Comparer { sameness: self, folders }
+        Comparer { sameness: self, folders, spans_formats: false }
     }
 
     fn masked<'a>(&self, text: &'a str) -> Cow<'a, str> {
@@ -65,6 +65,8 @@ impl Sameness {
 pub struct Comparer<'a> {
     sameness: &'a Sameness,
     folders: Option<[&'a str; 2]>,
+    /// One log is a JUnit report and the other is not, so they join the parts of a name differently.
+    pub spans_formats: bool,
 }
 
 impl Comparer<'_> {
@@ -99,6 +101,12 @@ impl Comparer<'_> {
     /// A test's name with what varies between runs blanked, for pairing tests whose names hold such things.
     pub fn name_key(self, name: &str) -> String {
         let mut key = self.sameness.masked(name).into_owned();
+        if self.spans_formats {
+            let (path, parameters) = key.split_at(key.find('[').unwrap_or(key.len()));
+            let path = path.replace(".py::", ".");
+            let parts = path.split([':', '/', '\\', '.', '>', '›', ' ']).filter(|part| !part.is_empty());
+            key = parts.chain([parameters]).collect::<Vec<_>>().join(" ");
+        }
         // TestDox words `test_adds_up`, `testAddsUp` and `adds_up` alike.
         if let Some((class, method)) = key.split_once("Test::").filter(|(class, _)| !class.contains(".py::"))
         {

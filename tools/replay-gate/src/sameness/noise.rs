@@ -37,9 +37,9 @@ pub(super) const NOISE: [Noise; 27] = [
     Noise::always(r"\b0x0*[1-9a-fA-F][0-9a-fA-F]{8,11}\b").also_in_names(),
     Noise::always(r"(?i)\b(?:at|addr|address|pointer|ptr|handle|pc|sp|fp|bp)[ =:]+(0x[0-9a-f]{5,})\b"),
     Noise::always("0x[0-9a-f]*\u{FDD0}[0-9a-f]*|\u{FDD0}[0-9a-fx]{1,14}>").also_in_names(),
-    // Fresh UUIDs differ in many digits, even those made from the time. Two that nearly agree were computed.
+    // Fresh UUIDs differ in many digits, even those made from the time. Versions 3 and 5 are hashes of a name.
     Noise::when(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", |pair| {
-        pair.left.bytes().zip(pair.right.bytes()).filter(|(left, right)| left != right).count() > 3
+        pair.left.bytes().zip(pair.right.bytes()).filter(|(left, right)| left != right).count() > 3 && ![pair.left, pair.right].iter().all(|uuid| uuid[14..].starts_with(['3', '5']) && uuid[19..].starts_with(['8', '9', 'a', 'b']))
     })
     .also_in_names(),
     // How Java, Python's mocks, Erlang and PHP print an object's identity.
@@ -88,7 +88,7 @@ pub(super) const NOISE: [Noise; 27] = [
     Noise::always(
         r"(?:^(?:\(fail\)|[✗✘✖×]|not ok)|\.\.\. FAILED| (?:FAIL|ERROR|TIMEOUT))(?:.* [(\[]([\d.]+ ?[nuµm]?s)[)\]]$| {2,}([\d.]+s))",
     ),
-    Noise::always(r"^(\d+)/\d+ .* (?:FAIL|ERROR|TIMEOUT)  "),
+    Noise::always(r"^(\d+)/\d+ .* (?:FAIL|ERROR|TIMEOUT)  |^FAIL .*?( {3,}\d+%)$"),
     // A rule that fills the terminal's width.
     Noise::when("={6,}|-{6,}|_{6,}|─{6,}|━{6,}|═{6,}|―{6,}", |pair| !pair.is_comparison()),
     // What a run cost, as Perl's and PHP's harnesses print it.
@@ -131,7 +131,12 @@ impl Pair<'_> {
 /// `30s` and `5000ms` are what someone chose. A measurement is seldom so round.
 fn is_a_setting(duration: &str) -> bool {
     let (number, unit) = duration.split_at(duration.bytes().take_while(u8::is_ascii_digit).count());
-    number.len() > 1 && number.ends_with(if unit.trim_start().starts_with('s') { "0" } else { "00" })
+    number.len() > 1
+        && if unit.trim_start().starts_with('s') {
+            number.ends_with(['0', '5'])
+        } else {
+            number.ends_with("00")
+        }
 }
 
 /// A clock hardly ever shows a round time, or the same time on two days.

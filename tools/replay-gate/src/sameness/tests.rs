@@ -148,6 +148,8 @@ fn asserted_values_count() {
         lock held by pid «1|2» since «boot|noon»
         a«|b»
         «é|è»
+        MD5: got «a3ba6105-6695-398d-b4a7-0c1d2e3f4a5b|8253aed9-8071-38c2-9f10-aabbccddeeff»
+        retry in «30|45»s
         got 6fa459ea-ee8a-«4|5»ca4-894e-db77e160355e
         got: "reply in thread «1|2»"
         assert '/app/«users|orders»/list' == 'ok'
@@ -176,6 +178,14 @@ fn testdox_pairs_with_any_spelling_of_a_method() {
     assert_eq!(key("CartTest::adds_up with data set #1"), key("CartTest::testAddsUp with data set #1"));
     assert_ne!(key("CartTest::testAdds with data set \"a\""), key("CartTest::testAdds with data set \"A\""));
     assert_ne!(key("t.py::CartTest::test_a_b"), key("t.py::CartTest::test_ab"));
+}
+
+#[test]
+fn a_report_and_a_console_may_join_a_name_differently() {
+    let sameness = Sameness::new(&[]).unwrap();
+    let key = |name| Comparer { spans_formats: true, ..sameness.between(None) }.name_key(name);
+    assert_eq!(key("tests/test_a.py::Fees::test_b[1.5]"), key("tests.test_a.Fees.test_b[1.5]"));
+    assert_ne!(key("test_a.py::test_b[1.5]"), key("test_a.test_b[1/5]"));
 }
 
 #[test]

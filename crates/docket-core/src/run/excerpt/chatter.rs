@@ -28,7 +28,21 @@ pub(super) fn is_pass(line: &str) -> bool {
         "ok ", "ok:", "OK ", "OK:", "PASS", "pass:", "pass ", "Passed ", "✓", "✔", "✅", "[ OK", "[OK",
         "[PASS", "[ok", "[pass", "(pass)",
     ];
-    const ENDS: &[&str] = &[" ok", " OK", " PASSED", " PASS", ": Passed", "... passed", " = ."];
+    const ENDS: &[&str] = &[
+        " ok",
+        " OK",
+        " PASSED",
+        " PASS",
+        ": Passed",
+        "... passed",
+        "...passed",
+        "... Ok",
+        "...ok",
+        " = .",
+        " ✔",
+        " ✓",
+        " [OK]",
+    ];
     // `Passed in:` introduces a value, and `expected an error, got ok` is no pass.
     (line.starts_with_any(STARTS) && !line.ends_with(':') && !line.starts_with("PASSW"))
         || (without_duration(line).ends_with_any(ENDS)
@@ -47,6 +61,30 @@ fn without_duration(line: &str) -> &str {
 /// A line that reports one check as failed.
 pub(super) fn is_failure(line: &str) -> bool {
     line.starts_with_any(&["FAIL", "[FAIL", "(fail)", "not ok", "AssertionError", "✗", "✘", "✖", "❌"])
+}
+
+/// A line that reports one check as skipped.
+pub(super) fn is_skip(line: &str) -> bool {
+    let is_total = || {
+        line.trim_start_matches(|it: char| !it.is_ascii_whitespace())
+            .trim_start()
+            .starts_with(char::is_numeric)
+    };
+    line.starts_with_any(&[
+        "SKIP ", "SKIP:", "SKIPPED ", "[SKIP", "skip ", "skip:", "skipped ", "(skip)", "- [skip]",
+    ]) && !is_total()
+        || line.ends_with_any(&[": skipped", "... skipped", " SKIPPED", "[SKIPPED]"])
+}
+
+/// What a test printed on the line of the dots, whose number follows the order of the tests.
+pub(super) fn after_dots(line: &str) -> &str {
+    let marks = &line[..line.bytes().take_while(|it| b".+-FES*".contains(it)).count()];
+    let rest = &line[marks.trim_end_matches(char::is_alphabetic).len()..];
+    if marks.len() < line.len() && marks.has_any(&["...", "++++"]) && rest.starts_with(char::is_alphabetic) {
+        rest
+    } else {
+        line
+    }
 }
 
 /// A dot or a letter for each test.
@@ -129,12 +167,14 @@ fn is_progress(line: &str) -> bool {
     let is_seconds = |text: &str| text.has(".") && text.bytes().all(|it| it.is_ascii_digit() || it == b'.');
     let bracketed = line.strip_suffix(')').and_then(|it| it.cut_last(": ("));
     (line.starts_with("Random") && line.has(" seed"))
-        || line.starts_with("Run options:")
+        || line.starts_with_any(&["Run options:", "Started on ", "[done in "])
+|| line.cut(" .........").is_some_and(|(_, rest)| rest.trim_start_matches(['.', ' ']).starts_with(char::is_numeric) && rest.has("/"))
 // A spinner.
 || line.starts_with(|it| ('\u{2801}'..='\u{28FF}').contains(&it))
 // Meson echoes a test's command, with a random value among its variables.
 || (line.starts_with(">>> ") && line.has("MALLOC_PERTURB_="))
-        || line.ends_with(" ..")
+        || (line.ends_with("..") && line.trim_end_matches('.').ends_with(' '))
+|| line.ends_with_any(&[" s = F", " s = E", " s = S"])
         || line.ends_with("/?")
         || line.has_any(&["Dubious, test returned", "ing test case \"", "ing test suite \"", "ing test module \""])
         || line.cut(" s: ").is_some_and(|(time, _)| is_seconds(time))

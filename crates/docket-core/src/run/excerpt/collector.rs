@@ -13,6 +13,8 @@ const AFTERMATH: usize = 12;
 /// As far as the collector looks back.
 const LOOK_BACK: usize = 32;
 const SHORT_OUTPUT: u64 = 100;
+/// Up to this length, every line is looked at, so that passes can be counted.
+const COUNTED_OUTPUT: u64 = 1000;
 /// Bounds on memory. The oldest lines go first.
 const MOST_LINES: usize = 4000;
 const LONGEST_LINE: usize = 2000;
@@ -28,9 +30,10 @@ pub(super) struct Collector {
     /// How many more lines are kept after the last error. The first `AFTERMATH` are its context.
     aftermath: usize,
     is_in_diff: bool,
+    marks: Marks,
     stage: Stage,
     reported_exit: Option<i32>,
-    has_gaps: bool,
+
     is_partial: bool,
 }
 
@@ -41,7 +44,11 @@ impl Collector {
     }
 
     pub(super) fn needs_every_line(&self) -> bool {
-        self.aftermath > 0 || self.stage.needs_every_line()
+        self.aftermath > 0 || self.stage.needs_every_line() || self.is_counting()
+    }
+
+    fn is_counting(&self) -> bool {
+        self.end.unwrap_or(self.recent.count()) - self.start < COUNTED_OUTPUT
     }
 
     /// Forgets the output so far.
@@ -56,7 +63,7 @@ impl Collector {
     /// Takes whole lines that are of no interest unless an error follows them.
     pub(super) fn pass(&mut self, text: &str) {
         let start = memchr::memrchr_iter(b'\n', text.as_bytes()).nth(LOOK_BACK).map_or(0, |end| end + 1);
-        self.has_gaps |= self.end.is_none() && start > 0;
+
         text[start..].lines().for_each(|line| self.recent.push(line));
     }
 
@@ -81,7 +88,12 @@ impl Collector {
     }
 
     fn read_output(&mut self, text: &str, is_alarming: bool) {
-        let number = self.recent.count();
+        let (number, text) = (self.recent.count(), chatter::after_dots(text));
+        if self.is_counting() {
+            self.marks.passed += usize::from(chatter::is_pass(text));
+            self.marks.failed += usize::from(chatter::is_failure(text));
+            self.marks.skipped += usize::from(chatter::is_skip(text));
+        }
         self.is_in_diff = chatter::opens_diff(text) || (self.is_in_diff && self.aftermath > AFTERMATH);
         let is_difference = self.is_in_diff && text.starts_with(['+', '-']) && !chatter::is_rule(text);
         let is_telling = || is_difference || !chatter::is_chatter(text);
@@ -116,7 +128,9 @@ impl Collector {
         let mut earlier = Vec::new();
         let mut kept = self.lines.iter_mut().rev().peekable();
         let seen_up_to = kept.peek().map(|line| line.number);
-        for (number, text) in (self.start..recent.count()).rev().zip(recent.iter().map(str::trim)) {
+        for (number, text) in
+            (self.start..recent.count()).rev().zip(recent.iter().map(|it| chatter::after_dots(it.trim())))
+        {
             let role = if wanted > 0 { Role::Context } else { Role::Nearby };
             if stops_at_break && (text.is_empty() || chatter::is_rule(text)) {
                 wanted = 0;
@@ -183,12 +197,11 @@ impl Collector {
     pub(super) fn finish(mut self) -> Excerpt {
         self.close();
         let length = self.end.map_or(0, |end| end - self.start);
-        let marked = |is_mark: fn(&str) -> bool| self.ending.iter().filter(|line| is_mark(line)).count();
+
         let make_failed = self.lines.iter().rev().take(LAST).any(|line| wording::is_make_failure(&line.text));
         Excerpt {
-            marks: (length < LOOK_BACK as u64)
-                .then(|| Marks { passed: marked(chatter::is_pass), failed: marked(chatter::is_failure) }),
-            is_short: length <= SHORT_OUTPUT && !self.has_gaps,
+            marks: self.is_counting().then_some(self.marks),
+            is_short: length <= SHORT_OUTPUT,
             lines: self.lines.into(),
             ending: self.ending,
             reported_exit: self.reported_exit.or(make_failed.then_some(2)),

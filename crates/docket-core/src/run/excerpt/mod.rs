@@ -18,7 +18,7 @@ pub struct Excerpt {
     pub lines: Vec<ExcerptLine>,
     /// The last lines, with their chatter. Totals are there, if anywhere.
     pub ending: Vec<String>,
-    /// How many lines report a pass and a failure, where `ending` is all of the output.
+    /// How many lines report a pass, a failure and a skip, unless the output is long.
     pub marks: Option<Marks>,
     /// Whether the output is so short that all of it is likely to be about its checks.
     pub is_short: bool,
@@ -28,10 +28,11 @@ pub struct Excerpt {
     pub is_partial: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Marks {
     pub passed: usize,
     pub failed: usize,
+    pub skipped: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -52,6 +53,11 @@ pub enum Role {
 }
 
 impl ExcerptLine {
+    /// Whether it reports one check as failed.
+    pub fn is_failure(&self) -> bool {
+        chatter::is_failure(&self.text)
+    }
+
     /// Whether it is a wrapper's, and only says that something inside failed.
     pub fn is_epilogue(&self) -> bool {
         wording::is_epilogue(&self.text)

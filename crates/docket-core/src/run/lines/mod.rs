@@ -1,5 +1,6 @@
 //! From bytes to lines as a person saw them: no colour, redraws, CI prefixes or odd encodings.
 
+mod padded;
 mod prefix;
 mod recent;
 mod terminal;
@@ -88,6 +89,7 @@ impl Splitter {
             while controls.next_if(|&at| at < end).is_some() {}
             start = end + 1;
             if needs_drawing {
+                padded::lines_above_a_bar(line, on_line);
                 // A prefix may be outside the colours or inside them.
                 terminal::draw(prefix::strip(line), &mut self.drawn);
                 on_line(prefix::strip(self.drawn.trim_ascii_end()));

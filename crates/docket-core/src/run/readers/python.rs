@@ -34,7 +34,7 @@ impl Traceback {
             self.causes = caused_by(&std::mem::take(self).finish());
         } else if Self::is_start(line) || line.starts_with("  File \"") {
             self.in_frames = true;
-            self.file = line.strip_prefix("  File \"").and_then(|rest| Some(rest.cut("\", line ")?.0.into()));
+            self.file = file_of(line.trim_ascii_start()).map(String::from);
         } else if !(self.in_frames && line.starts_with(' ')) {
             self.in_frames = false;
             if !line.is_empty() && !line.starts_with("? ") && self.lines.len() < MOST_LINES {
@@ -50,6 +50,11 @@ impl Traceback {
         self.origin.add_to(&mut self.causes);
         self.causes
     }
+}
+
+/// The path in `File "shop.py", line 3`.
+pub(super) fn file_of(frame: &str) -> Option<&str> {
+    Some(frame.strip_prefix("File \"")?.cut("\", line ")?.0)
 }
 
 /// The statement that a frame shows. Of one that spans lines, versions and styles show different parts.

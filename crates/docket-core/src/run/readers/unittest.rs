@@ -58,6 +58,11 @@ impl Reader for Unittest {
             self.finish(runs);
             return Claim::None;
         }
+        // Twisted's trial, among others, has the same `Ran` line, and reports in its own way.
+        if session.has_only_ran() && !line.text.is_empty() && heading.is_none() {
+            self.0 = None;
+            return Claim::None;
+        }
         if let Some((id, subtest)) = heading {
             session.end_block();
             let traceback = line.text.starts_with("UNEXPECTED").then(|| {
@@ -89,6 +94,10 @@ impl Reader for Unittest {
 impl Session {
     fn new() -> Self {
         Self { run: Run::new(&RUNNER), is_sure: false, block: None, ran: None, false_tests: 0 }
+    }
+
+    fn has_only_ran(&self) -> bool {
+        self.ran.is_some() && self.block.is_none() && self.run.tests.is_empty() && self.run.running.is_none()
     }
 
     /// `test_a (module.Class.test_a) ... ok`. A docstring line or the test's own output may come between.
@@ -172,13 +181,24 @@ impl Block {
         let is_rule = ends_in_rule(line, '-') || ends_in_rule(line, '=');
         match &mut self.traceback {
             None if is_rule => self.traceback = Some(Traceback::default()),
-            Some(_) if matches!(line, "Stdout:" | "Stderr:" | "Slowest test durations") => {
-                self.in_output = true
-            }
+            Some(_) if ends_traceback(line) => self.in_output = true,
             Some(traceback) if !is_rule && !self.in_output => traceback.read(line),
             _ => {}
         }
     }
+}
+
+/// What a test printed can follow its traceback. Under nose, so can the reports of coverage and of timings.
+fn ends_traceback(line: &str) -> bool {
+    let is_timing = |(test, time): (&str, &str)| {
+        test.has(".test")
+            && (!test.has(" ") || test.has("% "))
+            && time.strip_suffix('s').is_some_and(super::is_decimal)
+    };
+    matches!(line, "Stdout:" | "Stderr:" | "Slowest test durations")
+        || line.has("- >> begin captured ")
+        || (line.starts_with("Name  ") && line.has("  Stmts  "))
+        || line.cut_last(": ").is_some_and(is_timing)
 }
 
 /// Rules are 70 wide. Output that lacks a final newline can precede one.
@@ -213,4 +233,24 @@ fn test_id(line: &str) -> Option<(String, &str)> {
         .filter(|_| !method.is_empty() && owner.starts_with(|it: char| !it.is_numeric()))?;
     let is_repeated = owner.strip_suffix(method).is_some_and(|class| class.ends_with('.'));
     Some((if is_repeated { owner.into() } else { [owner, ".", method].concat() }, rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::run::readers::account::account;
+
+    #[test]
+    fn what_nose_adds_after_a_traceback_is_no_part_of_it() {
+        let [double, single] = ["=", "-"].map(|rule| rule.repeat(70));
+        for added in [
+            "shop.tests.test_b: 4.04s",
+            "Name   Stmts   Miss",
+            "-------- >> begin captured logging << --------",
+        ] {
+            let log = format!(
+                "{double}\nFAIL: shop.test_a\n{single}\nAssertionError: 1\n\n{added}\nmore\n{single}\nRan 2 tests in 1s\n\nFAILED (failures=1)\n"
+            );
+            assert_eq!(account(&log)[1..], ["shop.test_a: AssertionError: 1"], "{added}");
+        }
+    }
 }

@@ -63,7 +63,8 @@ impl Reader for Gradle {
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
         if self.succeeded.is_some() {
             std::mem::take(self).close(line.text, runs);
-        } else if self.problems.is_in_message() {
+        } else if self.problems.is_in_message() && !line.text.starts_with("> Task :") {
+            // The message is on stderr, so a CI job can have a heading from stdout in the middle of it.
             self.problems.read_message(line.text);
         } else if line.indent() > 0 || line.text.is_empty() {
             self.read_indented(line);

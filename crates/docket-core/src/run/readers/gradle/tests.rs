@@ -92,3 +92,24 @@ BUILD FAILED in 2s
 ";
     assert_eq!(account(log)[..2], ["Gradle [:web:test] Finished 2/1/0", "Gradle [:core:test] Finished"]);
 }
+
+#[test]
+fn a_heading_in_the_middle_of_the_message_is_no_part_of_it() {
+    let log = "\
+> Task :test
+
+CartTest > total() FAILED
+    java.lang.AssertionError at CartTest.java:9
+
+FAILURE: Build failed with an exception.
+
+* What went wrong:
+> Task :test FAILED
+Execution failed for task ':test'.
+> There were failing tests.
+
+* Try:
+BUILD FAILED in 2s
+";
+    assert_eq!(account(log)[1..], ["CartTest > total(): java.lang.AssertionError:..."]);
+}

@@ -1,5 +1,6 @@
 //! The reason in a `<failure>` or `<error>`, whose text is in the style of whichever runner wrote it.
 
+use super::super::google_test::Cases;
 use super::super::origin::Origin;
 use super::super::rust_panic::Panics;
 use super::super::{java, javascript, phpunit, pytest, python};
@@ -20,11 +21,21 @@ pub(super) struct Failure {
     /// Still escaped, CDATA included, so that it can be decoded at once.
     text: Vec<u8>,
     overflow: Option<Overflow>,
+    /// The text is all that the test printed.
+    is_output: bool,
 }
 
 impl Failure {
     pub(super) fn new(message: &str, kind: &str) -> Self {
         Self { message: without_colour(message).trim().into(), kind: kind.into(), ..Self::default() }
+    }
+
+    pub(super) fn of_output() -> Self {
+        Self { is_output: true, ..Self::default() }
+    }
+
+    pub(super) fn says_nothing(&self) -> bool {
+        matches!(&*self.message, "" | "Failed") && self.text.trim_ascii().is_empty()
     }
 
     pub(super) fn add_text(&mut self, text: &[u8]) {
@@ -65,6 +76,8 @@ impl Failure {
             let mut panics = Panics::default();
             text.lines().for_each(|line| panics.read(line));
             Some(panics.finish())
+        } else if self.is_output {
+            google_tests_in(&text)
         } else {
             None
         }
@@ -111,6 +124,18 @@ impl Failure {
         }
         reason
     }
+}
+
+/// Each case that failed, and why, in whatever order they ran.
+fn google_tests_in(output: &str) -> Option<Reason> {
+    let mut cases = Cases::default();
+    let run = output.lines().find_map(|line| cases.read(line))?;
+    let reasons =
+        run.failing().flat_map(|(name, test)| test.reasons.iter().map(move |it| format!("{name}: {it}")));
+    let reasons: Vec<_> = reasons.collect();
+    let mut reasons: Vec<_> = reasons.iter().map(String::as_str).collect();
+    reasons.sort_unstable();
+    Some(Reason::new(&reasons.join("\n"))).filter(|reason| !reason.is_empty())
 }
 
 /// Escape is not allowed in XML, so writers spell it out.

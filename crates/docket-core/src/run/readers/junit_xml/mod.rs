@@ -29,6 +29,8 @@ struct Tree {
     suites: Suites,
     case: Option<Case>,
     failure: Option<Failure>,
+    /// CTest's failures have no text. The case's output follows, and takes its place.
+    awaits_output: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,9 +44,19 @@ enum Element {
 }
 
 impl Report {
+    pub(in crate::run) const RUNNER: Runner = RUNNER;
+
     pub(in crate::run) fn new() -> Self {
         let (open, suites) = Default::default();
-        let tree = Tree { run: Run::new(&RUNNER), has_root: false, open, suites, case: None, failure: None };
+        let tree = Tree {
+            run: Run::new(&RUNNER),
+            has_root: false,
+            open,
+            suites,
+            case: None,
+            failure: None,
+            awaits_output: false,
+        };
         Self { scanner: Scanner::default(), tree, fault: None }
     }
 
@@ -109,13 +121,17 @@ impl Tree {
             }
             (name, _) if parent.is_none() => return Err(format!("has <{name}> outside its test suites")),
             ("testcase", None) => {
-                self.case = Some(Case::new(tag, &self.suites)?);
+                (self.case, self.awaits_output) = (Some(Case::new(tag, &self.suites)?), false);
                 Element::Case
             }
             ("testcase", Some(_)) => return Err("has a test case inside another".into()),
             ("failure" | "error", _) if !matches!(parent, Some(Element::Other | Element::Failure)) => {
                 let [message, kind] = tag.attributes(["message", "type"])?;
                 self.failure = Some(Failure::new(&message, &kind));
+                Element::Failure
+            }
+            ("system-out", Some(_)) if self.awaits_output => {
+                self.failure = Some(Failure::of_output());
                 Element::Failure
             }
             ("skipped", Some(case)) if parent == Some(Element::Case) => {
@@ -133,6 +149,9 @@ impl Tree {
             Some(Element::Suite) => self.suites.leave(),
             Some(Element::Case) => self.case.take().into_iter().for_each(|case| case.finish(&mut self.run)),
             Some(Element::Failure) => match (self.failure.take(), &mut self.case) {
+                (Some(failure), Some(case)) if case.outcome == Outcome::Failed && failure.says_nothing() => {
+                    self.awaits_output = true
+                }
                 (Some(failure), Some(case)) => case.fail(&failure, &mut self.run),
                 (Some(failure), None) => {
                     self.run.add_error(ErrorKind::Other, self.suites.path(), failure.reason(false))

@@ -105,3 +105,16 @@ fn frames_and_code_go_and_values_stay() {
         assert_eq!(reason(failure), expected);
     }
 }
+
+#[test]
+fn ctest_says_why_only_in_the_output() {
+    let failures = |output: &str| {
+        let case = format!("<testcase name='a' status='fail'><failure message=''/>{output}</testcase>");
+        super::super::account::account(&format!("<testsuite>{case}</testsuite>")).split_off(1)
+    };
+    let google_test = "[ RUN      ] A.B\na.cc:3: Failure\nWhich is: 2\n[  FAILED  ] A.B (3 ms)\n\
+                       [==========] 1 test from 1 test suite ran.\n[  PASSED  ] 0 tests.";
+    assert_eq!(failures(&format!("<system-out>{google_test}</system-out>")), ["a: A.B: Which is: 2"]);
+    assert_eq!(failures("<system-out>got 3</system-out>"), ["a: got 3"]);
+    assert_eq!(failures(""), ["a: (the log does not say why)"]);
+}

@@ -183,5 +183,7 @@ fn passing(line: &Line<'_>) -> Option<u32> {
     let (number, word) = counted(totals)?;
     // The min and progress reporters clear the screen or end their own line instead.
     let is_set_off = line.recent.iter().next().is_none_or(|it| it.is_empty() || it.ends_with(']'));
-    (word == "passing" && duration.is_some() && is_set_off).then_some(number)
+    let is_node_taps =
+        || line.recent.iter().find(|it| !it.is_empty()).is_some_and(|it| it.starts_with("total ..."));
+    (word == "passing" && duration.is_some() && is_set_off && !is_node_taps()).then_some(number)
 }

@@ -142,7 +142,16 @@ impl Failure {
                 (explain(&native.message().lines().collect::<Vec<_>>(), causes), origin)
             }
             None if self.lines.is_empty() => return None,
-            None => (explain(&self.lines, self.causes), self.origin),
+            None => {
+                let mut origin = self.origin;
+                // A syntax error is in code that never ran, and so has no frame.
+                if let [place, code, ..] = &self.lines[..]
+                    && let Some(file) = python::file_of(place.trim_ascii_start())
+                {
+                    origin.add_inner(file, &python::statement(code));
+                }
+                (explain(&self.lines, self.causes), origin)
+            }
         };
         origin.add_to(&mut reason);
         Some(reason)

@@ -57,7 +57,7 @@ impl Execution {
         // CI often prints the report files after a failure. They have the same lines, without tags.
         let is_failure =
             (text.starts_with("Tests run: ") && text.has(" <<< ")) || matches!(text, "Failures:" | "Errors:");
-        text == " T E S T S" || (level == Some(Level::Error) && is_failure)
+        matches!(text, " T E S T S" | "Results :") || (level == Some(Level::Error) && is_failure)
     }
 
     pub(super) fn is_under_way(&self) -> bool {

@@ -49,6 +49,7 @@ impl Reader for Surefire {
             Cue::Start("[INFO]"),
             Cue::Start("[ERROR]"),
             Cue::Start("T E S T S"),
+            Cue::Start("Results :"),
             Cue::Start("Done. "),
             Cue::End("of 3."),
         ]

@@ -139,3 +139,9 @@ fn a_project_that_cannot_be_read_has_no_result_line() {
         ["Maven [] Finished", "Maven (Other): The build could not read 1 project\nno version"]
     );
 }
+
+#[test]
+fn the_end_of_a_log_still_names_its_failures() {
+    let log = "Results :\n\nFailed tests:\n  total(shop.CartTest): 1 is not 2\n\nTests run: 2, Failures: 1, Errors: 0, Skipped: 0\n";
+    assert_eq!(account(log), ["Maven Surefire [] Finished 1/1/0", "shop.CartTest.total: ...1 is not 2"]);
+}
