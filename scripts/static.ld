@@ -15,3 +15,6 @@ pthread_getattr_np = revoke;
 __printf_fp = abort;
 __printf_fp_l = abort;
 __printf_fphex = abort;
+
+/* No tool sets a locale, and in the default one glibc looks for no translations of its messages. */
+_nl_find_domain = abort;

@@ -226,7 +226,7 @@ impl Reading {
 }
 
 fn is_about_no_tests(line: &str) -> bool {
-    let line = line.to_lowercase();
+    let line = line.to_ascii_lowercase();
     ["no test", "exit code", "errors while running"].iter().any(|words| line.contains(words))
 }
 

@@ -172,7 +172,7 @@ impl<'a> Pair<'a> {
                 if !self.agree(first, second) {
                     let lines = [self.text(0, first), self.text(1, second)];
                     // One-line reports such as `case 3 failed` may simply have come in another order.
-                    let is_report = lines[0].to_lowercase().contains("fail");
+                    let is_report = lines[0].to_ascii_lowercase().contains("fail");
                     return (!is_report && without_numbers(lines[0]) == without_numbers(lines[1]))
                         .then_some(lines);
                 }

@@ -28,7 +28,7 @@ impl Totals {
         /// A sentence that has one number in it, and more words than this, is about something else.
         const MOST_WORDS: usize = 6;
         let line = line
-            .to_lowercase()
+            .to_ascii_lowercase()
             .replace("test cases", "tests")
             .replace("test case", "test")
             .replace("(s)", "s");
