@@ -107,3 +107,15 @@ fn thousands_of_noisy_errors_are_compared_in_step() {
     let line = |n| format!("FAIL case {n}: held by pid «{}|{}»\n", 1000 + n, 7000 + n);
     check("reproduced", &[&(0..1500).map(line).collect::<String>()]);
 }
+
+#[test]
+fn what_a_red_run_could_not_show_is_not_held_against_the_green_one() {
+    check(
+        "fixed",
+        &[
+            "ok ship\n«FAIL fee|ok fee\nSKIP network\nok tax»",
+            "ok ship\n«FAIL fee\nok tax\n3 failures|ok fee\nok tax»",
+            "FAILED to connect, using the cache\nok ship\n«FAIL fee\n|ok fee\nok tax\n»done",
+        ],
+    );
+}

@@ -107,19 +107,12 @@ fn has_new_startup_error(before: &Excerpt, after: &Excerpt) -> bool {
 }
 
 /// `|| true` hides the exit code, but not the failure.
-fn hides_failure<'a>(case: &Case<'_>, before: &'a Excerpt, after: &'a Excerpt) -> bool {
+fn hides_failure(case: &Case<'_>, before: &Excerpt, after: &Excerpt) -> bool {
     if let (Some(1..), Some(failed)) = (Totals::of(before).failed, Totals::of(after).failed) {
         return failed > 0;
     }
-    let failures = |excerpt: &'a Excerpt| {
-        excerpt
-            .lines
-            .iter()
-            .filter(|line| line.is_failure() && !Totals::are_in(&line.text))
-            .map(|line| &*line.text)
-    };
-    let known: HashSet<_> = failures(before).filter(|line| !line.contains("TODO")).collect();
-    if failures(after).any(|line| known.contains(line)) {
+    let known: HashSet<_> = failed_checks(before).collect();
+    if Totals::of(after).failed != Some(0) && failed_checks(after).any(|line| known.contains(line)) {
         return true;
     }
     let last = before.telling().next_back();
@@ -129,6 +122,14 @@ fn hides_failure<'a>(case: &Case<'_>, before: &'a Excerpt, after: &'a Excerpt) -
     let has_errors = before.errors().next().is_some();
     (ends_alike && ends_with_error)
         || ((ends_alike || has_errors) && excerpts::recurs([before, after], case.comparer))
+}
+
+/// The lines that report a check as failed. A passing one may print `FAILED to connect`, or an error that it expects.
+fn failed_checks(excerpt: &Excerpt) -> impl Iterator<Item = &str> {
+    let lines = excerpt.lines.iter().filter(|line| line.is_failure()).map(|line| &*line.text);
+    lines.filter(|line| {
+        !Totals::are_in(line) && !["FAILED ", "AssertionError", "TODO"].iter().any(|it| line.contains(it))
+    })
 }
 
 /// Whether two failures seem to be of one check, whatever its values. Either answer leads to a no.
@@ -154,14 +155,13 @@ fn is_same_complaint(before: &Excerpt, after: &Excerpt) -> bool {
 pub(super) fn check_totals(case: &mut Case<'_>) {
     let excerpts = [case.first, case.second].map(|side| &side.reading.excerpt);
     let [before, after] = excerpts.map(Totals::of);
-    // Without a total, one check can have several lines that say that it failed.
-    let mended = before.failed.map_or(1, |failed| failed.max(1) as usize);
-    let marks =
-        excerpts[0].marks.zip(excerpts[1].marks).filter(|(before, _)| before.failed > 0 || mended > 1);
-    let lacks_passes = marks.is_some_and(|(before, after)| {
-        before.passed > 0 && (1..before.passed + mended).contains(&after.passed)
+    let marks = excerpts[0].marks.zip(excerpts[1].marks).filter(|(was, _)| was.passed > 0 && was.failed > 0);
+    let lacks_passes = marks.is_some_and(|(was, is)| {
+        // One check can have several lines that say that it failed, and a total can count its assertions.
+        let failed = before.failed.map_or(1, |failed| was.failed.min(failed.max(1) as usize));
+        (1..was.passed + failed).contains(&is.passed)
     });
-    let skips_more = marks.is_some_and(|(before, after)| before.passed > 0 && after.skipped > before.skipped);
+    let skips_more = marks.is_some_and(|(was, is)| was.goes_on && is.skipped > was.skipped);
     let text = match (before.tests, after.tests) {
         (_, Some(0)) => "no test ran".into(),
         _ if is_idle_make(excerpts[1]) => "make found nothing to do, so no check ran".into(),

@@ -90,7 +90,9 @@ impl Collector {
     fn read_output(&mut self, text: &str, is_alarming: bool) {
         let (number, text) = (self.recent.count(), chatter::after_dots(text));
         if self.is_counting() {
-            self.marks.passed += usize::from(chatter::is_pass(text));
+            let is_pass = chatter::is_pass(text);
+            self.marks.goes_on |= is_pass && self.marks.failed > 0;
+            self.marks.passed += usize::from(is_pass);
             self.marks.failed += usize::from(chatter::is_failure(text));
             self.marks.skipped += usize::from(chatter::is_skip(text));
         }

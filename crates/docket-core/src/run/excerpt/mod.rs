@@ -33,6 +33,8 @@ pub struct Marks {
     pub passed: usize,
     pub failed: usize,
     pub skipped: usize,
+    /// A pass follows a failure, so the run did not stop at its first.
+    pub goes_on: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -100,9 +100,7 @@ impl Pytest {
         };
         if session.section == Section::Results {
             if line.indent() > 0 {
-                counted(line.text)
-                    .into_iter()
-                    .for_each(|item| _ = summary::add(item, session.run.counts.get_or_insert_default()));
+                session.read_result(line.text);
                 return Claim::Sure;
             }
             self.session.take().into_iter().for_each(|session| runs.close_before_line(session.into_run()));
@@ -197,8 +195,7 @@ impl Session {
         } else if let Some(notice) = framed(line, b'!') {
             self.read_notice(notice);
         } else if self.is_sugared && line.starts_with("Results (") && line.ends_with("):") {
-            (self.section, self.run.counts, self.run.ending) =
-                (Section::Results, Some(Counts::default()), Ending::Finished);
+            self.section = Section::Results;
         } else if line.starts_with("FAIL Required test coverage of ") {
             self.missed_coverage = Some(Reason::new(line));
         } else {
@@ -211,6 +208,16 @@ impl Session {
                 Section::ShortSummary => self.report.read_short_summary(line, &mut self.run),
                 Section::Other | Section::Results => {}
             }
+        }
+    }
+
+    /// No line closes pytest-sugar's totals, so they are whole only once they account for the failures above.
+    fn read_result(&mut self, line: &str) {
+        let Some(item) = counted(line) else { return };
+        let counts = self.run.counts.get_or_insert_default();
+        summary::add(item, counts);
+        if counts.failed > 0 || !self.report.has_early() {
+            self.run.ending = Ending::Finished;
         }
     }
 

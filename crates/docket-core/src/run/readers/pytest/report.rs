@@ -190,6 +190,13 @@ mod tests {
     }
 
     #[test]
+    fn sugared_totals_that_stop_before_the_failures_are_cut_off() {
+        let log = "Test session starts (platform: linux)\n―― test_a ――\nE   assert 1\nResults (0.1s):\n   2 passed\n";
+        assert_eq!(account(log), ["pytest [] CutOff 2/0/0"]);
+        assert_eq!(account(&format!("{log}   1 failed\n")), ["pytest [] Finished 2/1/0", "test_a: assert 1"]);
+    }
+
+    #[test]
     fn missed_coverage_fails_a_run_whose_tests_pass() {
         let missed = "FAIL Required test coverage of 90% not reached. Total coverage: 81.00%";
         let log = format!(".. [100%]\n{missed}\n2 passed in 0.1s\n");
