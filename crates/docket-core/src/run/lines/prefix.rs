@@ -51,8 +51,11 @@ fn after_space(rest: &str) -> Option<&str> {
 
 fn timed(line: &str) -> Option<&str> {
     let rest = after_space(timestamp(line)?)?;
-    let zuul = || after_space(rest.strip_prefix('|')?);
-    Some(gitlab_stream(rest).or_else(zuul).unwrap_or(rest))
+    match rest.as_bytes() {
+        // Zuul's.
+        [b'|'] | [b'|', b' ', ..] => after_space(&rest[1..]),
+        _ => Some(gitlab_stream(rest).unwrap_or(rest)),
+    }
 }
 
 /// `2026-10-13T15:04:05.123Z`, the same with a space or an offset, or a time alone.
@@ -85,6 +88,10 @@ fn timestamp(line: &str) -> Option<&str> {
         _ => return None,
     };
     let rest = &line[length..];
+    // GitHub's fraction, without a loop.
+    if let [b'.', _, _, _, b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'Z', ..] = rest.as_bytes() {
+        return Some(&rest[9..]);
+    }
     let rest =
         if matches!(rest.as_bytes(), [b'.' | b',', b'0'..=b'9', ..]) { digits(&rest[1..])? } else { rest };
     let offset =
