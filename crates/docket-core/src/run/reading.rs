@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::dispatch::Dispatcher;
 use super::lines::Splitter;
-use super::readers::Report;
+use super::readers::{JUNIT_XML, Report};
 use super::text_hash::TextHasher;
 use super::{Ending, ErrorKind, Excerpt, Name, Reason, Run};
 use crate::digest::Sha256;
@@ -98,7 +98,7 @@ impl Reading {
     }
 
     pub fn is_xml(&self) -> bool {
-        self.runs.last().is_some_and(|run| run.runner == &Report::RUNNER)
+        self.runs.last().is_some_and(|run| run.runner == &JUNIT_XML)
     }
 
     /// `None` where the log cannot tell.

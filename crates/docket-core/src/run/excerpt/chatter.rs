@@ -162,21 +162,37 @@ fn is_build_step(line: &str) -> bool {
         || line.has_any(&["ing directory ", "%] Buil", "%] Link"])
 }
 
-/// A runner's word on its seed, on the file that it has reached, or on how long one test took.
+/// A runner's word on how it was started, on how far it has got, or on how long one test took.
 fn is_progress(line: &str) -> bool {
+    is_setting(line) || is_position(line) || is_timing(line)
+}
+
+fn is_setting(line: &str) -> bool {
+    // Meson echoes a test's command, with a random value among its variables.
+    let is_echo = line.starts_with(">>> ") && line.has("MALLOC_PERTURB_=");
+    is_echo
+        || (line.starts_with("Random") && line.has(" seed"))
+        || line.starts_with_any(&["Run options:", "Started on "])
+}
+
+fn is_position(line: &str) -> bool {
+    const REMARKS: &[&str] =
+        &["Dubious, test returned", "ing test case \"", "ing test suite \"", "ing test module \""];
+    let is_spinner = |first: char| ('\u{2801}'..='\u{28FF}').contains(&first);
+    let is_tally =
+        |rest: &str| rest.trim_start_matches(['.', ' ']).starts_with(char::is_numeric) && rest.has("/");
+    line.starts_with(is_spinner)
+        || line.cut(" .........").is_some_and(|(_, rest)| is_tally(rest))
+        || (line.ends_with("..") && line.trim_end_matches('.').ends_with(' '))
+        || line.ends_with("/?")
+        || line.has_any(REMARKS)
+}
+
+fn is_timing(line: &str) -> bool {
     let is_seconds = |text: &str| text.has(".") && text.bytes().all(|it| it.is_ascii_digit() || it == b'.');
     let bracketed = line.strip_suffix(')').and_then(|it| it.cut_last(": ("));
-    (line.starts_with("Random") && line.has(" seed"))
-        || line.starts_with_any(&["Run options:", "Started on ", "[done in "])
-|| line.cut(" .........").is_some_and(|(_, rest)| rest.trim_start_matches(['.', ' ']).starts_with(char::is_numeric) && rest.has("/"))
-// A spinner.
-|| line.starts_with(|it| ('\u{2801}'..='\u{28FF}').contains(&it))
-// Meson echoes a test's command, with a random value among its variables.
-|| (line.starts_with(">>> ") && line.has("MALLOC_PERTURB_="))
-        || (line.ends_with("..") && line.trim_end_matches('.').ends_with(' '))
-|| line.ends_with_any(&[" s = F", " s = E", " s = S"])
-        || line.ends_with("/?")
-        || line.has_any(&["Dubious, test returned", "ing test case \"", "ing test suite \"", "ing test module \""])
+    line.starts_with("[done in ")
+        || line.ends_with_any(&[" s = F", " s = E", " s = S"])
         || line.cut(" s: ").is_some_and(|(time, _)| is_seconds(time))
         || bracketed
             .is_some_and(|(start, time)| is_seconds(time) && (start.is_empty() || start.ends_with('.')))

@@ -33,7 +33,6 @@ pub(super) struct Collector {
     marks: Marks,
     stage: Stage,
     reported_exit: Option<i32>,
-
     is_partial: bool,
 }
 
@@ -63,7 +62,6 @@ impl Collector {
     /// Takes whole lines that are of no interest unless an error follows them.
     pub(super) fn pass(&mut self, text: &str) {
         let start = memchr::memrchr_iter(b'\n', text.as_bytes()).nth(LOOK_BACK).map_or(0, |end| end + 1);
-
         text[start..].lines().for_each(|line| self.recent.push(line));
     }
 

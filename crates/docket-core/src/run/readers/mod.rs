@@ -29,7 +29,7 @@ mod tap;
 mod unittest;
 mod vitest;
 
-pub(super) use self::junit_xml::Report;
+pub(super) use self::junit_xml::{RUNNER as JUNIT_XML, Report};
 use super::dispatch::Runs;
 use super::lines::Line;
 use crate::run::search::Search;

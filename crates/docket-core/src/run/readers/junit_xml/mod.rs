@@ -13,7 +13,7 @@ use self::failure::Failure;
 use self::xml::{Event, Scanner, Tag};
 use crate::run::{Ending, ErrorKind, Outcome, Run, Runner};
 
-const RUNNER: Runner = Runner { name: "JUnit XML", verbose_flag: "" };
+pub(in crate::run) const RUNNER: Runner = Runner { name: "JUnit XML", verbose_flag: "" };
 
 pub(in crate::run) struct Report {
     scanner: Scanner,
@@ -44,8 +44,6 @@ enum Element {
 }
 
 impl Report {
-    pub(in crate::run) const RUNNER: Runner = RUNNER;
-
     pub(in crate::run) fn new() -> Self {
         let (open, suites) = Default::default();
         let tree = Tree {
