@@ -96,11 +96,13 @@ fn cargo_installs_from_git() {
     runs_the_main_job(&sandbox, "bin");
 }
 
+/// Cargo verifies each crate against the others by way of a registry in the target folder, and unpacks a version
+/// from one registry only once. In a folder that was used before, it would build the sources of that earlier run.
 #[test]
 fn the_published_crates_package_and_build() {
-    let package =
-        "cargo package --locked --allow-dirty --workspace --exclude docket-e2e --target-dir target/install";
-    sh(&Sandbox::new(), &format!("cd \"$CHECKOUT\"; {package}")).exits(0);
+    let package = "cargo package --locked --allow-dirty --workspace --exclude docket-e2e";
+    let script = format!("fresh=$PWD/target; cd \"$CHECKOUT\"; {package} --target-dir \"$fresh\"");
+    sh(&Sandbox::new(), &script).exits(0);
 }
 
 #[test]
