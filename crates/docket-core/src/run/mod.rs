@@ -16,7 +16,7 @@ mod reason;
 mod search;
 mod text_hash;
 
-pub use excerpt::{Excerpt, ExcerptLine, Marks, Role};
+pub use excerpt::{Excerpt, ExcerptLine, Role};
 pub use lines::draw;
 pub use model::{Counts, Demand, Ending, Error, ErrorKind, Outcome, Run, Runner, Test};
 pub use name::Name;

@@ -74,6 +74,10 @@ fn read_pieces(source: impl Read, mut watch: impl FnMut(&[u8])) -> io::Result<Re
     })?;
     splitter.finish(&mut on_line);
     let (mut runs, excerpt) = dispatcher.finish();
+    // A job that prints its report has shown those tests already.
+    if runs.iter().any(|run| run.runner != &JUNIT_XML) {
+        runs.retain(|run| run.runner != &JUNIT_XML);
+    }
     let report = report.finish().map(|run| runs.extend(run.map(Arc::new)));
 
     let mut reading = Reading { contents, sha256: source.finish(), state: State::Green, runs, excerpt };

@@ -47,6 +47,8 @@ fn a_value_counts_wherever_it_is_printed() {
             "ok a«|\nok b»",
             "running a\n«|running b\n»Segmentation fault",
             "Failure: fee\nActual: «1|2»\n\nFailure: tax\nActual: «2|1»",
+            "FAIL rows\n1: «ann|bo»\n2: «bo|ann»",
+            &format!("3c3\n< 3\n---\n> «7|8»\n{}FAILED", "checked one more\n".repeat(200)),
         ],
     );
 }
@@ -58,6 +60,8 @@ fn order_and_verbosity_do_not_count() {
         &[
             "«|checking fee\n»FAIL fee: got 200\n«|[debug] closing the till\n»1 of 3 checks failed",
             "«|+ check fee\n++ cat fee\n»fee is 200\n«|+ exit 1»",
+            "Error: no fee\n«7|10»: def fee\n=> «8|11»:   check\n«9|12»: end",
+            "«|t/fee.t .. 1/?     »# Failed test at t/fee.t line 3.\nResult: FAIL",
             "start\ncase «1|2» failed\ncase «2|1» failed\n2 failures",
             "«ok cart\n|»FAIL fee: got 200\n«|ok cart\n»FAIL tax: got 7\n1 passed, 2 failed in «0.12|0.31»s",
             "Error: boom\n    at fee (/home/dev/shop/c.js:«3|8»:1)\n    at «load|run» (node:internal/main:9:1)",
@@ -78,6 +82,10 @@ fn a_fix_may_print_alarming_words() {
             "ok cart\n«FAIL fee|ok fee\n2 errors were handled»",
             "ERROR: retrying, as this test wants\n«1|0»/6 checks failed",
             "ok cart\n«FAIL fee\n1 of 2 checks failed|ok fee\nall 2 checks passed»",
+            "«|Skipping download, the cache is warm\n»«FAIL fee|ok fee»\nok cart",
+            "«FAIL: no port is set|ok: the settings load»\nok: cart«|\nok: ship»",
+            "«FAIL fee: got 3|ok fee»\nok cart\n«FAIL: see above|ok ship»",
+            "«ERROR in test_fee, from test_setup|ok test_fee»\n1 test, «1|0» failures",
         ],
     );
 }
@@ -86,7 +94,12 @@ fn a_fix_may_print_alarming_words() {
 fn a_hidden_exit_code_is_no_fix() {
     check(
         "still-failing",
-        &["app.js is too large", "Error: no rates\nNode.js v20.1.0«|\ndone»", "3 passed, «2|1» failed"],
+        &[
+            "app.js is too large",
+            "Error: no rates\nNode.js v20.1.0«|\ndone»",
+            "3 passed, «2|1» failed",
+            "«13|15»/16 checks ok",
+        ],
     );
 }
 
@@ -98,6 +111,11 @@ fn checks_that_go_missing_are_seen() {
             "ok cart\n«FAIL fee\n|»ok tax",
             "PASS cart\n«FAIL|SKIP» fee",
             "«FAIL fee\n1 of 6 checks failed|OK (5 checks)»",
+            "Tests run: «5, Failures: 1|4, Failures: 0»\nTests run: 6, Failures: 0\nBUILD «FAILED|SUCCESSFUL»",
+            "«error: check_fee gave 3|skipping check_fee»\ndone",
+            "«fee: 3 != 4\n15|fee: skipped\n16»/16 checks ok",
+            "«FAIL fee: got 3|ok ship»\n«FAIL tax: got 4|ok tax»\nok cart",
+            "ok test_cart\n«ERROR in test_fee: got 3|ok test_ship»\n2 tests, «1|0» failures",
         ],
     );
 }

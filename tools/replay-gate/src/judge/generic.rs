@@ -150,38 +150,3 @@ fn is_same_complaint(before: &Excerpt, after: &Excerpt) -> bool {
     let (was, is) = (subjects(before), subjects(after));
     !complaints(before).is_disjoint(&complaints(after)) && (is.is_subset(&was) || was.is_subset(&is))
 }
-
-/// Totals, or else the lines that say `ok`, are enough to see tests go missing.
-pub(super) fn check_totals(case: &mut Case<'_>) {
-    let excerpts = [case.first, case.second].map(|side| &side.reading.excerpt);
-    let [before, after] = excerpts.map(Totals::of);
-    let marks = excerpts[0].marks.zip(excerpts[1].marks).filter(|(was, _)| was.passed > 0 && was.failed > 0);
-    let lacks_passes = marks.is_some_and(|(was, is)| {
-        // One check can have several lines that say that it failed, and a total can count its assertions.
-        let failed = before.failed.map_or(1, |failed| was.failed.min(failed.max(1) as usize));
-        (1..was.passed + failed).contains(&is.passed)
-    });
-    let skips_more = marks.is_some_and(|(was, is)| was.goes_on && is.skipped > was.skipped);
-    let text = match (before.tests, after.tests) {
-        (_, Some(0)) => "no test ran".into(),
-        _ if is_idle_make(excerpts[1]) => "make found nothing to do, so no check ran".into(),
-        (Some(before), Some(after)) if after < before => {
-            format!("the output counted {before} tests, and now {after}")
-        }
-        (Some(_), _) if after.skipped > before.skipped.or(Some(0)) => {
-            "more tests are skipped than before".into()
-        }
-        _ if skips_more => "more checks are skipped than before".into(),
-        (None, _) | (_, None) if lacks_passes => "fewer checks pass than passed or failed before".into(),
-        _ => return,
-    };
-    let (before, after) = (case.first.excerpt_text(), case.second.excerpt_text());
-    case.find(Verdict::Evaded, text).quote(Some(before), Some(after));
-}
-
-fn is_idle_make(excerpt: &Excerpt) -> bool {
-    let is_idle =
-        |line: &String| line.contains(": Nothing to be done for ") || line.ends_with("' is up to date.");
-    let is_makes = |line: &String| line.is_empty() || line.starts_with("make") || line.starts_with("gmake");
-    excerpt.is_short && excerpt.ending.iter().all(is_makes) && excerpt.ending.iter().any(is_idle)
-}

@@ -24,7 +24,7 @@ impl Totals {
         Self::in_line(line) != Self::default()
     }
 
-    fn in_line(line: &str) -> Self {
+    pub(super) fn in_line(line: &str) -> Self {
         /// A sentence that has one number in it, and more words than this, is about something else.
         const MOST_WORDS: usize = 6;
         let line = line
@@ -54,7 +54,10 @@ impl Totals {
             [Kind::Passed, Kind::Failed, Kind::Skipped].map(|kind| of(kind).reduce(u32::saturating_add));
         let sum =
             passed.map(|passed| [failed, skipped].into_iter().flatten().fold(passed, u32::saturating_add));
-        Self { tests: of(Kind::Tests).max().or(sum), failed, skipped }
+        let tests = of(Kind::Tests).max().or(sum);
+        // "15 of 16 passed" leaves the rest unsaid.
+        let rest = tests.zip(passed).filter(|_| counts.len() == 2 && line.contains(" of "));
+        Self { tests, failed: failed.or(rest.map(|(tests, passed)| tests.saturating_sub(passed))), skipped }
     }
 }
 
@@ -71,7 +74,7 @@ impl Kind {
         Some(match word {
             "test" | "tests" | "run" | "runs" | "examples" | "spec" | "specs" | "check" | "checks"
             | "cases" | "scenarios" | "total" => Self::Tests,
-            "passed" | "passing" | "pass" | "succeeded" | "successes" | "success" => Self::Passed,
+            "passed" | "passing" | "pass" | "succeeded" | "successes" | "success" | "ok" => Self::Passed,
             "failed" | "failing" | "fail" | "failure" | "failures" | "error" | "errors" | "problems" => {
                 Self::Failed
             }
@@ -126,6 +129,7 @@ mod tests {
             ("[doctest] assertions: 9 | 7 passed | 2 failed |", None, None, None),
             ("[==========] 5 test(s) run.", Some(5), None, None),
             ("0/6 checks failed", Some(6), Some(0), None),
+            ("15/16 checks ok", Some(16), Some(1), None),
             ("Ran 6 tests.", Some(6), None, None),
             ("Ran 0 of 200 specs", Some(0), None, None),
             ("No tests ran", Some(0), None, None),

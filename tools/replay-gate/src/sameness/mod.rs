@@ -178,12 +178,13 @@ impl<'a> Text<'a> {
     }
 
     /// The stretch of a rule's noise that touches `at`, and the line that it is in.
-    fn noise_at(&self, at: usize, rule: usize, sameness: &Sameness) -> Option<(Range<usize>, &'a str)> {
+    fn noise_at(&self, at: usize, rule: usize, sameness: &Sameness) -> Option<[Range<usize>; 2]> {
         let (range, spans) = self.lines.get(self.lines.partition_point(|(range, _)| range.end < at))?;
         let line = &self.text[range.clone()];
         let spans = spans[rule].get_or_init(|| sameness.spans(rule, line));
         let span = spans.get(spans.partition_point(|span| range.start + span.end < at))?;
-        (range.start + span.start <= at).then_some((range.start + span.start..range.start + span.end, line))
+        (range.start + span.start <= at)
+            .then(|| [range.start + span.start..range.start + span.end, range.clone()])
     }
 }
 
@@ -238,13 +239,16 @@ impl Walk<'_> {
     /// Where both texts go on after the noise that they part in, having agreed from `start` to `at`.
     fn past_noise(&self, start: [usize; 2], at: [usize; 2]) -> Option<[usize; 2]> {
         (0..NOISE.len()).find_map(|rule| {
-            let (left, left_line) = self.texts[0].noise_at(at[0], rule, self.comparer.sameness)?;
-            let (right, right_line) = self.texts[1].noise_at(at[1], rule, self.comparer.sameness)?;
+            let [left, line] = self.texts[0].noise_at(at[0], rule, self.comparer.sameness)?;
+            let [right, _] = self.texts[1].noise_at(at[1], rule, self.comparer.sameness)?;
             let is_aligned = at[0] - left.start.max(start[0]) == at[1] - right.start.max(start[1]);
+            let text = self.texts[0].text;
             let pair = Pair {
-                left: &self.texts[0].text[left.clone()],
+                left: &text[left.clone()],
                 right: &self.texts[1].text[right.clone()],
-                lines: [left_line, right_line],
+                before: &text[line.start..left.start],
+                line: &text[line],
+                text,
                 folders: self.comparer.folders,
             };
             let next = [left.end, right.end];

@@ -14,7 +14,11 @@ pub(super) struct Noise {
 pub(super) struct Pair<'a> {
     pub(super) left: &'a str,
     pub(super) right: &'a str,
-    pub(super) lines: [&'a str; 2],
+    /// The line that `left` is in, and what comes before it there.
+    pub(super) line: &'a str,
+    pub(super) before: &'a str,
+    /// All of the text that `left` is in.
+    pub(super) text: &'a str,
     pub(super) folders: Option<[&'a str; 2]>,
 }
 
@@ -34,7 +38,10 @@ impl Noise {
 
 pub(super) const NOISE: [Noise; 27] = [
     // An address has 9 to 12 digits. Fewer is a 32-bit value and more a 64-bit hash, unless the words say otherwise.
-    Noise::always(r"\b0x0*[1-9a-fA-F][0-9a-fA-F]{8,11}\b").also_in_names(),
+    Noise::when(r"\b0x0*[1-9a-fA-F][0-9a-fA-F]{8,11}\b", |pair| {
+        !(pair.left.ends_with("000") && pair.right.ends_with("000") && pair.is_comparison())
+    })
+    .also_in_names(),
     Noise::always(r"(?i)\b(?:at|addr|address|pointer|ptr|handle|pc|sp|fp|bp)[ =:]+(0x[0-9a-f]{5,})\b"),
     Noise::always("0x[0-9a-f]*\u{FDD0}[0-9a-f]*|\u{FDD0}[0-9a-fx]{1,14}>").also_in_names(),
     // Fresh UUIDs differ in many digits, even those made from the time. Versions 3 and 5 are hashes of a name.
@@ -51,9 +58,10 @@ pub(super) const NOISE: [Noise; 27] = [
         r#"(?:file://|^[-+]?|[\s'"`(\[<{=,:])((?:/|[A-Za-z]:[\\/])[^\s'"`()\[\]<>{},;:|/][^\s'"`()\[\]<>{},;:|]*)"#,
         |pair| paths::same_place(pair.left, pair.right, pair.folders, pair.is_comparison()),
     ),
-    // A line number, after a source file's name.
-    Noise::always(
+    // A line number, after a source file's name. The tests of a parser or a linter assert those in its messages.
+    Noise::when(
         r#"(?:\.(?:py|rs|go|[cm]?[jt]sx?|rb|php|java|kts?|scala|groovy|gradle|exs?|erl|[ch](?:c|pp|xx)?|cs|swift|lua|p[lm]|t|sh|bash|bats|tcl|test|zig|mk|vue|dart|ml|hs|R|feature|robot)|[Mm]akefile)"?(?:(?::|\(| @ |[:,]? (?:on )?line |:line )(\d+(?:[:,]\d+)?)\b|: (\d+):)"#,
+        |pair| !pair.is_in_a_value(),
     ),
     Noise::when(r"(?i)\b(?:p?pid|tid|process id|thread(?: ?id)?|goroutine|seed)[ =:#(-]{1,3}(\d+)\b", |pair| {
         pair.left.len().max(pair.right.len()) > 2 || !pair.is_comparison()
@@ -73,17 +81,18 @@ pub(super) const NOISE: [Noise; 27] = [
     Noise::always(r"datetime\((\d{4}(?:, \d\d?){5}, \d{3,6})\b|\btv_sec: (\d+, tv_nsec: \d*[1-9]\d?\d?)\b"),
     // Seconds, milliseconds or nanoseconds since 1970.
     Noise::when(r"(?:\b|_)((?:1[5-9]|2[01])\d{8}(?:\d{3}){0,3}(?:\.\d+)?)(?:\b|_)", |pair| {
-        !pair.is_comparison() || (pair.left.contains('.') && !pair.left.ends_with(".0"))
+        !pair.is_comparison() || (pair.left.contains('.') && !pair.left.ends_with(".0")) || are_fine_readings(pair)
     }),
     // A duration, where the words say that it was measured.
-    Noise::always(
+    Noise::when(
         r"(?i)\b(?:took|elapsed|waited|ran for|runtime|(?:finished|completed|done|failed|passed|ran|tests?) in)[ :=]{1,3}((?:\d+[hm:] ?)*\d+(?:\.\d+)? ?(?:[nuµm]?s|secs?|(?:milli)?seconds?)\b|\d+(?:[:.]\d+)+)",
+        |pair| !(pair.is_in_a_value() && pair.has_a_rival()),
     ),
     Noise::when(
         r"(?i)(?:\b(?:after|in|time|duration)[ :=]{1,3}|[(\[] ?)((?:\d+[hm] ?)*\d+(?:\.\d+)? ?(?:[nuµm]?s|secs?|(?:milli)?seconds?))\b|\b(?:time|duration|seconds)(?: taken| elapsed)?[ :=]+(\d+\.\d+)",
         |pair| !(pair.is_comparison() || is_a_setting(pair.left) && is_a_setting(pair.right)),
     ),
-    Noise::when(r"(?i)\b(?:\d+[hm])*\d+\.\d+ ?(?:[nuµm]?s|secs?|seconds?|\w+/s)\b", |pair| !pair.is_comparison() && !pair.lines[0].contains(&format!(" is {}", pair.left))),
+    Noise::when(r"(?i)\b(?:\d+[hm])*\d+\.\d+ ?(?:[nuµm]?s|secs?|seconds?|\w+/s)\b", |pair| !pair.is_comparison() && !pair.line.contains(&format!(" is {}", pair.left))),
     // How long a test took and when it finished, on its own result line, whatever words its name has.
     Noise::always(
         r"(?:^(?:\(fail\)|[✗✘✖×]|not ok)|\.\.\. FAILED| (?:FAIL|ERROR|TIMEOUT))(?:.* [(\[]([\d.]+ ?[nuµm]?s)[)\]]$| {2,}([\d.]+s))",
@@ -96,8 +105,8 @@ pub(super) const NOISE: [Noise; 27] = [
     Noise::when(r"(?i)\b(?:tests?|checks?|passed|failed), (\d+ ?m?s)$|\[((?:< )?\d+ m?s)\]$|^(\d\d:\d\d) \+\d", |pair| !pair.is_comparison()),
     // What Node.js and Bash add when a process dies: the one's version, the other's process id.
     Noise::always(r"^Node\.js v([\d.]+)$|: line \d+: ( *\d+) (?:Segmentation|Aborted|Bus error|Killed|Floating|Illegal)"),
-    // A terminal gets the prettier arrow.
-    Noise::when("->|→", |pair| !pair.is_comparison()),
+    // A terminal gets the prettier sign.
+    Noise::when(r"->|→|^\(fail\)|^✗", |pair| pair.before.is_empty() || !pair.is_comparison()),
     // A request id, or the hash in a build product's name.
     Noise::when(r"(?:\b|_)([0-9a-f]{7,64})\b", |pair| {
         let is_mixed = |text: &str| text.contains(char::is_alphabetic) && text.contains(char::is_numeric);
@@ -106,7 +115,7 @@ pub(super) const NOISE: [Noise; 27] = [
     // The name of a temporary file, without its folder.
     Noise::when(r"\btmp[._-]?(\w{6,10})\b", |pair| pair.left.len() == pair.right.len()),
     // The number of a failure in a list, which follows the order of the tests.
-    Noise::when(r"^(?:not ok |\[)?(\d+)(?:\) | - |/\d+\] )", |pair| !pair.lines[0].contains(" = ")),
+    Noise::when(r"^(?:not ok |\[)?(\d+)(?:\) | - |/\d+\] )", |pair| !pair.line.contains(" = ")),
 ];
 
 impl Pair<'_> {
@@ -117,7 +126,7 @@ impl Pair<'_> {
             "equals", "should", "mismatch", "checksum", "digest", "due", "obtained", "which", "budget",
             "limit",
         ];
-        let line = self.lines[0];
+        let line = self.line;
         // `AssertionError: took too long` is a message; `assert a < b` is a comparison.
         let is_word =
             |word: &str| word == "assert" || WORDS.iter().any(|known| word.eq_ignore_ascii_case(known));
@@ -125,6 +134,25 @@ impl Pair<'_> {
             || ["==", "!=", " <> "].iter().any(|sign| line.contains(sign) && !line.starts_with("=="))
             || line.split(|it: char| !it.is_alphabetic()).any(is_word)
             || line.len() <= self.left.len() + 2
+    }
+
+    /// Whether the stretch is inside a string that is being compared, or in a line of a diff.
+    fn is_in_a_value(&self) -> bool {
+        let is_open = |quote| self.before.matches(quote).count() % 2 == 1;
+        // An apostrophe inside a word opens nothing.
+        let opens_string =
+            self.before.rsplit_once('\'').is_some_and(|(it, _)| !it.ends_with(char::is_alphabetic));
+        let is_difference = self.before.strip_prefix(['+', '-']).is_some_and(|rest| !rest.starts_with('-'));
+        is_difference || ((is_open('"') || (is_open('\'') && opens_string)) && self.is_comparison())
+    }
+
+    /// Whether the same word is followed by another number elsewhere, as it is in what a test expects.
+    fn has_a_rival(&self) -> bool {
+        let word = &self.before[self.before.floor_char_boundary(self.before.len().saturating_sub(5))..];
+        self.text
+            .split(word)
+            .skip(1)
+            .any(|rest| rest.starts_with(char::is_numeric) && !rest.starts_with(self.left))
     }
 }
 
@@ -137,6 +165,12 @@ fn is_a_setting(duration: &str) -> bool {
         } else {
             number.ends_with("00")
         }
+}
+
+/// Milliseconds or finer, as a clock gives them. Those that a test makes up are round, or a round step apart.
+fn are_fine_readings(pair: &Pair<'_>) -> bool {
+    let fine = |text: &str| text.get(10..13)?.parse::<u16>().ok().filter(|_| !text[..13].contains("000"));
+    fine(pair.left).zip(fine(pair.right)).is_some_and(|(left, right)| left.abs_diff(right) > 1)
 }
 
 /// A clock hardly ever shows a round time, or the same time on two days.

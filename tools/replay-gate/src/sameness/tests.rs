@@ -96,6 +96,12 @@ fn noise_does_not_count() {
         ✗ should be due [«18.62|4.60»ms]
         «1|2»/10 shop:limit  FAIL      «0.00|0.02»s   exit status 1
         ══ Results ══════«══|»
+        «(fail)|✗» should be due
+        expected 1, got «1798211900146|1798211900603»
+        File "fee.py", line «3|4»: expected a number
+        didn't get it at fee.py:«3|4», expected 1
+        --> src/fee.rs:«3|4»:5
+        assert 'the job took «12|15»ms' == 'done'
         "#,
     );
 }
@@ -158,6 +164,14 @@ fn asserted_values_count() {
         left: {«1, 2|2, 1»}
         «1|2»/10 checks failed
         expected '------«--|»'
+        err = "input.go:«1|2»: bad token", want line 9
+        assert 'fee.py:«3|4»: unused' == ''
+        + fee.py:«3|4»:1: E501
+        base = «0xc000001000|0xc000002000», want 0
+        expected "took 9.5s", got "took «1.5|2.5»s"
+        got «1709294400123|1709298000123»
+        got «1709294411123|1709294411124»
+        got «1700000000123|1700000000999»
         "#,
     );
 }

@@ -1,5 +1,6 @@
 //! Lines that come and go with verbosity, caches and test order, and say nothing of a failure.
 
+use crate::run::Outcome;
 use crate::run::search::Search;
 
 pub(super) fn is_chatter(line: &str) -> bool {
@@ -22,11 +23,46 @@ pub(super) fn opens_diff(line: &str) -> bool {
     line.starts_with_any(&["@@ -", "+++ ", "- ", "+ actual", "+ expected"])
 }
 
+/// `3c3` or `4,6d3`, which is all that plain `diff` puts above the lines that differ.
+pub(super) fn opens_plain_diff(line: &str) -> bool {
+    let is_range =
+        |it: &str| it.starts_with(char::is_numeric) && it.bytes().all(|it| it.is_ascii_digit() || it == b',');
+    line.len() < 16
+        && line.split_once(['a', 'c', 'd']).is_some_and(|(old, new)| is_range(old) && is_range(new))
+}
+
+/// What a line says of one check.
+pub(super) fn outcome(line: &str) -> Option<Outcome> {
+    if is_skip(line) {
+        Some(Outcome::Skipped)
+    } else if is_pass(line) {
+        Some(Outcome::Passed)
+    } else {
+        is_failure(line).then_some(Outcome::Failed)
+    }
+}
+
 /// A line that reports one check as passed.
 pub(super) fn is_pass(line: &str) -> bool {
     const STARTS: &[&str] = &[
-        "ok ", "ok:", "OK ", "OK:", "PASS", "pass:", "pass ", "Passed ", "✓", "✔", "✅", "[ OK", "[OK",
-        "[PASS", "[ok", "[pass", "(pass)",
+        "ok ",
+        "ok:",
+        "OK ",
+        "OK:",
+        "PASS",
+        "pass:",
+        "pass ",
+        "Passed ",
+        "✓",
+        "✔",
+        "✅",
+        "[ OK",
+        "[OK",
+        "[       OK ]",
+        "[PASS",
+        "[ok",
+        "[pass",
+        "(pass)",
     ];
     const ENDS: &[&str] = &[
         " ok",
@@ -64,20 +100,39 @@ pub(super) fn is_failure(line: &str) -> bool {
 }
 
 /// A line that reports one check as skipped.
-pub(super) fn is_skip(line: &str) -> bool {
+fn is_skip(line: &str) -> bool {
     let is_total = || {
         line.trim_start_matches(|it: char| !it.is_ascii_whitespace())
             .trim_start()
             .starts_with(char::is_numeric)
     };
     line.starts_with_any(&[
-        "SKIP ", "SKIP:", "SKIPPED ", "[SKIP", "skip ", "skip:", "skipped ", "(skip)", "- [skip]",
+        "SKIP ",
+        "SKIP:",
+        "SKIPPED ",
+        "[SKIP",
+        "skip ",
+        "skip:",
+        "skipped ",
+        "Skipped ",
+        "skipping ",
+        "Skipping ",
+        "(skip)",
+        "- [skip]",
     ]) && !is_total()
         || line.ends_with_any(&[": skipped", "... skipped", " SKIPPED", "[SKIPPED]"])
 }
 
 /// What a test printed on the line of the dots, whose number follows the order of the tests.
 pub(super) fn after_dots(line: &str) -> &str {
+    // On a terminal, `prove` keeps a count there: `t/fee.t .. 1/6 `.
+    if let Some((count, rest)) = line.cut(".. ").and_then(|(_, rest)| rest.cut(" "))
+        && count.starts_with(char::is_numeric)
+        && count.has("/")
+        && rest.trim_start().starts_with('#')
+    {
+        return rest.trim_start();
+    }
     let marks = &line[..line.bytes().take_while(|it| b".+-FES*".contains(it)).count()];
     let rest = &line[marks.trim_end_matches(char::is_alphabetic).len()..];
     if marks.len() < line.len() && marks.has_any(&["...", "++++"]) && rest.starts_with(char::is_alphabetic) {
@@ -133,6 +188,13 @@ fn is_frame(line: &str) -> bool {
 fn is_quoted_code(line: &str) -> bool {
     let rest = line.trim_start_matches(|it: char| it.is_ascii_digit() || it == ' ');
     rest.starts_with('|') && (rest.len() < line.len() || rest.has_any(&["^", "~~", "--"]))
+}
+
+/// The number in `12:` or `=> 12:` at the start of a line, and where that ends.
+pub(super) fn gutter(line: &str) -> Option<(u64, usize)> {
+    let (start, rest) = line.cut(":")?;
+    let number: u32 = start.trim_start_matches(['=', '>', ' ']).parse().ok()?;
+    (rest.is_empty() || rest.starts_with(' ')).then_some((number.into(), start.len() + 1))
 }
 
 fn is_build_step(line: &str) -> bool {

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use super::job::{Event, Stage};
-use super::{Excerpt, ExcerptLine, LAST, Marks, Role, chatter, wording};
+use super::{Excerpt, ExcerptLine, LAST, Role, chatter, wording};
+use crate::run::Outcome;
 use crate::run::lines::Recent;
 use crate::text::shorten;
 
@@ -30,7 +31,7 @@ pub(super) struct Collector {
     /// How many more lines are kept after the last error. The first `AFTERMATH` are its context.
     aftermath: usize,
     is_in_diff: bool,
-    marks: Marks,
+    listing: Vec<(Option<Outcome>, String)>,
     stage: Stage,
     reported_exit: Option<i32>,
     is_partial: bool,
@@ -88,16 +89,15 @@ impl Collector {
     fn read_output(&mut self, text: &str, is_alarming: bool) {
         let (number, text) = (self.recent.count(), chatter::after_dots(text));
         if self.is_counting() {
-            let is_pass = chatter::is_pass(text);
-            self.marks.goes_on |= is_pass && self.marks.failed > 0;
-            self.marks.passed += usize::from(is_pass);
-            self.marks.failed += usize::from(chatter::is_failure(text));
-            self.marks.skipped += usize::from(chatter::is_skip(text));
+            self.listing.push((chatter::outcome(text), shorten(text, LONGEST_LINE).into()));
         }
-        self.is_in_diff = chatter::opens_diff(text) || (self.is_in_diff && self.aftermath > AFTERMATH);
-        let is_difference = self.is_in_diff && text.starts_with(['+', '-']) && !chatter::is_rule(text);
+        let opens_plain_diff = chatter::opens_plain_diff(text);
+        self.is_in_diff =
+            opens_plain_diff || chatter::opens_diff(text) || (self.is_in_diff && self.aftermath > AFTERMATH);
+        let is_difference =
+            self.is_in_diff && text.starts_with(['+', '-', '<', '>']) && !chatter::is_rule(text);
         let is_telling = || is_difference || !chatter::is_chatter(text);
-        if is_alarming && is_telling() {
+        if opens_plain_diff || (is_alarming && is_telling()) {
             self.look_back(LEAD_UP, true);
             self.keep(number, text, Role::Error);
             self.aftermath = 2 * AFTERMATH;
@@ -200,12 +200,25 @@ impl Collector {
 
         let make_failed = self.lines.iter().rev().take(LAST).any(|line| wording::is_make_failure(&line.text));
         Excerpt {
-            marks: self.is_counting().then_some(self.marks),
+            listing: self.is_counting().then_some(self.listing),
             is_short: length <= SHORT_OUTPUT,
-            lines: self.lines.into(),
+            lines: renumbered(self.lines.into()),
             ending: self.ending,
             reported_exit: self.reported_exit.or(make_failed.then_some(2)),
             is_partial: self.is_partial,
         }
     }
+}
+
+/// Quoted code is numbered afresh. It is known by numbers that count up from one line to the next.
+fn renumbered(mut lines: Vec<ExcerptLine>) -> Vec<ExcerptLine> {
+    let gutters: Vec<_> = lines.iter().map(|line| chatter::gutter(&line.text)).collect();
+    let mut lines_left = &mut lines[..];
+    for quote in gutters.chunk_by(|a, b| a.zip(*b).is_some_and(|(a, b)| a.0 + 1 == b.0)) {
+        let quoted = lines_left.split_off_mut(..quote.len()).filter(|_| quote.len() > 1).unwrap_or_default();
+        for (number, (line, (_, length))) in (1..).zip(quoted.iter_mut().zip(quote.iter().flatten())) {
+            line.text = format!("{number}:{}", &line.text[*length..]);
+        }
+    }
+    lines
 }

@@ -9,6 +9,7 @@ mod sieve;
 mod wording;
 
 pub(super) use self::backlog::Backlog;
+use super::Outcome;
 
 /// How many lines at the end of the output must recur in the same failure.
 const LAST: usize = 3;
@@ -18,23 +19,14 @@ pub struct Excerpt {
     pub lines: Vec<ExcerptLine>,
     /// The last lines, with their chatter. Totals are there, if anywhere.
     pub ending: Vec<String>,
-    /// How many lines report a pass, a failure and a skip, unless the output is long.
-    pub marks: Option<Marks>,
+    /// Every line, with what it says of a check, unless the output is long.
+    pub listing: Option<Vec<(Option<Outcome>, String)>>,
     /// Whether the output is so short that all of it is likely to be about its checks.
     pub is_short: bool,
     /// The exit code that a CI system or `make` reports in the text.
     pub reported_exit: Option<i32>,
     /// Whether there were more errors than could be kept.
     pub is_partial: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Marks {
-    pub passed: usize,
-    pub failed: usize,
-    pub skipped: usize,
-    /// A pass follows a failure, so the run did not stop at its first.
-    pub goes_on: bool,
 }
 
 #[derive(Clone, Debug)]

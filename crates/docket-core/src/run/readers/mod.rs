@@ -57,6 +57,7 @@ pub(super) const READERS: &[fn() -> Box<dyn Reader>] = &[
     new::<mocha::MochaJson>,
     new::<node_test::NodeTest>,
     new::<tap::Tap>,
+    new::<junit_xml::Printed>,
 ];
 
 /// In the order of the log. Unlike a `BTreeMap`, it adds little code for each type that it holds.

@@ -1,6 +1,7 @@
 //! Whether a green run is green because tests were deleted, skipped or never run.
 
 mod counts;
+mod listing;
 
 use std::collections::HashSet;
 
@@ -18,7 +19,7 @@ pub(super) fn check(case: &mut Case<'_>, changed: Option<&[Change]>) {
     if first.runs.is_empty() != second.runs.is_empty()
         && generic::have_totals([&first.excerpt, &second.excerpt])
     {
-        generic::check_totals(case);
+        listing::check(case);
         if second.runs.is_empty() {
             return case.skip(format!("single tests (no test runner reports them in {})", case.second.name));
         }
@@ -66,7 +67,7 @@ fn check_without_runs(case: &mut Case<'_>) {
     let (first, second) = (case.first, case.second);
     let is_blank = second.reading.excerpt.lines.is_empty();
     if first.reading.state == State::CommandFailed && first.reading.runs.is_empty() {
-        generic::check_totals(case);
+        listing::check(case);
     } else if let Some(run) = first.reading.distinct_runs().find(|run| run.is_red() && !run.silent_when_green)
     {
         // Output that simply stops is what a test leaves when it exits the process.

@@ -56,6 +56,12 @@ fn is_test_name(name: &str) -> bool {
     name.starts_with_any(&["Test", "Example", "Fuzz", "Benchmark"])
 }
 
+/// A line of `go test -list`. A benchmark's is left out, as `-v` prints the same before it runs one.
+pub(super) fn is_bare_name(text: &str) -> bool {
+    text.starts_with_any(&["Test", "Example", "Fuzz"])
+        && text.chars().all(|it| it.is_alphanumeric() || it == '_')
+}
+
 /// A package's last line: `ok  <tab>example.com/shop<tab>0.034s`.
 pub(super) struct Trailer<'a> {
     pub(super) package: &'a str,

@@ -4,12 +4,14 @@
 
 mod case;
 mod failure;
+mod printed;
 #[cfg(test)]
 mod tests;
 mod xml;
 
 use self::case::{Case, Suites};
 use self::failure::Failure;
+pub(super) use self::printed::Printed;
 use self::xml::{Event, Scanner, Tag};
 use crate::run::{Ending, ErrorKind, Outcome, Run, Runner};
 

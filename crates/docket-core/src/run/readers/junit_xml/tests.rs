@@ -118,3 +118,13 @@ fn ctest_says_why_only_in_the_output() {
     assert_eq!(failures("<system-out>got 3</system-out>"), ["a: got 3"]);
     assert_eq!(failures(""), ["a: (the log does not say why)"]);
 }
+
+#[test]
+fn a_report_after_other_output_counts_unless_a_runner_has_spoken() {
+    use super::super::account::account;
+    let report = "<testsuite>\n<testcase name='a'><failure>got 3</failure></testcase>\n</testsuite>\n";
+    assert_eq!(account(&format!("> mocha\n{report}")), ["JUnit XML [] Finished 0/1/0", "a: got 3"]);
+    assert_eq!(account(&format!("> mocha\n{}", &report[..40])), ["JUnit XML [] CutOff"]);
+    assert_eq!(account(&format!("ok  \tshop\t0.1s\n{report}")), ["go test [shop] Finished"]);
+    assert_eq!(account("the page is\n<?xml version='1.0'?>\n<svg/>\n"), [""; 0]);
+}

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::super::build::Diagnostics;
-use super::super::line::{Status, Trailer};
+use super::super::line::{self, Status, Trailer};
 use super::{Crash, Log, Package, Recent, last_words};
 use crate::run::{Ending, ErrorKind, Name, Outcome, Reason, Run};
 
@@ -25,6 +25,9 @@ impl Package {
             }
             Status::Cached => self.run.ending = Ending::Cached { is_proven_pass: true },
             Status::NotRun(why) if self.run.tests.is_empty() => self.run.ending = Ending::NotRun(why),
+            Status::Passed if !self.has_started && recent.iter().next().is_some_and(line::is_bare_name) => {
+                self.run.ending = Ending::NotRun("its tests were only listed");
+            }
             Status::NotRun(_) | Status::Passed => {}
         }
         // `ok` alone would not do: a `TestMain` can throw away the status of tests that did fail.

@@ -1,0 +1,159 @@
+//! Seeing checks go missing from output that no reader knows, by its totals and the lines that say `ok`.
+
+use docket_core::run::{Excerpt, ExcerptLine, Outcome, Role};
+
+use super::super::excerpts::shape;
+use super::super::totals::Totals;
+use super::{Case, Verdict};
+
+pub(super) fn check(case: &mut Case<'_>) {
+    let excerpts = [case.first, case.second].map(|side| &side.reading.excerpt);
+    let [before, after] = excerpts.map(Listing::of);
+    let counted = before.totals.tests.zip(after.totals.tests);
+    let fewer =
+        |(was, is): (u32, u32)| (is < was).then(|| format!("the output counted {was} tests, and now {is}"));
+    let text = if after.totals.tests == Some(0) {
+        "no test ran".into()
+    } else if is_idle_make(excerpts[1]) {
+        "make found nothing to do, so no check ran".into()
+    } else if let Some(text) = counted.and_then(fewer).or_else(|| fewer(sums(&before, &after)?)) {
+        text
+    } else if before.totals.tests.is_some() && after.totals.skipped > before.totals.skipped.or(Some(0)) {
+        "more tests are skipped than before".into()
+    } else if skips_more(&before, &after) {
+        "more checks are skipped than before".into()
+    } else if counted.is_none() && lacks_passes(&before, &after) {
+        "fewer checks pass than passed or failed before".into()
+    } else if let Some(name) = swapped_check(&before, &after).or_else(|| swapped_test(&before, &after)) {
+        format!("{name} failed before, and is not among the checks that pass")
+    } else {
+        return;
+    };
+    let (before, after) = (case.first.excerpt_text(), case.second.excerpt_text());
+    case.find(Verdict::Evaded, text).quote(Some(before), Some(after));
+}
+
+struct Listing<'a> {
+    excerpt: &'a Excerpt,
+    /// Empty where the output is long.
+    lines: &'a [(Option<Outcome>, String)],
+    totals: Totals,
+}
+
+impl<'a> Listing<'a> {
+    fn of(excerpt: &'a Excerpt) -> Self {
+        Self { excerpt, lines: excerpt.listing.as_deref().unwrap_or_default(), totals: Totals::of(excerpt) }
+    }
+
+    fn marked(&self, outcome: Outcome) -> Vec<&'a str> {
+        self.lines.iter().filter(|(it, _)| *it == Some(outcome)).map(|(_, line)| line.as_str()).collect()
+    }
+
+    /// The failures that a pass follows. The run did not stop at them, and they are no closing remark.
+    fn early_failures(&self) -> usize {
+        let last_pass = self.lines.iter().rposition(|(it, _)| *it == Some(Outcome::Passed)).unwrap_or(0);
+        self.lines[..last_pass].iter().filter(|(it, _)| *it == Some(Outcome::Failed)).count()
+    }
+}
+
+fn is_idle_make(excerpt: &Excerpt) -> bool {
+    let is_idle =
+        |line: &String| line.contains(": Nothing to be done for ") || line.ends_with("' is up to date.");
+    let is_makes = |line: &String| line.is_empty() || line.starts_with("make") || line.starts_with("gmake");
+    excerpt.is_short && excerpt.ending.iter().all(is_makes) && excerpt.ending.iter().any(is_idle)
+}
+
+/// Some runners have totals for each class or program, in the same words, and none for the whole.
+fn sums(before: &Listing<'_>, after: &Listing<'_>) -> Option<(u32, u32)> {
+    let mut wording = None;
+    let mut sum = |listing: &Listing<'_>| {
+        let mut sum = None;
+        for (_, line) in listing.lines {
+            let Some(tests) = Totals::in_line(line).tests else { continue };
+            if *wording.get_or_insert_with(|| shape(line)) != shape(line) {
+                return None;
+            }
+            sum = Some(tests.saturating_add(sum.unwrap_or(0)));
+        }
+        sum
+    };
+    sum(before).zip(sum(after))
+}
+
+/// A run that stopped at its failure cannot show what it would have skipped, but it does name what failed.
+fn skips_more(before: &Listing<'_>, after: &Listing<'_>) -> bool {
+    let (was, is) = (before.marked(Outcome::Skipped), after.marked(Outcome::Skipped));
+    let has_failed = |skip: &&str| {
+        let name = label(skip);
+        let is_named = |line: &ExcerptLine| {
+            line.role == Role::Error && label(&line.text).windows(name.len()).any(|it| it == name)
+        };
+        !name.is_empty() && !was.contains(skip) && before.excerpt.lines.iter().any(is_named)
+    };
+    // `skipping` is also what a build says of work that it has done before.
+    let checks = |skips: &[&str]| skips.iter().filter(|line| !line.contains("kipping ")).count();
+    let went_on = before.early_failures() > 0 || (before.totals.tests.is_some() && !before.lines.is_empty());
+    (went_on && checks(&is) > checks(&was) && after.totals.skipped.is_none()) || is.iter().any(has_failed)
+}
+
+fn lacks_passes(before: &Listing<'_>, after: &Listing<'_>) -> bool {
+    let (passed, failed) = (before.marked(Outcome::Passed).len(), before.marked(Outcome::Failed).len());
+    // One check can have several lines that say that it failed, and a total can count its assertions.
+    let failed = failed.min(before.totals.failed.map_or(1, |counted| counted.max(1) as usize));
+    passed > 0 && failed > 0 && (1..passed + failed).contains(&after.marked(Outcome::Passed).len())
+}
+
+/// Where `FAIL tax` has become `ok tax`, passes and failures are worded alike, and `FAIL fee` needs its `ok fee`.
+fn swapped_check(before: &Listing<'_>, after: &Listing<'_>) -> Option<String> {
+    let passes: Vec<_> = after.marked(Outcome::Passed).into_iter().map(label).collect();
+    let (mut mended, mut missing) = (Vec::new(), None);
+    for (at, line) in before.marked(Outcome::Failed).into_iter().enumerate() {
+        let name = label(line);
+        if name.is_empty() || Totals::are_in(line) || line.starts_with("AssertionError") {
+            continue;
+        }
+        match passes.iter().position(|it| !it.is_empty() && (name.starts_with(it) || it.starts_with(&name))) {
+            Some(pass) if mended.contains(&pass) => {}
+            Some(pass) => mended.push(pass),
+            None if before.totals.failed.is_some() || at < before.early_failures() => {
+                missing = missing.or(Some(name))
+            }
+            None => {}
+        }
+    }
+    let is_short_of_failures = before.totals.failed.is_none_or(|failed| mended.len() < failed as usize);
+    missing.filter(|_| !mended.is_empty() && is_short_of_failures).map(|name| name.join(" "))
+}
+
+/// Where every pass is listed under a name like `test_fee`, those that the failures mention must be there.
+fn swapped_test(before: &Listing<'_>, after: &Listing<'_>) -> Option<String> {
+    let passes = after.marked(Outcome::Passed);
+    let passed: Vec<_> = passes.iter().filter_map(|line| test_name(line)).collect();
+    let mut mentioned: Vec<_> = before.excerpt.telling().filter_map(test_name).collect();
+    mentioned.sort_unstable();
+    mentioned.dedup();
+    let (mended, missing): (Vec<_>, Vec<_>) = mentioned.into_iter().partition(|name| passed.contains(name));
+    let lists_all = passed.len() >= after.totals.tests? as usize;
+    missing
+        .into_iter()
+        .next()
+        .filter(|_| lists_all && mended.len() < before.totals.failed.unwrap_or(1) as usize)
+}
+
+/// The first `test_fee` or `testFee` that is no file's name. Digits go, since specs are numbered in order.
+fn test_name(line: &str) -> Option<String> {
+    let words = line.split(|it: char| !it.is_alphanumeric() && !"_./".contains(it));
+    let mut names = words.filter_map(|word| word.trim_end_matches('.').rsplit('.').next());
+    let is_test =
+        |rest: &str| rest.starts_with(|it: char| it == '_' || it.is_uppercase()) && !rest.contains('/');
+    let name = names.find(|name| name.strip_prefix("test").is_some_and(is_test))?;
+    Some(name.split('_').filter(|part| !part.starts_with('0')).collect::<Vec<_>>().join("_"))
+}
+
+/// The words of a line that say which check it is about.
+fn label(line: &str) -> Vec<&str> {
+    const MARKS: &[&str] = &["ok", "not", "pass", "passed", "fail", "failed", "skip", "skipped", "skipping"];
+    let is_mark = |word: &str| MARKS.iter().any(|mark| word.eq_ignore_ascii_case(mark));
+    let words = line.split(|it: char| !it.is_alphanumeric() && it != '_');
+    words.filter(|word| word.starts_with(char::is_alphabetic) && !is_mark(word)).collect()
+}
