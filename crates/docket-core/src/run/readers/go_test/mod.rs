@@ -2,16 +2,18 @@
 
 mod build;
 mod events;
+mod gotestsum;
 mod line;
 mod message;
 mod package;
 
 use self::build::Diagnostics;
 use self::events::Events;
+use self::gotestsum::{Summary, Totals};
 use self::line::Trailer;
 use self::package::Package;
 use super::{Claim, Cue, Line, Reader, Runs};
-use crate::run::Runner;
+use crate::run::{Run, Runner};
 
 const RUNNER: Runner = Runner { name: "go test", verbose_flag: "-v" };
 
@@ -22,6 +24,7 @@ pub(super) struct GoTest {
     interrupted: Option<Interrupted>,
     events: Events,
     diagnostics: Diagnostics,
+    summary: Option<Summary>,
 }
 
 /// A package whose last line came in the middle of a test. Either the test died, or it printed that line.
@@ -34,7 +37,8 @@ struct Interrupted {
 impl Reader for GoTest {
     fn cues(&self) -> &'static [Cue] {
         &[
-            Cue::Start("=== RUN"),
+            Cue::Start("=== "),
+            Cue::Start("DONE 0"),
             Cue::Start("--- "),
             Cue::End(".00s)"),
             Cue::Start("ok  "),
@@ -53,6 +57,12 @@ impl Reader for GoTest {
     }
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
+        if self.summary.is_none() && line.text.starts_with(['=', 'D']) && self.package.running() == 0 {
+            self.summary = Summary::start(line.text, line.recent);
+        }
+        if self.summary.is_some() {
+            return self.read_summary(line.text, runs);
+        }
         let is_event = line.text.starts_with("{\"")
             && !self.package.has_started()
             && self.events.read(line.text, &mut self.diagnostics, runs);
@@ -69,6 +79,9 @@ impl Reader for GoTest {
     }
 
     fn finish(&mut self, runs: &mut Runs) {
+        if self.summary.take().is_some() {
+            return runs.close(Run::new(&gotestsum::RUNNER));
+        }
         // Without its last line a package has no known end, so it cannot be said to hold other runs.
         if self.package.has_started() {
             runs.add(std::mem::take(&mut self.package).without_trailer());
@@ -78,6 +91,16 @@ impl Reader for GoTest {
 }
 
 impl GoTest {
+    fn read_summary(&mut self, text: &str, runs: &mut Runs) -> Claim {
+        let Some(totals) = Totals::parse(text) else {
+            self.summary.iter_mut().for_each(|summary| summary.read(text));
+            return Claim::Sure;
+        };
+        // Some formats quote the failed tests as they go, with no last line for their package.
+        std::mem::take(self).summary.into_iter().for_each(|summary| summary.close(&totals, runs));
+        Claim::None
+    }
+
     fn read_text(&mut self, line: &Line<'_>, runs: &mut Runs) {
         if let Some(trailer) = Trailer::parse(line.text) {
             return self.close(&trailer, line, runs);

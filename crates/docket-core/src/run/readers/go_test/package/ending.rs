@@ -117,7 +117,7 @@ impl Package {
 }
 
 /// Every test that one of these is a subtest of.
-fn parents<'a>(names: impl Iterator<Item = &'a str>) -> HashSet<&'a str> {
+pub(in super::super) fn parents<'a>(names: impl Iterator<Item = &'a str>) -> HashSet<&'a str> {
     const DEEPEST: usize = 64;
     names.flat_map(|name| name.match_indices('/').take(DEEPEST).map(|(at, _)| &name[..at])).collect()
 }

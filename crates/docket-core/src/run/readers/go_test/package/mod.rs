@@ -5,6 +5,7 @@
 
 mod ending;
 
+pub(super) use self::ending::parents;
 use super::RUNNER;
 use super::line::{self, Turn, Verdict};
 use super::message::{Crash, Log, last_words};

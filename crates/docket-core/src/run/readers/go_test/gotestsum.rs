@@ -1,0 +1,169 @@
+//! The summary that gotestsum ends with, which in most of its formats stands in for `go test`'s own lines.
+
+use super::super::counted;
+use super::line::{self, Trailer};
+use super::message::{Crash, Log};
+use super::package::parents;
+use crate::run::dispatch::Runs;
+use crate::run::lines::Recent;
+use crate::run::search::Search;
+use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
+
+pub(super) const RUNNER: Runner = Runner { name: "gotestsum", verbose_flag: "--format standard-verbose" };
+
+#[derive(Default)]
+pub(super) struct Summary {
+    /// `go test`'s own lines came first, and have been read.
+    is_repeat: bool,
+    section: Section,
+    skipped: Vec<Name>,
+    failures: Vec<Failure>,
+    /// What `go test` wrote to stderr: the compiler's errors.
+    errors: Reason,
+}
+
+#[derive(Default, PartialEq)]
+enum Section {
+    #[default]
+    Skipped,
+    Failed,
+    Errors,
+}
+
+#[derive(Default)]
+struct Failure {
+    package: String,
+    /// Empty where the package itself failed.
+    test: String,
+    rerun: u32,
+    log: Log,
+    crash: Option<Crash>,
+    printed: Reason,
+    is_not_built: bool,
+}
+
+/// `DONE 2 runs, 7 tests, 1 skipped, 1 failure in 0.833s`.
+#[derive(Default)]
+pub(super) struct Totals {
+    reruns: u32,
+    tests: u32,
+    skipped: u32,
+    failures: u32,
+    errors: u32,
+}
+
+impl Totals {
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        let (counts, _) = text.strip_prefix("DONE ")?.strip_suffix('s')?.cut_last(" in ")?;
+        let mut totals = Self::default();
+        for part in counts.split(',') {
+            match counted(part)? {
+                (runs, "runs") => totals.reruns = runs.saturating_sub(1),
+                (tests, "tests") => totals.tests = tests,
+                (skipped, "skipped") => totals.skipped = skipped,
+                (failures, "failure" | "failures") => totals.failures = failures,
+                (errors, "error" | "errors") => totals.errors = errors,
+                _ => return None,
+            }
+        }
+        counts.has(" tests").then_some(totals)
+    }
+}
+
+impl Summary {
+    pub(super) fn start(text: &str, recent: &Recent) -> Option<Self> {
+        let starts =
+            matches!(text, "=== Skipped" | "=== Failed" | "=== Errors") || Totals::parse(text).is_some();
+        let is_trailer = |text| Trailer::parse(text).is_some();
+        let is_repeat = || recent.iter().find(|it| !matches!(*it, "" | "FAIL")).is_some_and(is_trailer);
+        starts.then(|| Self { is_repeat: is_repeat(), ..Self::default() })
+    }
+
+    pub(super) fn read(&mut self, text: &str) {
+        let heading = |mark| {
+            text.strip_prefix(mark)?.cut(" ").and_then(|(package, rest)| Some((package, rest.cut(" ")?)))
+        };
+        if text == "=== Failed" {
+            self.section = Section::Failed;
+        } else if text == "=== Errors" {
+            self.section = Section::Errors;
+        } else if let Some((_, (test, _))) = heading("=== SKIP: ") {
+            self.skipped.push(Name::new(test));
+        } else if let Some((package, (test, rest))) = heading("=== FAIL: ") {
+            let rerun = rest.strip_prefix("(re-run ").and_then(|it| it.cut(")")?.0.parse().ok()).unwrap_or(0);
+            self.failures.push(Failure {
+                package: package.into(),
+                test: test.into(),
+                rerun,
+                ..Failure::default()
+            });
+        } else if self.section == Section::Errors && !text.starts_with("go: downloading ") {
+            self.errors.push(text);
+        } else if let (Section::Failed, Some(failure)) = (&self.section, self.failures.last_mut()) {
+            failure.read(text);
+        }
+    }
+
+    pub(super) fn close(mut self, totals: &Totals, runs: &mut Runs) {
+        if self.is_repeat {
+            return;
+        }
+        let mut run = Run { ending: Ending::Finished, ..Run::new(&RUNNER) };
+        // Each round of reruns has its totals. The first counts the tests, and the last says which still fail.
+        let first_round =
+            (0..totals.reruns).map_while(|_| runs.reopen_if(|run| run.runner == &RUNNER)).last();
+        self.failures.retain(|failure| failure.rerun == totals.reruns);
+        let parents = parents(self.failures.iter().map(|failure| failure.test.as_str()));
+        let mut failed = if self.section == Section::Skipped { totals.failures } else { 0 };
+        for failure in &self.failures {
+            let mut reason = failure.reason();
+            if failure.test.is_empty() {
+                let kind = if failure.is_not_built { ErrorKind::Load } else { ErrorKind::Other };
+                run.add_error(kind, &failure.package, reason);
+                continue;
+            }
+            failed += 1;
+            if !(failure.log.is_empty() && failure.crash.is_none() && parents.contains(failure.test.as_str()))
+            {
+                reason.push_detail("package", &failure.package);
+                run.explain(Name::new(&failure.test), reason);
+            }
+        }
+        if totals.errors > 0 && !self.errors.is_empty() {
+            run.add_error(ErrorKind::Load, "", self.errors);
+        }
+        self.skipped.into_iter().for_each(|name| run.record(name, Outcome::Skipped));
+        let (tests, skipped) = first_round
+            .and_then(|it| it.counts)
+            .map_or((totals.tests, totals.skipped), |it| (it.total(), it.skipped));
+        let passed = tests.saturating_sub(skipped).saturating_sub(failed);
+        run.counts = Some(Counts { passed, failed, skipped, ..Counts::default() });
+        runs.close(run);
+    }
+}
+
+impl Failure {
+    fn read(&mut self, text: &str) {
+        let (trimmed, is_indented) = (text.trim_ascii_start(), text.starts_with([' ', '\t']));
+        if let Some(crash) = &mut self.crash {
+            crash.read(text);
+        } else if let Some(crash) = Crash::start(text) {
+            self.crash = Some(crash);
+        } else if let Some(trailer) = Trailer::parse(text) {
+            self.is_not_built = trailer.status == line::Status::NotBuilt;
+        } else if let Some(message) = line::logged(trimmed).filter(|_| is_indented) {
+            self.log.start(message);
+        } else if is_indented && !self.log.is_empty() {
+            self.log.read(trimmed);
+        } else if !line::is_framing(trimmed) {
+            self.printed.push(text);
+        }
+    }
+
+    fn reason(&self) -> Reason {
+        let mut log = self.log.clone();
+        self.crash.iter().for_each(|crash| log.add_crash(crash));
+        log.printed = self.printed.message().into();
+        if self.is_not_built && log.printed.is_empty() { Reason::unseen() } else { log.reason(true) }
+    }
+}
