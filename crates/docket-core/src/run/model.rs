@@ -130,6 +130,8 @@ pub struct Run {
     pub runner: &'static Runner,
     /// The same on every host. Empty where the log does not say; such runs are paired in order.
     pub target: String,
+    /// The runner names its targets on another stream than their results, so a name can be a neighbour's.
+    pub may_be_misnamed: bool,
     pub ending: Ending,
     /// The tests that the log names, in its order.
     pub tests: IndexMap<Name, Test, FixedState>,
@@ -153,6 +155,7 @@ impl Run {
         Self {
             runner,
             target: String::new(),
+            may_be_misnamed: false,
             ending: Ending::default(),
             tests: IndexMap::default(),
             counts: None,
@@ -191,6 +194,15 @@ impl Run {
         if !self.errors.iter().rev().take(100).any(|known| *known == error) {
             self.errors.push(error);
         }
+    }
+
+    /// Ends a run whose process died, and blames the test that was running.
+    pub(super) fn crash(&mut self, reason: Reason) {
+        match self.running.take() {
+            Some(name) => self.explain(name, reason),
+            None => self.add_error(ErrorKind::Other, "", reason),
+        }
+        self.ending = Ending::StoppedEarly;
     }
 
     /// The totals of the tests that are named.

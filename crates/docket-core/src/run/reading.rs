@@ -54,7 +54,7 @@ pub fn read(source: impl Read) -> io::Result<Reading> {
 
 /// Like [`read`], and shows `watch` each line of the output, without colour, redraws or CI prefixes.
 pub fn read_with(source: impl Read, mut watch: impl FnMut(&str)) -> io::Result<Reading> {
-    let mut splitter = Splitter::default();
+    let (mut splitter, mut watch) = (Splitter::default(), |line: &str, _| watch(line));
     let reading = read_pieces(source, |piece| splitter.feed(piece, &mut watch))?;
     splitter.finish(&mut watch);
     Ok(reading)
@@ -64,9 +64,9 @@ fn read_pieces(source: impl Read, mut watch: impl FnMut(&[u8])) -> io::Result<Re
     let mut source = TextHasher::new(Unmarked::new(source)?);
     let (mut report, mut splitter, mut dispatcher) = (Report::new(), Splitter::default(), Dispatcher::new());
     let mut is_blank = true;
-    let mut on_line = |line: &str| {
+    let mut on_line = |line: &str, is_annotation| {
         is_blank &= line.is_empty();
-        dispatcher.read(line);
+        dispatcher.read(line, is_annotation);
     };
     let contents = log::read(&mut source, |piece| {
         watch(piece);
@@ -152,14 +152,7 @@ impl Reading {
             self.record().is_some() || self.header().is_some_and(|header| header.cmd.contains(" -qq"));
         for run in &mut self.runs {
             match (run.ending, crash) {
-                (Ending::CutOff, Some(signal)) => {
-                    let run = Arc::make_mut(run);
-                    match run.running.take() {
-                        Some(name) => run.explain(name, Reason::new(signal)),
-                        None => run.add_error(ErrorKind::Other, "", Reason::new(signal)),
-                    }
-                    run.ending = Ending::StoppedEarly;
-                }
+                (Ending::CutOff, Some(signal)) => Arc::make_mut(run).crash(Reason::new(signal)),
                 (Ending::Unconfirmed, _) => {
                     let is_vouched = exit.is_some_and(|exit| if run.is_red() { exit != 0 } else { is_whole });
                     Arc::make_mut(run).ending = if is_vouched { Ending::Finished } else { Ending::CutOff };

@@ -65,6 +65,21 @@ pub(super) fn group_names(first: &[&Name], second: &[&Name], comparer: Comparer<
     groups
 }
 
+/// How far ahead a run is looked for, which keeps the search linear.
+const WINDOW: usize = 16;
+
+/// What two runs must have in common, from the surest sign to the least.
+#[derive(Clone, Copy)]
+enum Way {
+    TargetAndTest,
+    Test,
+    Target,
+}
+
+fn share_a_test(first: &Run, second: &Run) -> bool {
+    first.tests.keys().take(WINDOW).any(|name| second.tests.contains_key(name))
+}
+
 /// Each run of the first log with its counterpart, without repeats.
 ///
 /// Runs with a target pair by it. The rest pair by a test that they share, or else in order, where up to
@@ -75,8 +90,6 @@ pub(super) fn pair_runs<'a>(
     mut new_targets: usize,
     is_enough: impl Fn(&Run, &Run) -> bool,
 ) -> Vec<(&'a Run, Option<&'a Run>)> {
-    /// How far ahead a run is looked for, which keeps this linear.
-    const WINDOW: usize = 16;
     let mut by_target: HashMap<(&str, &str), BTreeSet<usize>> = HashMap::new();
     let mut by_runner: HashMap<&str, BTreeSet<usize>> = HashMap::new();
     for (at, run) in second.iter().enumerate() {
@@ -85,19 +98,34 @@ pub(super) fn pair_runs<'a>(
             by_target.entry((run.runner.name, &run.target)).or_default().insert(at);
         }
     }
-    let named: Vec<_> =
-        first.iter().map(|run| by_target.get_mut(&(run.runner.name, &*run.target))?.pop_first()).collect();
-    for &at in named.iter().flatten() {
-        by_runner.entry(second[at].runner.name).or_default().remove(&at);
+    let mut named = vec![None; first.len()];
+    for way in [Way::TargetAndTest, Way::Test, Way::Target] {
+        for (run, pair) in first.iter().zip(&mut named).filter(|(_, pair)| pair.is_none()) {
+            let Some(free) = by_runner.get_mut(run.runner.name) else { continue };
+            let namesakes = by_target.get_mut(&(run.runner.name, &*run.target));
+            let namesake = namesakes.as_ref().and_then(|it| it.first().copied());
+            *pair = match way {
+                Way::TargetAndTest => {
+                    namesake.filter(|&at| !run.may_be_misnamed || share_a_test(run, &second[at]))
+                }
+                Way::Test if run.may_be_misnamed && run.names_every_pass() => {
+                    free.iter().copied().take(4 * WINDOW).find(|&at| share_a_test(run, &second[at]))
+                }
+                Way::Test => None,
+                Way::Target => namesake,
+            };
+            if let Some(at) = pair {
+                free.remove(at);
+                by_target.get_mut(&(run.runner.name, &*second[*at].target)).map(|it| it.remove(at));
+            }
+        }
     }
 
     let mut in_order = |run: &Run| {
         let Some(free) = by_runner.get_mut(run.runner.name) else {
             // One runner can wrap another, as CTest does GoogleTest. Names then stand in for the totals.
             let is_wrapped = |other: &Arc<Run>| {
-                run.names_every_pass()
-                    && run.tests.keys().take(WINDOW).any(|name| other.tests.contains_key(name))
-                    && other.names_every_pass()
+                run.names_every_pass() && share_a_test(run, other) && other.names_every_pass()
             };
             return second.iter().take(WINDOW).position(is_wrapped);
         };
@@ -107,8 +135,7 @@ pub(super) fn pair_runs<'a>(
                 .take(WINDOW)
                 .filter(|&at| run.target.is_empty() || second[at].target.is_empty())
         };
-        let shares_a_test =
-            |&at: &usize| run.tests.keys().take(WINDOW).any(|name| second[at].tests.contains_key(name));
+        let shares_a_test = |&at: &usize| share_a_test(run, &second[at]);
         let passed_over =
             window().take(new_targets + 1).position(|at| is_enough(run, &second[at])).unwrap_or(0);
         let at = window().filter(|_| run.names_every_pass() || run.is_red()).find(shares_a_test);

@@ -36,7 +36,7 @@ impl Noise {
     }
 }
 
-pub(super) const NOISE: [Noise; 27] = [
+pub(super) const NOISE: [Noise; 29] = [
     // An address has 9 to 12 digits. Fewer is a 32-bit value and more a 64-bit hash, unless the words say otherwise.
     Noise::when(r"\b0x0*[1-9a-fA-F][0-9a-fA-F]{8,11}\b", |pair| {
         !(pair.left.ends_with("000") && pair.right.ends_with("000") && pair.is_comparison())
@@ -46,7 +46,7 @@ pub(super) const NOISE: [Noise; 27] = [
     Noise::always("0x[0-9a-f]*\u{FDD0}[0-9a-f]*|\u{FDD0}[0-9a-fx]{1,14}>").also_in_names(),
     // Fresh UUIDs differ in many digits, even those made from the time. Versions 3 and 5 are hashes of a name.
     Noise::when(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", |pair| {
-        pair.left.bytes().zip(pair.right.bytes()).filter(|(left, right)| left != right).count() > 3 && ![pair.left, pair.right].iter().all(|uuid| uuid[14..].starts_with(['3', '5']) && uuid[19..].starts_with(['8', '9', 'a', 'b']))
+        pair.differences() > 3 && ![pair.left, pair.right].iter().all(|uuid| uuid[14..].starts_with(['3', '5']) && uuid[19..].starts_with(['8', '9', 'a', 'b']))
     })
     .also_in_names(),
     // How Java, Python's mocks, Erlang and PHP print an object's identity.
@@ -95,7 +95,7 @@ pub(super) const NOISE: [Noise; 27] = [
     Noise::when(r"(?i)\b(?:\d+[hm])*\d+\.\d+ ?(?:[nuµm]?s|secs?|seconds?|\w+/s)\b", |pair| !pair.is_comparison() && !pair.line.contains(&format!(" is {}", pair.left))),
     // How long a test took and when it finished, on its own result line, whatever words its name has.
     Noise::always(
-        r"(?:^(?:\(fail\)|[✗✘✖×]|not ok)|\.\.\. FAILED| (?:FAIL|ERROR|TIMEOUT))(?:.* [(\[]([\d.]+ ?[nuµm]?s)[)\]]$| {2,}([\d.]+s))",
+        r"(?:^(?:\(fail\)|[✗✘✖×]|not ok)|\.\.\. FAILED| (?:FAIL|ERROR|TIMEOUT))(?:.* [(\[]([\d.]+ ?[nuµm]?s)[)\]]$| {2,}([\d.]+s))|^\[-\] .* ([\d.]+m?s)$",
     ),
     Noise::always(r"^(\d+)/\d+ .* (?:FAIL|ERROR|TIMEOUT)  |^FAIL .*?( {3,}\d+%)$"),
     // A rule that fills the terminal's width.
@@ -108,13 +108,17 @@ pub(super) const NOISE: [Noise; 27] = [
     // A terminal gets the prettier sign.
     Noise::when(r"->|→|^\(fail\)|^✗", |pair| pair.before.is_empty() || !pair.is_comparison()),
     // A request id, or the hash in a build product's name.
-    Noise::when(r"(?:\b|_)([0-9a-f]{7,64})\b", |pair| {
+    Noise::when(r"(?:\b|_|::h)([0-9a-f]{7,64})\b", |pair| {
         let is_mixed = |text: &str| text.contains(char::is_alphabetic) && text.contains(char::is_numeric);
         pair.left.len() == pair.right.len() && (is_mixed(pair.left) || is_mixed(pair.right)) && !pair.is_comparison()
     }),
     // The name of a temporary file, without its folder.
     Noise::when(r"\btmp[._-]?(\w{6,10})\b", |pair| pair.left.len() == pair.right.len()),
-    // The number of a failure in a list, which follows the order of the tests.
+    // The number that Go and Java make up for a temporary file, wherever that is.
+Noise::when(r"[a-z_-](\d{9,19})\.[a-z]{2,4}\b", |pair| pair.differences() > 5 && !pair.is_comparison()),
+// A temporary folder in a test's name. Elsewhere, the rule for paths sees to it.
+Noise::when(r"/tmp/([^/\s]*[A-Z\d][^/\s]*)/", |_| false).also_in_names(),
+// The number of a failure in a list, which follows the order of the tests.
     Noise::when(r"^(?:not ok |\[)?(\d+)(?:\) | - |/\d+\] )", |pair| !pair.line.contains(" = ")),
 ];
 
@@ -134,6 +138,10 @@ impl Pair<'_> {
             || ["==", "!=", " <> "].iter().any(|sign| line.contains(sign) && !line.starts_with("=="))
             || line.split(|it: char| !it.is_alphabetic()).any(is_word)
             || line.len() <= self.left.len() + 2
+    }
+
+    fn differences(&self) -> usize {
+        self.left.bytes().zip(self.right.bytes()).filter(|(left, right)| left != right).count()
     }
 
     /// Whether the stretch is inside a string that is being compared, or in a line of a diff.

@@ -97,6 +97,9 @@ fn noise_does_not_count() {
         «1|2»/10 shop:limit  FAIL      «0.00|0.02»s   exit status 1
         ══ Results ══════«══|»
         «(fail)|✗» should be due
+        [-] should be due «37|43»ms
+        3: shop::fee::h«6bfa65e4a0f076ef|1c2d3e4f5a6b7c8d»
+        cannot open cache/shop-test-«3346601737|917254088».db
         expected 1, got «1798211900146|1798211900603»
         File "fee.py", line «3|4»: expected a number
         didn't get it at fee.py:«3|4», expected 1
@@ -167,6 +170,7 @@ fn asserted_values_count() {
         err = "input.go:«1|2»: bad token", want line 9
         assert 'fee.py:«3|4»: unused' == ''
         + fee.py:«3|4»:1: E501
+        cannot open invoice-«202603011|202603022».pdf
         base = «0xc000001000|0xc000002000», want 0
         expected "took 9.5s", got "took «1.5|2.5»s"
         got «1709294400123|1709298000123»

@@ -215,6 +215,7 @@ fn is_build_step(line: &str) -> bool {
         "npm notice",
         "##[",
         "[command]",
+        "[Pipeline] ",
     ];
     let traced = line.strip_prefix("+ ").or_else(|| line.strip_prefix("++ "));
     traced.is_some_and(|it| it.starts_with(|it: char| it.is_ascii_lowercase() || "./[".contains(it)))

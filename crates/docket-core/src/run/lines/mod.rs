@@ -1,5 +1,6 @@
 //! From bytes to lines as a person saw them: no colour, redraws, CI prefixes or odd encodings.
 
+mod carets;
 mod padded;
 mod prefix;
 mod recent;
@@ -23,11 +24,13 @@ pub(super) struct Line<'a> {
     pub(super) trimmed: &'a str,
     /// The lines before this one.
     pub(super) recent: &'a Recent,
+    /// GitHub shows it as an error. It is a runner's own line that a matcher knew, or a repeat that the runner asked for.
+    pub(super) is_annotation: bool,
 }
 
 impl<'a> Line<'a> {
     pub(super) fn new(text: &'a str, recent: &'a Recent) -> Self {
-        Self { text, trimmed: text.trim_ascii_start(), recent }
+        Self { text, trimmed: text.trim_ascii_start(), recent, is_annotation: false }
     }
 
     pub(super) fn indent(&self) -> usize {
@@ -41,11 +44,13 @@ pub(super) struct Splitter {
     partial: Vec<u8>,
     overflow: Option<Overflow>,
     drawn: String,
+    is_in_annotation: bool,
     pub(super) saw_nul: bool,
 }
 
 impl Splitter {
-    pub(super) fn feed(&mut self, mut piece: &[u8], on_line: &mut impl FnMut(&str)) {
+    /// `on_line` gets each line, and whether it is part of an annotation.
+    pub(super) fn feed(&mut self, mut piece: &[u8], on_line: &mut impl FnMut(&str, bool)) {
         if !self.partial.is_empty() {
             let Some(end) = memchr::memchr(b'\n', piece) else { return self.hold(piece) };
             self.hold(&piece[..end]);
@@ -58,7 +63,7 @@ impl Splitter {
     }
 
     /// Hands over the line that is being held, if there is one.
-    pub(super) fn finish(&mut self, on_line: &mut impl FnMut(&str)) {
+    pub(super) fn finish(&mut self, on_line: &mut impl FnMut(&str, bool)) {
         let mut line = std::mem::take(&mut self.partial);
         if let Some(Overflow(hash)) = self.overflow.take() {
             line.extend(format!(" [long line n{hash}]").bytes());
@@ -78,9 +83,12 @@ impl Splitter {
     }
 
     /// Decoding and the search for control characters are done for many lines at once, which is much faster.
-    fn split(&mut self, lines: &[u8], on_line: &mut impl FnMut(&str)) {
-        self.saw_nul = self.saw_nul || memchr::memchr(0, lines).is_some();
-        let text = decode_8bit(lines);
+    fn split(&mut self, lines: &[u8], on_line: &mut impl FnMut(&str, bool)) {
+        let mut text = decode_8bit(lines);
+        if memchr::memchr2(0, b'^', lines).is_some() {
+            self.saw_nul = self.saw_nul || memchr::memchr(0, lines).is_some();
+            text = carets::as_escapes(text);
+        }
         let mut controls = memchr::memchr3_iter(b'\x1b', b'\r', b'\x08', text.as_bytes()).peekable();
         let mut start = 0;
         line_ends(text.as_bytes(), |end| {
@@ -88,13 +96,18 @@ impl Splitter {
             let needs_drawing = controls.peek().is_some_and(|&at| at < start + line.len());
             while controls.next_if(|&at| at < end).is_some() {}
             start = end + 1;
+            let rest = prefix::strip(line);
+            // The further lines of an annotation have no timestamp.
+            if rest.len() < line.len() {
+                self.is_in_annotation = prefix::opens_annotation(&line[..line.len() - rest.len()]);
+            }
             if needs_drawing {
-                padded::lines_above_a_bar(line, on_line);
+                padded::lines_above_a_bar(line, &mut |line| on_line(line, false));
                 // A prefix may be outside the colours or inside them.
-                terminal::draw(prefix::strip(line), &mut self.drawn);
-                on_line(prefix::strip(self.drawn.trim_ascii_end()));
+                terminal::draw(rest, &mut self.drawn);
+                on_line(prefix::strip(self.drawn.trim_ascii_end()), self.is_in_annotation);
             } else {
-                on_line(prefix::strip(line));
+                on_line(rest, self.is_in_annotation);
             }
         });
     }
@@ -106,7 +119,7 @@ mod tests {
 
     fn lines(bytes: &[u8], piece: usize) -> Vec<String> {
         let (mut splitter, mut lines) = (Splitter::default(), Vec::new());
-        let mut collect = |line: &str| lines.push(line.to_owned());
+        let mut collect = |line: &str, _| lines.push(line.to_owned());
         bytes.chunks(piece).for_each(|piece| splitter.feed(piece, &mut collect));
         splitter.finish(&mut collect);
         lines
@@ -118,6 +131,12 @@ mod tests {
         for piece in 1..=bytes.len() {
             assert_eq!(lines(bytes, piece), ["  café", "", "100%", "café"]);
         }
+    }
+
+    #[test]
+    fn colour_may_be_spelled_out() {
+        let log = b"^[[1;31mFAIL^[[m^[[K ^[[0-9] ^[[:alpha:]] ^[[";
+        assert_eq!(lines(log, 100), ["FAIL ^[[0-9] ^[[:alpha:]] ^[["]);
     }
 
     #[test]

@@ -128,6 +128,12 @@ fn github_command(line: &str) -> Option<&str> {
     ["##[error]", "##[warning]"].iter().find_map(|mark| line.strip_prefix(mark))
 }
 
+/// Whether the prefixes of a line are a timestamp and GitHub's mark for an error.
+#[inline(always)]
+pub(super) fn opens_annotation(prefixes: &str) -> bool {
+    matches!(prefixes.as_bytes(), [.., b' ', b'#', b'#', b'[', b'e', _, _, _, _, b']'])
+}
+
 /// `#12 0.310 `, from `docker build`.
 fn docker_build(line: &str) -> Option<&str> {
     let seconds = digits(&line[1..])?.strip_prefix(' ')?;

@@ -29,6 +29,9 @@ struct Target {
     demand: Option<Demand>,
     /// With `--nocapture`, an error that a test has returned. It names no thread, so the next to fail is blamed.
     returned: Option<Panics>,
+    /// What trybuild has printed, past the capture, of the files that failed. Its panic only counts them.
+    ui_failures: Reason,
+    is_in_ui_failure: bool,
 }
 
 #[derive(PartialEq)]
@@ -47,10 +50,16 @@ impl Reader for CargoTest {
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
         let in_output = self.target.as_ref().is_some_and(|target| target.section == Section::Output);
-        if in_output {
-            // Nothing to recognise: the lines belong to the target below.
-        } else if let Some(name) = target_name(line) {
+        // Cargo's own lines are on stderr, which a CI system may put anywhere among libtest's.
+        if let Some(name) = target_name(line) {
             self.next_target = name;
+            return if self.target.is_some() { Claim::Sure } else { Claim::None };
+        } else if self.target.as_ref().is_some_and(|it| it.section != Section::Results)
+            && is_farewell(line.text)
+        {
+            return Claim::Sure;
+        } else if in_output {
+            // Nothing to recognise: the lines belong to the target below.
         } else if let Some(planned) = planned(line.text) {
             self.start(planned, runs);
         } else if let Some(counts) = summary(line.text) {
@@ -79,7 +88,8 @@ impl CargoTest {
             return;
         }
         self.finish(runs);
-        let run = Run { target: std::mem::take(&mut self.next_target), ..Run::new(&RUNNER) };
+        let run =
+            Run { target: std::mem::take(&mut self.next_target), may_be_misnamed: true, ..Run::new(&RUNNER) };
         let (section, output) = (Section::Results, Map::default());
         self.target = Some(Target {
             run,
@@ -90,6 +100,8 @@ impl CargoTest {
             speaker: None,
             demand: None,
             returned: None,
+            ui_failures: Reason::default(),
+            is_in_ui_failure: false,
         });
     }
 
@@ -157,9 +169,14 @@ impl Target {
             self.run.running = Some(test_name(name));
             (self.speaker, self.demand) = (None, Some(split_demand(name).1));
             rest = result.trim_ascii_start();
+            self.is_in_ui_failure = matches!(rest, "mismatch" | "error");
         } else if let Some(name) = line.strip_suffix(" --- FAILED") {
             self.run.running = Some(test_name(name));
             rest = "FAILED";
+        }
+        if self.is_in_ui_failure {
+            self.ui_failures.push(line);
+            self.is_in_ui_failure = !line.starts_with("note: If the ");
         }
         if let Some((name, outcome)) =
             outcome(rest).and_then(|outcome| Some((self.run.running.take()?, outcome)))
@@ -219,7 +236,11 @@ impl Target {
         for (name, panics) in self.output {
             let name = test_name(&name);
             if self.run.tests.get(&name).is_some_and(|test| test.counts.failed > 0) {
-                self.run.explain(name, panics.finish());
+                let mut reason = panics.finish();
+                if reason.message().ends_with(" tests failed") {
+                    reason.push_detail("trybuild", self.ui_failures.message());
+                }
+                self.run.explain(name, reason);
             }
         }
         self.run
@@ -240,6 +261,12 @@ fn target_name(line: &Line<'_>) -> Option<String> {
     let name = binary.cut_last("-").filter(|_| !folder.starts_with("`rustc ") && !folder.has("/rustc "))?.0;
     let source = source.trim_start_matches("unittests ").replace('\\', "/");
     Some(if source.is_empty() { name.into() } else { format!("{source} ({name})") })
+}
+
+/// `error: test failed, to rerun pass ...`, and the list of targets that `--no-fail-fast` ends with.
+fn is_farewell(line: &str) -> bool {
+    line.starts_with_any(&["error: test failed", "error: doctest failed", "    `-"])
+        || line.ends_with_any(&[" target failed:", " targets failed:"])
 }
 
 fn planned(line: &str) -> Option<u32> {

@@ -1,5 +1,6 @@
 //! Why a Rust test failed, from what it printed. libtest and nextest both show this text.
 
+use super::rustc;
 use crate::run::Reason;
 use crate::run::search::Search;
 
@@ -39,8 +40,16 @@ impl Panics {
             self.reason.push(note.cut(" at ").map_or(note, |(note, _)| note));
             self.in_message = true;
         } else if self.in_message || line.starts_with("Error: ") || is_compile_error(line) {
-            self.in_message = self.in_message || line.starts_with("Error: ");
+            // expect-test prints its diff under that line, and then panics without a word.
+            self.in_message =
+                self.in_message || line.starts_with_any(&["Error: ", "error: expect test failed"]);
             self.read_message(line);
+        } else if let Some(label) = rustc::label(line).filter(|_| self.reason.message().starts_with("error"))
+        {
+            self.reason.push_detail("label", label);
+        } else if let Some((_, change)) = line.cut("│").filter(|(_, rest)| rest.starts_with(['+', '-'])) {
+            // insta's panic only names the snapshot.
+            self.reason.push_detail("snapshot", change);
         }
     }
 

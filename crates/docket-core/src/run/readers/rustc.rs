@@ -37,14 +37,11 @@ impl Reader for Rustc {
             self.errors.push((None, Reason::new(line.text)));
             (self.in_error, self.distance) = (true, 0);
         } else if let Some((file, reason)) = self.errors.last_mut().filter(|_| self.in_error) {
-            match (line.trimmed.strip_prefix("--> "), line.trimmed.strip_prefix('|')) {
+            match (line.trimmed.strip_prefix("--> "), label(line.trimmed)) {
                 (Some(place), _) => {
                     _ = file.get_or_insert_with(|| place.split(':').next().unwrap_or(place).into())
                 }
-                // The label under the carets holds the values: "expected `u32`, found `&str`".
-                (_, Some(label)) if label.has("^") => {
-                    reason.push_detail("label", label.trim_start_matches([' ', '^', '-', '|', '_']));
-                }
+                (_, Some(label)) => reason.push_detail("label", label),
                 _ => self.in_error = !line.text.is_empty() && file.is_some(),
             }
         }
@@ -58,4 +55,9 @@ impl Reader for Rustc {
     }
 
     fn finish(&mut self, _: &mut Runs) {}
+}
+
+/// The words under the carets, which hold the values: "expected `u32`, found `&str`".
+pub(super) fn label(trimmed: &str) -> Option<&str> {
+    Some(trimmed.strip_prefix('|').filter(|it| it.has("^"))?.trim_start_matches([' ', '^', '-', '|', '_']))
 }

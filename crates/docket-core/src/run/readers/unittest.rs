@@ -45,7 +45,9 @@ impl Reader for Unittest {
             self.0.as_ref().is_none_or(|it| it.block.is_none())
                 && line.recent.iter().any(|it| it == "Stdout:")
         };
-        let ran = ran(line.text).filter(|_| follows('-') && !is_echo());
+        // A CI system may put a line of stdout in between.
+        let is_under_rule = || line.recent.iter().take(3).any(|previous| ends_in_rule(previous, '-'));
+        let ran = ran(line.text).filter(|_| is_under_rule() && !is_echo());
         if self.0.is_none() && heading.is_none() && ran.is_none() && test_id(line.text).is_none() {
             return Claim::None;
         }

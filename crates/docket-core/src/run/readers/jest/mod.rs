@@ -122,7 +122,7 @@ impl Session {
         } else if let Some(totals) = text.strip_prefix("Test Suites: ") {
             self.suites = totals_in(totals);
         } else if let Some(totals) = text.strip_prefix("Tests: ") {
-            if line.recent.iter().next().is_some_and(|previous| previous.starts_with("Test Suites: ")) {
+            if line.recent.iter().take(4).any(|previous| previous.starts_with("Test Suites: ")) {
                 self.summarise(totals);
             }
         } else if text.starts_with("Jest: ") && text.has("threshold") {

@@ -2,7 +2,7 @@
 
 use crate::run::readers::Map;
 use crate::run::search::{Search, places};
-use crate::run::{Counts, Ending, Name, Outcome, Run};
+use crate::run::{Counts, Ending, Name, Outcome, Reason, Run};
 
 #[derive(Default)]
 pub(super) struct Listing {
@@ -19,6 +19,8 @@ pub(super) struct Listing {
     file: Option<String>,
     is_at_end: bool,
     is_shuffled: bool,
+    /// What Python said as it crashed. Under xdist the run goes on, and reports that itself.
+    fatal: Option<Reason>,
 }
 
 impl Listing {
@@ -39,7 +41,10 @@ impl Listing {
             self.running = None;
             match result_of(result) {
                 Some(outcome) => self.record(id, outcome, run),
-                None => self.running = Some(id.into()),
+                None => {
+                    self.running = Some(id.into());
+                    self.read_crash(result);
+                }
             }
         } else if let Some((outcome, id)) = result_of(line).and_then(|it| Some((it, self.running.take()?))) {
             self.record(&id, outcome, run);
@@ -54,6 +59,18 @@ impl Listing {
             self.is_shuffled = true;
         } else {
             self.read_letters(line);
+            self.read_crash(line);
+        }
+    }
+
+    fn read_crash(&mut self, line: &str) {
+        if let Some((_, signal)) = line.cut("Fatal Python error: ") {
+            self.fatal = Some(Reason::new(signal));
+        } else if let Some(reason) = &mut self.fatal
+            && let Some((_, function)) = line.strip_prefix("  File ").and_then(|frame| frame.cut_last(" in "))
+            && function.starts_with("test")
+        {
+            reason.push_detail("test", function);
         }
     }
 
@@ -116,6 +133,7 @@ impl Listing {
             run.ending = Ending::CutOff;
         } else if run.ending == Ending::CutOff {
             run.running = self.running.as_deref().map(node_name);
+            self.fatal.into_iter().for_each(|reason| run.crash(reason));
         }
         if is_a_letter_a_test && run.counts.is_some_and(|counts| counts.passed == self.totals.passed) {
             if run.counts.is_some_and(|counts| counts.failed == self.totals.failed) {

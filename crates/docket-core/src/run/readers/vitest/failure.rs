@@ -15,6 +15,9 @@ pub(super) struct Failures {
     error: Option<Block>,
     /// Hooks that failed in a suite. They kept tests from running only if some were then skipped.
     hooks: Vec<(ErrorKind, String, Reason)>,
+    /// Whether the latest rule was the last of its section, as `[2/2]` is.
+    is_at_end: bool,
+    has_tests: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,6 +34,7 @@ impl Failures {
         if let Some(title) = rule(line.text) {
             self.end_error(run);
             self.section = section(title).or(self.section);
+            self.is_at_end = title.trim_matches(['[', ']']).cut("/").is_none_or(|(number, of)| number == of);
             let has_no_heading = matches!(section(title), Some(Section::Unhandled | Section::Startup));
             self.error = (has_no_heading && title != "Unhandled Errors").then(Block::default);
         } else if let Some(heading) = line.text.strip_prefix(" FAIL  ").filter(|_| self.section.is_some()) {
@@ -38,6 +42,7 @@ impl Failures {
                 self.end_error(run);
             }
             self.headings.push(heading.into());
+            self.has_tests |= self.section == Some(Section::Tests);
             self.error = Some(Block::default());
         } else if self.ends_error(line) {
             self.end_error(run);
@@ -60,6 +65,10 @@ impl Failures {
             Some(Section::Startup) => line.recent.iter().next().is_some_and(is_frame) && !is_frame(line.text),
             _ => false,
         }
+    }
+
+    pub(super) fn is_complete(&self) -> bool {
+        self.is_at_end && self.error.is_none() && self.has_tests
     }
 
     /// No summary follows such an error.

@@ -1,4 +1,6 @@
 //! Vitest's default, verbose and dot reporters.
+//!
+//! The failures go to stderr and the summary to stdout. A CI system reads the two apart, and may mix them.
 
 mod failure;
 mod listing;
@@ -26,8 +28,10 @@ struct Session {
     failures: Failures,
     /// From `Test Files`.
     files: Counts,
-    /// The files, the tests and their total, in a summary that is not over yet.
-    summary: Option<(Counts, (Counts, u32))>,
+    /// The files, and the tests with their total, in a summary that is not over yet.
+    summary: (Option<Counts>, Option<(Counts, u32)>),
+    /// How many lines have come since the summary, while the report of failures is still awaited.
+    overtime: Option<u32>,
     has_errors: bool,
 }
 
@@ -37,6 +41,14 @@ impl Reader for Vitest {
     }
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
+        /// The two streams are never this far apart.
+        const LONGEST_WAIT: u32 = 2000;
+        let is_late = |session: &Session| {
+            session.overtime.is_some_and(|it| it > LONGEST_WAIT || is_banner(line.trimmed))
+        };
+        if self.0.as_ref().is_some_and(is_late) {
+            self.finish(runs);
+        }
         let session = match &mut self.0 {
             Some(session) => session,
             None if is_banner(line.trimmed) => self.0.insert(Session::new(Run::new(&RUNNER), 0)),
@@ -48,17 +60,33 @@ impl Reader for Vitest {
             }
             None => return Claim::None,
         };
-        session.read(line);
+        // Vitest repeats each failure as an annotation, on stdout.
+        if !line.is_annotation {
+            session.read(line);
+        }
         if session.unfinished > 0 {
             return Claim::Sure;
         }
-        self.finish(runs);
-        Claim::None
+        if session.run.counts.is_none_or(|counts| counts.failed == 0) || session.failures.is_complete() {
+            self.finish(runs);
+            return Claim::None;
+        }
+        // The totals stand in for the run until its failures are in, so that it is red whatever follows.
+        if session.overtime.is_none() {
+            runs.close(Run { ending: session.run.ending, counts: session.run.counts, ..Run::new(&RUNNER) });
+        }
+        *session.overtime.get_or_insert(0) += 1;
+        Claim::Maybe
     }
 
     fn finish(&mut self, runs: &mut Runs) {
-        if let Some(session) = self.0.take() {
-            runs.close(session.into_run());
+        match self.0.take() {
+            Some(session) if session.overtime.is_some() => {
+                runs.reopen_if(|run| run.runner == &RUNNER && run.counts == session.run.counts);
+                runs.add(session.into_run());
+            }
+            Some(session) => runs.close(session.into_run()),
+            None => {}
         }
     }
 }
@@ -66,13 +94,24 @@ impl Reader for Vitest {
 impl Session {
     fn new(run: Run, unfinished: u32) -> Self {
         let (listing, failures, files) = Default::default();
-        Self { run, unfinished, in_output: false, listing, failures, files, summary: None, has_errors: false }
+        Self {
+            run,
+            unfinished,
+            in_output: false,
+            listing,
+            failures,
+            files,
+            summary: (None, None),
+            overtime: None,
+            has_errors: false,
+        }
     }
 
     fn read(&mut self, line: &Line<'_>) {
         let text = line.trimmed;
         if self.in_output {
             self.in_output = !text.is_empty();
+        } else if self.read_summary(line) {
         } else if self.failures.read(line, &mut self.run) {
             if self.failures.failed_to_start() {
                 (self.unfinished, self.run.ending) = (0, Ending::StoppedEarly);
@@ -84,23 +123,33 @@ impl Session {
             self.unfinished = self.unfinished.saturating_add(1);
         } else if text.starts_with("No test files found, exiting") {
             self.end_summary(Counts::default(), 0);
-        } else if let Some(tests) = totals(text, "Tests  ") {
-            // The running totals on a terminal have one space after their labels.
-            if let Some((files, _)) = line.recent.iter().next().and_then(|it| totals(it, "Test Files  ")) {
-                self.summary = Some((files, tests));
-            }
-        } else if let Some((files, (tests, planned))) = self.summary {
-            self.has_errors |= text.starts_with("Errors  ");
-            if text.starts_with("Duration  ") || text.starts_with("Time  ") {
+        }
+    }
+
+    /// Says whether the line is part of the summary, whose labels all end in one column.
+    fn read_summary(&mut self, line: &Line<'_>) -> bool {
+        // The running totals on a terminal have one space after their labels.
+        let Some((label, value)) =
+            line.trimmed.cut("  ").filter(|(label, _)| line.indent() + label.len() == " Test Files".len())
+        else {
+            return false;
+        };
+        match (label, self.summary) {
+            ("Test Files", _) => self.summary = (totals(value).map(|(files, _)| files), None),
+            ("Tests", (Some(_), _)) => self.summary.1 = totals(value),
+            ("Errors", (_, Some(_))) => self.has_errors = true,
+            ("Duration" | "Time", (Some(files), Some((tests, planned)))) => {
                 self.files += files;
                 self.end_summary(tests, planned);
             }
+            (_, (files, _)) => return files.is_some() || label == "Snapshots",
         }
+        true
     }
 
     fn end_summary(&mut self, tests: Counts, planned: u32) {
         *self.run.counts.get_or_insert_default() += tests;
-        self.summary = None;
+        self.summary = (None, None);
         self.unfinished = self.unfinished.saturating_sub(1);
         if self.unfinished == 0 {
             let has_bailed = tests.failed > 0 && tests.total() < planned;
@@ -130,9 +179,9 @@ fn is_output_heading(line: &str) -> bool {
     line.starts_with("stdout | ") || line.starts_with("stderr | ")
 }
 
-/// The counts and the total in `LABEL1 failed | 2 passed (3)`.
-fn totals(line: &str, label: &str) -> Option<(Counts, u32)> {
-    let text = line.trim_ascii_start().strip_prefix(label)?.trim_ascii_start();
+/// The counts and the total in `1 failed | 2 passed (3)`.
+fn totals(text: &str) -> Option<(Counts, u32)> {
+    let text = text.trim_ascii_start();
     if text == "no tests" {
         return Some((Counts::default(), 0));
     }
