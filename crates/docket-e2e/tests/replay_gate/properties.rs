@@ -24,9 +24,10 @@ fn each_line(text: &str, change: impl Fn(usize, &str) -> String) -> String {
 type AddNoise = fn(&str) -> String;
 
 /// Each kind of noise that the manual says does not count, and that can be added to any log.
-const NOISE: [(&str, AddNoise); 10] = [
+const NOISE: [(&str, AddNoise); 11] = [
     ("CRLF", |text| text.replace('\n', "\r\n")),
     ("colour", |text| each_line(text, |_, line| format!("\x1b[1;32m{line}\x1b[0m"))),
+    ("colour spelled out", |text| text.replace("\x1b[0m", "^[[0m").replace("\x1b[1;32m", "^[[1;32m")),
     ("trailing space", |text| each_line(text, |_, line| format!("{}  ", line.trim_end_matches('\r')))),
     ("GitHub", |text| each_line(text, |n, line| format!("2026-10-13T15:04:{:02}.{n:07}Z {line}", n % 60))),
     ("Jenkins", |text| each_line(text, |n, line| format!("[2026-10-13T15:04:05.{:03}Z] {line}", n % 1000))),
@@ -47,7 +48,7 @@ fn noise_leaves_the_verdict_alone() {
             let [a, b] = [&pair["a"], &pair["b"]].map(|file| {
                 let mut text = String::from_utf8_lossy(&folder.output(file)).into_owned();
                 // Colour goes on before a prefix does, so the kinds are applied in their order.
-                let kinds = if folder.name().starts_with("script-") { &NOISE[..9] } else { &NOISE[..] };
+                let kinds = if folder.name().starts_with("script-") { &NOISE[..10] } else { &NOISE[..] };
                 for (name, add) in kinds.iter().filter(|_| random.u8(..4) == 0) {
                     text = add(&text);
                     added.push(*name);

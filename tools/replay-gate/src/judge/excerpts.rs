@@ -133,7 +133,11 @@ impl<'a> Pair<'a> {
             let lines = self.lines[side];
             let is_heading =
                 |at: usize| lines[at..].iter().take(1 + HEADING).any(|it| it.role == Role::Error);
+            // What a test prints follows the dot or letter of whichever ran before it.
+            let bare = |line: &'a ExcerptLine| line.text.trim_start_matches(['.', 'F', 'E', 'S']);
+            let theirs: HashSet<_> = self.lines[1 - side].iter().map(bare).collect();
             (0..lines.len())
+                .filter(|&at| !theirs.contains(bare(&lines[at])))
                 .filter(|&at| (self.is_short || is_heading(at)) && self.find(side, at).is_none())
                 .collect()
         };

@@ -88,6 +88,8 @@ pub(super) fn is_pass(line: &str) -> bool {
 
 /// A line without the `(12ms)`, `[0.5 s]` or `0.01s` at its end.
 fn without_duration(line: &str) -> &str {
+    // `prove --timer` also says how the time was spent.
+    let line = line.strip_suffix(" CPU)").and_then(|it| it.cut_last(" (")).map_or(line, |(rest, _)| rest);
     let Some(rest) = line.trim_end_matches([')', ']']).strip_suffix('s') else { return line };
     let number = rest.strip_suffix(['m', 'u', 'µ', 'n']).unwrap_or(rest).trim_ascii_end();
     let before = number.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
@@ -125,13 +127,8 @@ fn is_skip(line: &str) -> bool {
 
 /// What a test printed on the line of the dots, whose number follows the order of the tests.
 pub(super) fn after_dots(line: &str) -> &str {
-    // On a terminal, `prove` keeps a count there: `t/fee.t .. 1/6 `.
-    if let Some((count, rest)) = line.cut(".. ").and_then(|(_, rest)| rest.cut(" "))
-        && count.starts_with(char::is_numeric)
-        && count.has("/")
-        && rest.trim_start().starts_with('#')
-    {
-        return rest.trim_start();
+    if let Some(rest) = after_count(line).filter(|rest| rest.starts_with('#')) {
+        return rest;
     }
     let marks = &line[..line.bytes().take_while(|it| b".+-FES*".contains(it)).count()];
     let rest = &line[marks.trim_end_matches(char::is_alphabetic).len()..];
@@ -140,6 +137,14 @@ pub(super) fn after_dots(line: &str) -> &str {
     } else {
         line
     }
+}
+
+/// What follows the count that `prove` keeps on a terminal: `t/fee.t .. 1/6`.
+fn after_count(line: &str) -> Option<&str> {
+    let (_, count) =
+        line.cut(".. ").filter(|(file, _)| !file.trim_end_matches(['.', ' ']).has_any(&[": ", ", "]))?;
+    let rest = count.trim_start_matches(|it: char| it.is_ascii_digit()).strip_prefix('/')?;
+    Some(rest.trim_start_matches(|it: char| it.is_ascii_digit() || it == '?').trim_start())
 }
 
 /// A dot or a letter for each test.
@@ -248,6 +253,7 @@ fn is_position(line: &str) -> bool {
         || line.cut(" .........").is_some_and(|(_, rest)| is_tally(rest))
         || (line.ends_with("..") && line.trim_end_matches('.').ends_with(' '))
         || line.ends_with("/?")
+        || after_count(line) == Some("")
         || line.has_any(REMARKS)
 }
 

@@ -44,7 +44,7 @@ pub(super) struct Splitter {
     partial: Vec<u8>,
     overflow: Option<Overflow>,
     drawn: String,
-    is_in_annotation: bool,
+    annotation: prefix::Annotation,
     pub(super) saw_nul: bool,
 }
 
@@ -97,17 +97,16 @@ impl Splitter {
             while controls.next_if(|&at| at < end).is_some() {}
             start = end + 1;
             let rest = prefix::strip(line);
-            // The further lines of an annotation have no timestamp.
-            if rest.len() < line.len() {
-                self.is_in_annotation = prefix::opens_annotation(&line[..line.len() - rest.len()]);
-            }
+            let prefixes = &line[..line.len() - rest.len()];
             if needs_drawing {
                 padded::lines_above_a_bar(line, &mut |line| on_line(line, false));
                 // A prefix may be outside the colours or inside them.
                 terminal::draw(rest, &mut self.drawn);
-                on_line(prefix::strip(self.drawn.trim_ascii_end()), self.is_in_annotation);
+                let drawn = self.drawn.trim_ascii_end();
+                let rest = prefix::strip(drawn);
+                on_line(rest, self.annotation.covers([prefixes, &drawn[..drawn.len() - rest.len()]]));
             } else {
-                on_line(rest, self.is_in_annotation);
+                on_line(rest, self.annotation.covers([prefixes, ""]));
             }
         });
     }

@@ -128,10 +128,26 @@ fn github_command(line: &str) -> Option<&str> {
     ["##[error]", "##[warning]"].iter().find_map(|mark| line.strip_prefix(mark))
 }
 
-/// Whether the prefixes of a line are a timestamp and GitHub's mark for an error.
-#[inline(always)]
-pub(super) fn opens_annotation(prefixes: &str) -> bool {
-    matches!(prefixes.as_bytes(), [.., b' ', b'#', b'#', b'[', b'e', _, _, _, _, b']'])
+/// A message that GitHub marks as an error. Only its first line has the mark, and a timestamp.
+#[derive(Default)]
+pub(super) struct Annotation {
+    /// Prefixes shorter than this lack the timestamp. It is 0 outside an annotation.
+    timed_length: usize,
+}
+
+impl Annotation {
+    /// Whether the next line, which has these prefixes, is part of one.
+    #[inline(always)]
+    pub(super) fn covers(&mut self, [outer, inner]: [&str; 2]) -> bool {
+        let length = outer.len() + inner.len();
+        let is_marked = |prefixes: &str| prefixes.as_bytes().last_chunk() == Some(b"Z ##[error]");
+        if is_marked(outer) || is_marked(inner) {
+            self.timed_length = length.saturating_sub("15:04:05.1234567Z ##[error]".len());
+        } else if length >= self.timed_length {
+            self.timed_length = 0;
+        }
+        self.timed_length > 0
+    }
 }
 
 /// `#12 0.310 `, from `docker build`.

@@ -106,23 +106,30 @@ fn lacks_passes(before: &Listing<'_>, after: &Listing<'_>) -> bool {
 /// Where `FAIL tax` has become `ok tax`, passes and failures are worded alike, and `FAIL fee` needs its `ok fee`.
 fn swapped_check(before: &Listing<'_>, after: &Listing<'_>) -> Option<String> {
     let passes: Vec<_> = after.marked(Outcome::Passed).into_iter().map(label).collect();
-    let (mut mended, mut missing) = (Vec::new(), None);
+    let (mut mended, mut missing) = (Vec::new(), Vec::new());
+    let mut marks = Vec::new();
     for (at, line) in before.marked(Outcome::Failed).into_iter().enumerate() {
-        let name = label(line);
+        let (mark, name) = (line.split(' ').next(), label(line));
         if name.is_empty() || Totals::are_in(line) || line.starts_with("AssertionError") {
             continue;
         }
         match passes.iter().position(|it| !it.is_empty() && (name.starts_with(it) || it.starts_with(&name))) {
             Some(pass) if mended.contains(&pass) => {}
-            Some(pass) => mended.push(pass),
+            Some(pass) => {
+                mended.push(pass);
+                marks.push(mark);
+            }
             None if before.totals.failed.is_some() || at < before.early_failures() => {
-                missing = missing.or(Some(name))
+                missing.push((mark, name))
             }
             None => {}
         }
     }
     let is_short_of_failures = before.totals.failed.is_none_or(|failed| mended.len() < failed as usize);
-    missing.filter(|_| !mended.is_empty() && is_short_of_failures).map(|name| name.join(" "))
+    missing
+        .iter()
+        .find(|(mark, _)| marks.contains(mark) && is_short_of_failures)
+        .map(|(_, name)| name.join(" "))
 }
 
 /// Where every pass is listed under a name like `test_fee`, those that the failures mention must be there.

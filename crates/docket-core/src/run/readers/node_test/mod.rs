@@ -57,6 +57,8 @@ impl Reader for NodeTest {
     }
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
+        // A green run is followed by a list of its failing to-dos, perhaps after its coverage.
+        self.0.take_if(|session| !session.is_sure && line.text == "✖ failing tests:");
         if self.0.is_none() && !could_open(line) {
             return Claim::None;
         }
@@ -200,9 +202,9 @@ impl Session {
 
 fn could_open(line: &Line<'_>) -> bool {
     match marked(line.text) {
-        // A green run is followed by a list of its failing to-dos.
         Some((mark, rest)) => {
-            mark == "▶" || result(mark, rest).1.is_some() && (mark != "✖" || !rest.has(") # "))
+            let is_failed_todo = matches!(mark, "✖" | "⚠") && rest.has(") # ");
+            mark == "▶" || result(mark, rest).1.is_some() && !is_failed_todo
         }
         None => {
             line.text.starts_with("ℹ ") || line.trimmed.starts_with('^') || crosses_before(line).is_some()

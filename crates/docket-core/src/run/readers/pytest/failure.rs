@@ -226,12 +226,14 @@ fn explain_comparison(lines: &[&str], reason: &mut Reason) {
     let is_diff_of_text = diff_start.is_some() && !has("Full diff:");
     let mut items =
         if is_diff_of_text { Vec::new() } else { lines[..diff_start.unwrap_or(lines.len())].to_vec() };
-    if has("Common items:") {
-        items.drain(
-            ..items.iter().position(|line| line.ends_with(':') && *line != "Common items:").unwrap_or(0),
-        );
-    }
-    items.retain(|line| !line.starts_with_any(&REMARKS));
+    // `-vv` also lists what is alike.
+    let mut is_alike = false;
+    items.retain(|line| {
+        if line.ends_with(':') {
+            is_alike = matches!(*line, "Common items:" | "Matching attributes:");
+        }
+        !is_alike && !line.starts_with_any(&REMARKS)
+    });
     python::sort_members(&mut items);
     let kind = if is_truncated && diff_start.is_none() { "first items" } else { "items" };
     items.iter().for_each(|line| reason.push_detail(kind, &mark_cuts(line)));

@@ -47,7 +47,10 @@ impl Failures {
         } else if self.ends_error(line) {
             self.end_error(run);
         } else if let Some(error) = &mut self.error {
-            error.push(line.text);
+            // An empty line may be stdout's, and must not break a code excerpt in two.
+            if !line.text.is_empty() {
+                error.push(line.text);
+            }
         } else {
             return false;
         }

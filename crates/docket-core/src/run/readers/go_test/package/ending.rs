@@ -14,14 +14,16 @@ impl Package {
         diagnostics: &Diagnostics,
         recent: &Recent,
     ) -> Run {
-        self.run.target = trailer.package.into();
+        // Outside a module, a package is named after its absolute path.
+        let folder = trailer.package.strip_prefix("_/").and_then(|path| path.rsplit('/').next());
+        self.run.target = folder.unwrap_or(trailer.package).into();
         self.run.ending = Ending::Finished;
         match trailer.status {
             Status::Failed => self.explain_death(recent),
             Status::NotBuilt => {
                 let reason = Some(diagnostics.explain(trailer.package)).filter(|it| !it.is_empty());
                 let reason = reason.unwrap_or_else(|| last_line_or("the build failed", recent));
-                self.run.add_error(ErrorKind::Load, trailer.package, reason);
+                self.run.add_error(ErrorKind::Load, &self.run.target.clone(), reason);
             }
             Status::Cached => self.run.ending = Ending::Cached { is_proven_pass: true },
             Status::NotRun(why) if self.run.tests.is_empty() => self.run.ending = Ending::NotRun(why),
