@@ -41,7 +41,13 @@ impl Name {
     /// Whether a person who typed `wanted` means this test: a whole trailing part of the name, never a
     /// substring. `test_total` is `tests/test_fees.py::test_total`, and is not `test_subtotal`.
     pub fn is_called(&self, wanted: &str) -> bool {
-        let (name, wanted) = (comparable(&self.text), comparable(wanted));
+        let (mut name, wanted) = (comparable(&self.text), comparable(wanted));
+        // Java's runners add the types of a method's parameters.
+        if let Some(at) = name.rfind('(').filter(|&at| {
+            name.ends_with(')') && !wanted.ends_with(')') && name[..at].ends_with(char::is_alphanumeric)
+        }) {
+            name.truncate(at);
+        }
         let Some(before) = name.strip_suffix(&wanted).filter(|_| !wanted.is_empty()) else {
             return false;
         };
@@ -83,6 +89,8 @@ mod tests {
             ("price › charges by weight", "weight", false),
             ("rounds 1.5", "5", false),
             ("FineTest > late()", "late", true),
+            ("FineTest.late(Path)", "late", true),
+            ("fine (late)", "fine", false),
             ("TestQuote/heavy", "TestQuote", false),
             ("a", "", false),
         ] {

@@ -51,7 +51,7 @@ pub(super) const NOISE: [Noise; 29] = [
     .also_in_names(),
     // How Java, Python's mocks, Erlang and PHP print an object's identity.
     Noise::always(
-        r"[\w;\]$]@([0-9a-f]{5,8})(?:[^\w.]|\.?$|\.\s)|\$\$Lambda([$/][\w/$]+)|Mock[^>]* id='(\d+)'|#(?:PID|Reference|Port|Function)<([\d.]+)|Object [#&](\w+)",
+        r"[\w;\]$]@([0-9a-f]{5,8})(?:[^\w.]|\.?$|\.\s)|\$\$Lambda([$/][\w/$@]+)|hashCode: (\d+)|Mock[^>]* id='(\d+)'|#(?:PID|Reference|Port|Function)<([\d.]+)|Object [#&](\w+)",
     )
     .also_in_names(),
     Noise::when(
@@ -85,7 +85,7 @@ pub(super) const NOISE: [Noise; 29] = [
     }),
     // A duration, where the words say that it was measured.
     Noise::when(
-        r"(?i)\b(?:took|elapsed|waited|ran for|runtime|(?:finished|completed|done|failed|passed|ran|tests?) in)[ :=]{1,3}((?:\d+[hm:] ?)*\d+(?:\.\d+)? ?(?:[nuµm]?s|secs?|(?:milli)?seconds?)\b|\d+(?:[:.]\d+)+)",
+        r"(?i)\b(?:took|elapsed|waited|ran for|exceeded timeout of \d+ ms by|runtime|(?:finished|completed|done|failed|passed|ran|tests?) in)[ :=]{1,3}((?:\d+[hm:] ?)*\d+(?:\.\d+)? ?(?:[nuµm]?s|secs?|(?:milli)?seconds?)\b|\d+(?:[:.]\d+)+)",
         |pair| !(pair.is_in_a_value() && pair.has_a_rival()),
     ),
     Noise::when(
@@ -130,7 +130,13 @@ impl Pair<'_> {
             "equals", "should", "mismatch", "checksum", "digest", "due", "obtained", "which", "budget",
             "limit",
         ];
-        let line = self.line;
+        /// What such a line quotes is an error, with all its noise, and no value.
+        const DISMAY: &[&str] =
+            &["no exception", "no error", "not to throw", "not throw", "not to raise", "unexpected e"];
+        let (line, before) = (self.line, self.before.to_ascii_lowercase());
+        if DISMAY.iter().any(|words| before.contains(words)) {
+            return false;
+        }
         // `AssertionError: took too long` is a message; `assert a < b` is a comparison.
         let is_word =
             |word: &str| word == "assert" || WORDS.iter().any(|known| word.eq_ignore_ascii_case(known));
@@ -150,7 +156,8 @@ impl Pair<'_> {
         // An apostrophe inside a word opens nothing.
         let opens_string =
             self.before.rsplit_once('\'').is_some_and(|(it, _)| !it.ends_with(char::is_alphabetic));
-        let is_difference = self.before.strip_prefix(['+', '-']).is_some_and(|rest| !rest.starts_with('-'));
+        let is_difference =
+            self.before.strip_prefix(['+', '-']).is_some_and(|rest| !rest.starts_with(['-', '>']));
         is_difference || ((is_open('"') || (is_open('\'') && opens_string)) && self.is_comparison())
     }
 

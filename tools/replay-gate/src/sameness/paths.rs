@@ -117,6 +117,11 @@ fn same_in_checkouts(left: &Path<'_>, right: &Path<'_>, is_asserted: bool) -> bo
     if !left.is_in_a_home() && !right.is_in_a_home() {
         return shared_start == 0 && shared_end >= 2 && left.is_a_file();
     }
+    let is_the_systems =
+        |path: &Path<'_>| matches!(path.names[..], ["etc" | "usr", ..]) && !path.is_in_a_home();
+    if is_asserted && (is_the_systems(left) || is_the_systems(right)) {
+        return false;
+    }
     // An asserted `/app/users/list` is not `/app/orders/list`. Only a home folder is apt to be named by a word.
     let is_below_a_home = matches!(left.names[..], ["home" | "Users", _, _, _, ..]) && shared_start == 1;
     let parts_at_a_word = [left, right].iter().all(|path| is_word(path.names[shared_start]));
@@ -163,6 +168,7 @@ fn same_temporary(left: &[&str], right: &[&str], is_asserted: bool) -> bool {
         ([.., left], [.., right]) if left.trim_start_matches('.').starts_with("tmp") || ends_in_hex(left) => {
             differ_at_random(left, right)
         }
+        ([.., left], [.., right]) if fill_one_template(left, right) => true,
         // Two scratch checkouts, side by side in folders that were made up.
         ([left, .., last], [right, .., other]) => {
             !is_asserted && left != right && [last, other].iter().all(|name| name.len() <= 2)
@@ -174,6 +180,18 @@ fn same_temporary(left: &[&str], right: &[&str], is_asserted: bool) -> bool {
 fn ends_in_hex(name: &str) -> bool {
     let digits = &name[name.trim_end_matches(|it: char| it.is_ascii_hexdigit()).len()..];
     digits.len() >= 10 && digits.contains(char::is_alphabetic) && digits.contains(char::is_numeric)
+}
+
+/// `mkstemp` and its like end a name with six letters and digits of either case.
+fn fill_one_template(left: &str, right: &str) -> bool {
+    let start = left.len().saturating_sub(6);
+    let Some((left, right)) = left.split_at_checked(start).zip(right.split_at_checked(start)) else {
+        return false;
+    };
+    let is_filled = |end: &str| end.len() == 6 && end.bytes().all(|it| it.is_ascii_alphanumeric());
+    let differences = left.1.bytes().zip(right.1.bytes()).filter(|(left, right)| left != right).count();
+    let capitals = [left.1, right.1].concat().matches(char::is_uppercase).count();
+    left.0 == right.0 && is_filled(left.1) && is_filled(right.1) && differences > 4 && capitals > 2
 }
 
 fn is_word(name: &str) -> bool {

@@ -98,6 +98,12 @@ fn noise_does_not_count() {
         ══ Results ══════«══|»
         «(fail)|✗» should be due
         [-] should be due «37|43»ms
+        -> at shop.CartTest.adds(CartTest.java:«35|36»)
+        expected no Exception, got #<Stale: at «2026-12-25 18:57:04 +0000|2026-12-26 03:57:34 +0900»>
+        cannot write /tmp/«a/hold4O3FfS|b/holdQSjfxW»
+        execution exceeded timeout of 5 ms by «25|59» ms
+        but was: <Mock for Repo, hashCode: «557197074|1299327689»>
+        but was: <Cup$$Lambda$«646/0x00007f844132cb10@44a6a68e|651/0x00007f1c2132d000@1a2b3c»>
         3: shop::fee::h«6bfa65e4a0f076ef|1c2d3e4f5a6b7c8d»
         cannot open cache/shop-test-«3346601737|917254088».db
         expected 1, got «1798211900146|1798211900603»
@@ -170,6 +176,9 @@ fn asserted_values_count() {
         err = "input.go:«1|2»: bad token", want line 9
         assert 'fee.py:«3|4»: unused' == ''
         + fee.py:«3|4»:1: E501
+        expected: </etc/app.conf> but was: <«/usr|/opt»/app/app.conf>
+        cannot write /tmp/a/report«Monday|August»
+        execution exceeded timeout of «5|9» ms by 25 ms
         cannot open invoice-«202603011|202603022».pdf
         base = «0xc000001000|0xc000002000», want 0
         expected "took 9.5s", got "took «1.5|2.5»s"

@@ -198,13 +198,17 @@ impl Collector {
         self.close();
         let length = self.end.map_or(0, |end| end - self.start);
 
-        let make_failed = self.lines.iter().rev().take(LAST).any(|line| wording::is_make_failure(&line.text));
+        let ends_with =
+            |is_so: fn(&str) -> bool| self.lines.iter().rev().take(LAST).any(|line| is_so(&line.text));
+        let implied_exit = ends_with(wording::is_make_failure)
+            .then_some(2)
+            .or(ends_with(wording::is_leak_report).then_some(1));
         Excerpt {
             listing: self.is_counting().then_some(self.listing),
             is_short: length <= SHORT_OUTPUT,
             lines: renumbered(self.lines.into()),
             ending: self.ending,
-            reported_exit: self.reported_exit.or(make_failed.then_some(2)),
+            reported_exit: self.reported_exit.or(implied_exit),
             is_partial: self.is_partial,
         }
     }

@@ -6,6 +6,12 @@ pub(super) fn is_make_failure(line: &str) -> bool {
     line.starts_with_any(&["make", "gmake"]) && line.has(": *** ")
 }
 
+/// What a sanitizer or GoogleMock says as it fails a process whose tests have all passed.
+pub(super) fn is_leak_report(line: &str) -> bool {
+    (line.starts_with("SUMMARY: ") && line.has("Sanitizer: ") && !line.has("UndefinedBehavior"))
+        || line.has(" leaked mock object")
+}
+
 /// A wrapper's report that something inside it failed.
 pub(super) fn is_epilogue(line: &str) -> bool {
     (is_make_failure(line) && crash(line).is_none() || line.ends_with("] Aborted"))

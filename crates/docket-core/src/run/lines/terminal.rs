@@ -28,7 +28,7 @@ pub fn draw(mut line: &str, shown: &mut String) {
                 let length = sequence.iter().take_while(|byte| matches!(byte, b' '..=b'?')).count();
                 match (&sequence[..length], sequence.get(length)) {
                     (b"" | b"0" | b"1", Some(b'G')) => at_start = true,
-                    (b"2", Some(b'K')) => shown.clear(),
+                    (b"1" | b"2", Some(b'K')) => shown.clear(),
                     (_, Some(b'K')) if at_start => shown.clear(),
                     _ => {}
                 }
@@ -58,6 +58,7 @@ mod tests {
             ("spinner\x1b[2K\x1b[1Gok", "ok"),
             ("\x1b]8;;file:///a\x1b\\link\x1b]8;;\x07", "link"),
             ("\x1b_bk;t=1\x07ab\x08c", "ac"),
+            ("spinner\x1b[1K\x1b[7Dok", "ok"),
             ("cut \x1b[3", "cut "),
             ("\x1bé!", "!"),
         ] {

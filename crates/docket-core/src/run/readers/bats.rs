@@ -94,9 +94,11 @@ pub(super) fn end(run: &mut Run, not_run: u32) {
 
 /// The command that failed and what the test printed, without the trace.
 pub(super) fn reason(lines: &[&str]) -> Reason {
+    let has_commands = lines.iter().any(|line| line.trim().starts_with("$ ["));
     let is_trace = |line: &str| {
         let line = line.trim().trim_start_matches('(');
-        line.starts_with("from function `")
+        (has_commands && line.starts_with('$'))
+            || line.starts_with("from function `")
             || line.starts_with("in test file ")
             || line.starts_with("bats warning: ")
     };
@@ -108,12 +110,13 @@ pub(super) fn reason(lines: &[&str]) -> Reason {
     reason
 }
 
-/// A title without the ` in 12ms` of `--timing`. One that ends so by itself loses that with or without.
+/// A title without the ` in 12ms` or ` # in 12 ms` of `--timing`. One that ends so by itself loses that with or without.
 pub(super) fn without_timing(mut title: &str) -> &str {
     while let Some(number) = title.strip_suffix("ms")
-        && let Some(rest) = number.trim_end_matches(|it: char| it.is_ascii_digit()).strip_suffix(" in ")
+        && let Some(rest) =
+            number.trim_ascii_end().trim_end_matches(|it: char| it.is_ascii_digit()).strip_suffix(" in ")
     {
-        title = rest;
+        title = rest.strip_suffix(" #").unwrap_or(rest);
     }
     title
 }

@@ -19,7 +19,8 @@ enum Part {
     #[default]
     Message,
     Frames,
-    Cause,
+    /// Another exception, which goes into the detail of this kind.
+    Other(&'static str),
 }
 
 impl Trace {
@@ -30,13 +31,16 @@ impl Trace {
             if self.reason.details().is_empty() {
                 add_frame(&mut self.origin, line);
             }
-        } else if let Some(cause) = line.strip_prefix("Caused by:") {
-            self.part = Part::Cause;
-            self.reason.push_detail("cause", "caused by");
-            self.reason.push_detail("cause", &with_colon(cause.trim_ascii_start()));
-        } else if self.part == Part::Cause {
-            self.reason.push_detail("cause", &with_colon(line));
-        } else if self.part == Part::Message {
+        } else if let Some((kind, label, exception)) = other_exception(line) {
+            self.part = Part::Other(kind);
+            self.reason.push_detail(kind, label);
+            self.reason.push_detail(kind, &with_colon(exception.trim_ascii_start()));
+        } else if let Part::Other(kind) = self.part {
+            self.reason.push_detail(kind, &with_colon(line));
+        } else if self.part == Part::Message
+            || (starts_soft_failure(line) && self.reason.details().is_empty())
+        {
+            self.part = Part::Message;
             self.reason.push(&with_colon(line));
         }
     }
@@ -49,6 +53,17 @@ impl Trace {
         self.origin.add_to(&mut self.reason);
         if self.reason.is_empty() { Reason::unseen() } else { self.reason }
     }
+}
+
+fn other_exception(line: &str) -> Option<(&'static str, &'static str, &str)> {
+    let cause = line.strip_prefix("Caused by:").map(|rest| ("cause", "caused by", rest));
+    cause.or_else(|| Some(("suppressed", "suppressed", line.strip_prefix("Suppressed:")?)))
+}
+
+/// AssertJ lists soft assertions in one message, each with a frame under it: `-- failure 2 --`, or `2) `.
+fn starts_soft_failure(line: &str) -> bool {
+    let after_number = line.trim_start_matches(|it: char| it.is_ascii_digit());
+    line.starts_with("-- failure ") || (after_number.len() < line.len() && after_number.starts_with(')'))
 }
 
 /// Takes `at shop.Cart.total(Cart.java:12)`, unless it is the platform's or a test framework's.
@@ -191,6 +206,16 @@ mod tests {
         ] {
             assert_eq!(is_frame(line), expected, "{line}");
         }
+    }
+
+    #[test]
+    fn soft_failures_and_suppressed_exceptions_count() {
+        let mut trace = Trace::default();
+        let text = "a.Failures: 2\n-- failure 1 --got 1\nat A.b(A.java:3)\n-- failure 2 --got 2\nat A.b(A.java:4)\n\
+            \tSuppressed: a.Closed: db\n\t\t... 4 more\nprinted";
+        text.lines().for_each(|line| trace.read(line));
+        let reason = "a.Failures: 2\n-- failure 1 --got 1\n-- failure 2 --got 2\nsuppressed\na.Closed: db\n> A.java: b";
+        assert_eq!(trace.finish().to_string(), reason);
     }
 
     #[test]

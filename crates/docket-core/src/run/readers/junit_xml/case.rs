@@ -65,7 +65,9 @@ impl Case {
         } else {
             Outcome::Passed
         };
-        Ok(Self { name, outcome, has_failed: false, stands_for: stands_for(&class, &title), is_pytest })
+        // CTest, which gives each case a status, repeats every test's name as its class.
+        let stands_for = stands_for(&class, &title).filter(|_| status.is_empty() || class != title);
+        Ok(Self { name, outcome, has_failed: false, stands_for, is_pytest })
     }
 
     pub(super) fn fail(&mut self, failure: &Failure, run: &mut Run) {

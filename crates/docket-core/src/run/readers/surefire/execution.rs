@@ -128,7 +128,7 @@ impl Execution {
         self.unfinished = self.unfinished.max(1);
         self.is_tagged |= level.is_some();
         (self.is_in_listing, self.has_class_run) = (true, counts.passed > 0);
-        if counts.total() > 0 && !self.class.is_empty() {
+        if !self.class.is_empty() {
             *self.run.suites.entry(self.class.clone()).or_default().get_or_insert_default() += counts;
         }
     }

@@ -11,6 +11,7 @@ use crate::run::search::Search;
 use crate::run::{Ending, Outcome, Run};
 
 const SUBTEST_INDENT: usize = 4;
+const BATS_GIVES_UP: &str = "bats warning: Executed";
 
 pub(super) enum Progress {
     Going,
@@ -63,7 +64,10 @@ impl Stream {
 
     pub(super) fn read(&mut self, line: &Line<'_>) -> Progress {
         let follows_point = std::mem::take(&mut self.follows_point);
-        if let Some(indent) = self.yaml {
+        if line.indent() > 0 && line.trimmed.starts_with(BATS_GIVES_UP) {
+            // TAP 13 has it in the YAML of the last result.
+            self.stop(line.trimmed);
+        } else if let Some(indent) = self.yaml {
             if line.trimmed == "..." && line.indent() == indent {
                 self.yaml = None;
             } else {
@@ -141,12 +145,8 @@ impl Stream {
             return self.tally.enter(&unescape(title));
         }
         let words = comment.trim_ascii_start();
-        let gives_up = [
-            "bats warning: Executed",
-            "Looks like you planned",
-            "Looks like your test exited",
-            "Tests were run but",
-        ];
+        let gives_up =
+            [BATS_GIVES_UP, "Looks like you planned", "Looks like your test exited", "Tests were run but"];
         if line.indent() > 0 {
             self.tally.diagnose(Form::Comments, comment);
         } else if gives_up.iter().any(|start| words.starts_with(start)) {
