@@ -48,19 +48,20 @@ pub struct Failure {
 }
 
 /// Reads a log of any kind and size in one pass.
-pub fn read(source: impl Read) -> io::Result<Reading> {
-    read_pieces(source, |_| {})
+pub fn read(mut source: impl Read) -> io::Result<Reading> {
+    read_pieces(&mut source, &mut |_| {})
 }
 
 /// Like [`read`], and shows `watch` each line of the output, without colour, redraws or CI prefixes.
-pub fn read_with(source: impl Read, mut watch: impl FnMut(&str)) -> io::Result<Reading> {
+pub fn read_with(mut source: impl Read, mut watch: impl FnMut(&str)) -> io::Result<Reading> {
     let (mut splitter, mut watch) = (Splitter::default(), |line: &str, _| watch(line));
-    let reading = read_pieces(source, |piece| splitter.feed(piece, &mut watch))?;
+    let reading = read_pieces(&mut source, &mut |piece| splitter.feed(piece, &mut watch))?;
     splitter.finish(&mut watch);
     Ok(reading)
 }
 
-fn read_pieces(source: impl Read, mut watch: impl FnMut(&[u8])) -> io::Result<Reading> {
+/// Not generic, so that the loop is compiled with this crate's settings and not with those of a tool built for size.
+fn read_pieces(source: &mut dyn Read, watch: &mut dyn FnMut(&[u8])) -> io::Result<Reading> {
     let mut source = TextHasher::new(Unmarked::new(source)?);
     let (mut report, mut splitter, mut dispatcher) = (Report::new(), Splitter::default(), Dispatcher::new());
     let mut is_blank = true;

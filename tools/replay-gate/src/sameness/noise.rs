@@ -115,10 +115,10 @@ pub(super) const NOISE: [Noise; 29] = [
     // The name of a temporary file, without its folder.
     Noise::when(r"\btmp[._-]?(\w{6,10})\b", |pair| pair.left.len() == pair.right.len()),
     // The number that Go and Java make up for a temporary file, wherever that is.
-Noise::when(r"[a-z_-](\d{9,19})\.[a-z]{2,4}\b", |pair| pair.differences() > 5 && !pair.is_comparison()),
-// A temporary folder in a test's name. Elsewhere, the rule for paths sees to it.
-Noise::when(r"/tmp/([^/\s]*[A-Z\d][^/\s]*)/", |_| false).also_in_names(),
-// The number of a failure in a list, which follows the order of the tests.
+    Noise::when(r"[a-z_-](\d{9,19})\.[a-z]{2,4}\b", |pair| pair.differences() > 5 && !pair.is_comparison()),
+    // A temporary folder in a test's name. Elsewhere, the rule for paths sees to it.
+    Noise::when(r"/tmp/([^/\s]*[A-Z\d][^/\s]*)/", |_| false).also_in_names(),
+    // The number of a failure in a list, which follows the order of the tests.
     Noise::when(r"^(?:not ok |\[)?(\d+)(?:\) | - |/\d+\] )", |pair| !pair.line.contains(" = ")),
 ];
 
