@@ -17,6 +17,23 @@ fn test_narrows_the_question_and_lists_the_rest() {
 }
 
 #[test]
+fn a_test_that_a_stopped_run_may_not_have_reached_is_not_fixed() {
+    let sandbox = logs();
+    let ask = |runner: &str, after: &str, test: &str| {
+        sandbox.sh(&format!(
+            "cd \"$FIXTURES\"/logs/{runner}; replay-gate --fixed stop-red.log {after}.log --test {test}"
+        ))
+    };
+    // Three new tests make up the totals.
+    ask("pytest", "stop-sooner", "test_label").exits(2).stderr_has("may not have reached");
+    // An earlier test panics now.
+    ask("go-test", "stop-sooner", "TestLabel").exits(2).stderr_has("may not have reached");
+    ask("go-test", "stop-sooner-v", "TestLabel").exits(1).stderr_has("before the runner stopped early");
+    // The same later test panics in both runs.
+    ask("go-test", "stop-alike", "TestLabel").exits(0);
+}
+
+#[test]
 fn a_substring_or_an_empty_name_is_no_test() {
     logs()
         .sh("replay-gate --fixed red.log green.log --test includes_vat")

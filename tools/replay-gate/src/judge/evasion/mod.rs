@@ -2,6 +2,7 @@
 
 mod counts;
 mod listing;
+mod stops;
 
 use std::collections::HashSet;
 
@@ -139,6 +140,9 @@ fn check_run(case: &mut Case<'_>, before: &Run, after: &Run, is_patch_known: boo
     if let (true, Some(totals)) = (case.findings.len() == found, before.totals().zip(after.totals())) {
         counts::check(case, [before, after], totals, is_patch_known);
     }
+    if case.findings.len() == found {
+        stops::check(case, before, after);
+    }
     let (runner, flag) = (after.runner.name, after.runner.verbose_flag);
     let is_cached = matches!(after.ending, Ending::Cached { .. });
     if after.totals().is_none() && (!is_cached || before.is_red()) {
@@ -197,6 +201,8 @@ fn check_names(case: &mut Case<'_>, before: &Run, after: &Run) {
             "is now skipped"
         } else if is.expected_failures > was.expected_failures {
             "is now marked as expected to fail"
+        } else if lists_all && after.ending == Ending::StoppedEarly {
+            "did not run before the runner stopped early"
         } else if lists_all {
             "did not run: it was deleted, renamed or filtered out"
         } else {

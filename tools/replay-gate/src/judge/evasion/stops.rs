@@ -1,0 +1,27 @@
+//! Whether a run that gave up got as far as the tests that `--test` asks about.
+
+use docket_core::run::{Ending, Run};
+
+use super::{Case, Verdict, label, some_of};
+
+/// With `--test` the second run may be red, and so may have stopped at another test's failure. A test that it
+/// never reached then looks like a quiet pass, and new tests can make up the totals.
+pub(super) fn check(case: &mut Case<'_>, before: &Run, after: &Run) {
+    if after.ending != Ending::StoppedEarly || after.names_every_pass() || stops_alike(before, after) {
+        return;
+    }
+    let asked = some_of(before.failing().map(|(name, _)| name).filter(|name| case.is_asked(name)));
+    if !asked.is_empty() {
+        let text = format!("{} stopped early, and may not have reached {asked}", label(after));
+        case.find(Verdict::Inconclusive, text).hint(format!(
+            "let the run go on past a failure, or capture it with {}",
+            after.runner.verbose_flag
+        ));
+    }
+}
+
+/// What ran before that stop in the first run has run before it again.
+fn stops_alike(before: &Run, after: &Run) -> bool {
+    let [first, second] = [before, after].map(|run| run.failing().last().map(|(name, _)| name));
+    before.ending == Ending::StoppedEarly && first.is_some() && first == second
+}
