@@ -1,5 +1,7 @@
 //! Narrowing and loosening the question.
 
+use docket_e2e::Sandbox;
+
 use crate::project::logs;
 
 #[test]
@@ -18,7 +20,7 @@ fn test_narrows_the_question_and_lists_the_rest() {
 
 #[test]
 fn a_test_that_a_stopped_run_may_not_have_reached_is_not_fixed() {
-    let sandbox = logs();
+    let sandbox = Sandbox::new();
     let ask = |runner: &str, after: &str, test: &str| {
         sandbox.sh(&format!(
             "cd \"$FIXTURES\"/logs/{runner}; replay-gate --fixed stop-red.log {after}.log --test {test}"
