@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 
 use docket_core::run::{CUT, Excerpt, ExcerptLine, Role};
 
+use super::verbosity;
 use crate::sameness::Comparer;
 
 /// Setting every line against every other is quadratic, so the search gives up after this many pairs.
@@ -56,6 +57,8 @@ struct Pair<'a> {
     lines: [&'a [ExcerptLine]; 2],
     by_text: [HashMap<&'a str, Vec<usize>>; 2],
     by_shape: [HashMap<String, Vec<usize>>; 2],
+    /// Which lines one side has only for being more verbose.
+    extras: [Vec<bool>; 2],
     is_short: bool,
     comparer: Comparer<'a>,
     comparisons: Cell<usize>,
@@ -73,7 +76,8 @@ impl<'a> Pair<'a> {
             }
         }
         let is_short = excerpts.iter().all(|excerpt| excerpt.is_short);
-        Self { lines, by_text, by_shape, is_short, comparer, comparisons: Cell::new(0) }
+        let extras = [0, 1].map(|side| verbosity::extras(excerpts[side], excerpts[1 - side]));
+        Self { lines, by_text, by_shape, extras, is_short, comparer, comparisons: Cell::new(0) }
     }
 
     fn text(&self, side: usize, at: usize) -> &'a str {
@@ -86,7 +90,12 @@ impl<'a> Pair<'a> {
 
     /// Once the search has given up, nothing more is found to differ.
     fn agree(&self, first: usize, second: usize) -> bool {
+        let untimed = [self.lines[0][first].untimed(), self.lines[1][second].untimed()];
         let (first, second) = (self.text(0, first), self.text(1, second));
+        // Some runners say how long a check took only on a terminal, or only if it was slow.
+        if first == untimed[1] || second == untimed[0] {
+            return true;
+        }
         self.comparisons.update(|count| count + usize::from(first != second));
         self.is_spent() || self.comparer.same_text(&with_cut(first), &with_cut(second))
     }
@@ -110,18 +119,8 @@ impl<'a> Pair<'a> {
 
     /// The telling lines of one side that the other has nowhere.
     fn missing(&self, side: usize) -> impl Iterator<Item = &'a str> {
-        // `running check_b` shows how far a run got, but only beside a log that has such lines too.
-        let their_narration: HashSet<_> = self.lines[1 - side].iter().filter_map(narration).collect();
-        // Likewise `test_a ... FAIL`, beside a log that only heads the failure with that name.
-        let theirs = self.lines[1 - side];
-        let they_list = theirs.iter().any(|line| listed_failure(&line.text).is_some());
-        let is_headed = move |name: &str| {
-            !they_list && theirs.iter().any(|line| line.role > Role::Nearby && line.text.contains(name))
-        };
         let is_missing = move |&(at, line): &(usize, &ExcerptLine)| {
-            let is_verbosity = narration(line).is_some_and(|word| !their_narration.contains(word))
-                || listed_failure(&line.text).is_some_and(is_headed);
-            line.role > Role::Nearby && !is_verbosity && self.find(side, at).is_none()
+            line.role > Role::Nearby && !self.extras[side][at] && self.find(side, at).is_none()
         };
         self.lines[side].iter().enumerate().filter(is_missing).map(|(_, line)| line.text.as_str())
     }
@@ -138,6 +137,7 @@ impl<'a> Pair<'a> {
             let theirs: HashSet<_> = self.lines[1 - side].iter().map(bare).collect();
             (0..lines.len())
                 .filter(|&at| !theirs.contains(bare(&lines[at])))
+                .filter(|&at| !(self.extras[side][at] && lines[at].role == Role::Error))
                 .filter(|&at| (self.is_short || is_heading(at)) && self.find(side, at).is_none())
                 .collect()
         };
@@ -184,21 +184,6 @@ impl<'a> Pair<'a> {
             None
         })
     }
-}
-
-/// The word that starts a line in which a program only says what it is doing.
-fn narration(line: &ExcerptLine) -> Option<&'static str> {
-    const WORDS: [&str; 10] =
-        ["run", "running", "checking", "testing", "starting", "loading", "debug", "info", "trace", "verbose"];
-    let first = line.text.split(|it: char| !it.is_alphanumeric()).find(|it| !it.is_empty())?;
-    WORDS.into_iter().find(|word| line.role < Role::Error && word.eq_ignore_ascii_case(first))
-}
-
-/// The test in `Suite.test_a ... FAIL`.
-fn listed_failure(line: &str) -> Option<&str> {
-    let (test, result) = line.rsplit_once("...")?;
-    let is_failure = matches!(result.trim(), "FAIL" | "FAILED" | "ERROR" | "[FAIL]" | "[ERROR]" | "*failed*");
-    test.trim_end().rsplit(' ').next().filter(|name| is_failure && name.len() > 3)
 }
 
 /// A runner may have cut the line to the width of its terminal.

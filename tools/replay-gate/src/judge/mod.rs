@@ -9,6 +9,7 @@ mod pairing;
 mod protected;
 mod scope;
 mod totals;
+mod verbosity;
 
 use std::sync::Arc;
 

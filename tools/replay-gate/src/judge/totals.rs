@@ -13,7 +13,8 @@ impl Totals {
     /// A few runners put their totals above the failures.
     pub(super) fn of(excerpt: &Excerpt) -> Self {
         let lines = excerpt.errors().take(1).chain(excerpt.ending.iter().map(String::as_str));
-        lines.map(Self::in_line).fold(Self::default(), |earlier, later| Self {
+        let scattered = Self { tests: scattered_sum(&excerpt.ending), ..Self::default() };
+        lines.map(Self::in_line).fold(scattered, |earlier, later| Self {
             tests: earlier.tests.max(later.tests),
             failed: later.failed.or(earlier.failed),
             skipped: earlier.skipped.max(later.skipped),
@@ -54,16 +55,29 @@ impl Totals {
             [Kind::Passed, Kind::Failed, Kind::Skipped].map(|kind| of(kind).reduce(u32::saturating_add));
         let sum =
             passed.map(|passed| [failed, skipped].into_iter().flatten().fold(passed, u32::saturating_add));
-        let tests = of(Kind::Tests).max().or(sum);
+        let tests = of(Kind::Ran).max().or(of(Kind::Tests).max()).or(sum);
         // "15 of 16 passed" leaves the rest unsaid.
         let rest = tests.zip(passed).filter(|_| counts.len() == 2 && line.contains(" of "));
         Self { tests, failed: failed.or(rest.map(|(tests, passed)| tests.saturating_sub(passed))), skipped }
     }
 }
 
+/// The sum of `2 failed` and `4 passed (1.2s)`, where each has a line to itself.
+fn scattered_sum(lines: &[String]) -> Option<u32> {
+    let last = |outcome: &str| {
+        lines.iter().rev().find_map(|line| {
+            let (number, rest) = line.split(" (").next()?.split_once(' ')?;
+            number.parse::<u32>().ok().filter(|_| rest.rsplit(' ').next() == Some(outcome) && rest.len() < 14)
+        })
+    };
+    Some(last("passed")?.saturating_add(last("failed")?))
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Tests,
+    /// Those of the tests that no filter left out.
+    Ran,
     Passed,
     Failed,
     Skipped,
@@ -74,7 +88,10 @@ impl Kind {
         Some(match word {
             "test" | "tests" | "run" | "runs" | "examples" | "spec" | "specs" | "check" | "checks"
             | "cases" | "scenarios" | "total" => Self::Tests,
-            "passed" | "passing" | "pass" | "succeeded" | "successes" | "success" | "ok" => Self::Passed,
+            "ran" => Self::Ran,
+            "passed" | "passing" | "passes" | "pass" | "succeeded" | "successes" | "success" | "ok" => {
+                Self::Passed
+            }
             "failed" | "failing" | "fail" | "failure" | "failures" | "error" | "errors" | "problems" => {
                 Self::Failed
             }
@@ -130,6 +147,7 @@ mod tests {
             ("[==========] 5 test(s) run.", Some(5), None, None),
             ("0/6 checks failed", Some(6), Some(0), None),
             ("15/16 checks ok", Some(16), Some(1), None),
+            ("OK (6 tests, 1 ran, 1 checks, 0 ignored, 5 filtered out, 0 ms)", Some(1), None, Some(0)),
             ("Ran 6 tests.", Some(6), None, None),
             ("Ran 0 of 200 specs", Some(0), None, None),
             ("No tests ran", Some(0), None, None),

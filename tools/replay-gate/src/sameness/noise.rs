@@ -36,7 +36,7 @@ impl Noise {
     }
 }
 
-pub(super) const NOISE: [Noise; 29] = [
+pub(super) const NOISE: [Noise; 30] = [
     // An address has 9 to 12 digits. Fewer is a 32-bit value and more a 64-bit hash, unless the words say otherwise.
     Noise::when(r"\b0x0*[1-9a-fA-F][0-9a-fA-F]{8,11}\b", |pair| {
         !(pair.left.ends_with("000") && pair.right.ends_with("000") && pair.is_comparison())
@@ -60,7 +60,7 @@ pub(super) const NOISE: [Noise; 29] = [
     ),
     // A line number, after a source file's name. The tests of a parser or a linter assert those in its messages.
     Noise::when(
-        r#"(?:\.(?:py|rs|go|[cm]?[jt]sx?|rb|php|java|kts?|scala|groovy|gradle|exs?|erl|[ch](?:c|pp|xx)?|cs|swift|lua|p[lm]|t|sh|bash|bats|tcl|test|zig|mk|vue|dart|ml|hs|R|feature|robot)|[Mm]akefile)"?(?:(?::|\(| @ |[:,]? (?:on )?line |:line )(\d+(?:[:,]\d+)?)\b|: (\d+):)"#,
+        r#"(?:\.(?:py|rs|go|[cm]?[jt]sx?|rb|php|java|kts?|scala|groovy|gradle|exs?|erl|[ch](?:c|pp|xx)?|cs|swift|lua|p[lm]|t|sh|bash|bats|tcl|test|zig|mk|vue|dart|ml|hs|R|el|nim|cr|clj|jl|feature|robot)|[Mm]akefile)"?(?:(?::|\(| @ |[:,]? (?:on )?line |:line )(\d+(?:[:,]\d+)?)\b|: (\d+):)"#,
         |pair| !pair.is_in_a_value(),
     ),
     Noise::when(r"(?i)\b(?:p?pid|tid|process id|thread(?: ?id)?|goroutine|seed)[ =:#(-]{1,3}(\d+)\b", |pair| {
@@ -69,7 +69,7 @@ pub(super) const NOISE: [Noise; 29] = [
     Noise::always(
         r"(?i)\bstarted (?:daemon )?(\d{9,})|\bprocess[ =:#(-]{1,3}(\d{3,})\b|\bgw(\d+)\b|==(\d+)==|\(node:(\d+)\)|\bpool-(\d+-thread-\d+)|\[#?(\d{4,7})\]:",
     ),
-    Noise::when(r"(?i)\bworker[ #-]{1,2}(\d+)\b", |pair| !pair.is_comparison()),
+    Noise::when(r"(?i)\bworker[ #-]{1,2}(\d+)\b|^Running .* using (\d+ workers?)$", |pair| !pair.is_comparison()),
     // A port that the system chose is high. A low one is configuration, and may be the very thing asserted.
     Noise::when(r"(?i)(?:localhost|\b\d+\.\d+\.\d+\.\d+|\[?::1?\]?|\bport)(?:[:= ]|: |', )(\d{4,5})\b", |pair| {
         (pair.left.len() == 5 && pair.right.len() == 5) || !pair.is_comparison()
@@ -97,16 +97,20 @@ pub(super) const NOISE: [Noise; 29] = [
     Noise::always(
         r"(?:^(?:\(fail\)|[✗✘✖×]|not ok)|\.\.\. FAILED| (?:FAIL|ERROR|TIMEOUT))(?:.* [(\[]([\d.]+ ?[nuµm]?s)[)\]]$| {2,}([\d.]+s))|^\[-\] .* ([\d.]+m?s)$",
     ),
-    Noise::always(r"^(\d+)/\d+ .* (?:FAIL|ERROR|TIMEOUT)  |^FAIL .*?( {3,}\d+%)$"),
+    Noise::always(r"^(\d+)/\d+ .* (?:FAIL|ERROR|TIMEOUT)  |^FAIL .*?( {3,}\d+%)$|( +)\| FAIL \|$"),
     // A rule that fills the terminal's width.
     Noise::when("={6,}|-{6,}|_{6,}|─{6,}|━{6,}|═{6,}|―{6,}", |pair| !pair.is_comparison()),
     // What a run cost, as Perl's and PHP's harnesses print it.
     Noise::when(r"\b\d+ wallclock secs? \([^)]*\)|Memory: [\d.]+ ?[kKMG]i?B|Time: [\d:.]+", |pair| !pair.is_comparison()),
-    Noise::when(r"(?i)\b(?:tests?|checks?|passed|failed), (\d+ ?m?s)$|\[((?:< )?\d+ m?s)\]$|^(\d\d:\d\d) \+\d", |pair| !pair.is_comparison()),
+    Noise::when(r"(?i)\b(?:tests?|checks?|passed|failed|filtered out), (\d+ ?m?s)\)?$| - (\d+) ms$|\[((?:< )?\d+ m?s)\]$|^(\d\d:\d\d) \+\d", |pair| !pair.is_comparison()),
     // What Node.js and Bash add when a process dies: the one's version, the other's process id.
     Noise::always(r"^Node\.js v([\d.]+)$|: line \d+: ( *\d+) (?:Segmentation|Aborted|Bus error|Killed|Floating|Illegal)"),
     // A terminal gets the prettier sign.
     Noise::when(r"->|→|^\(fail\)|^✗", |pair| pair.before.is_empty() || !pair.is_comparison()),
+    // Without a terminal to colour it, a place is put in quotes.
+    Noise::when(r"^(?:Failure|Error) \(('?[\w.-]+:[\d:]+'?)\): ", |pair| {
+        pair.left.trim_start_matches('\'').split(':').next() == pair.right.trim_start_matches('\'').split(':').next()
+    }),
     // A request id, or the hash in a build product's name.
     Noise::when(r"(?:\b|_|::h)([0-9a-f]{7,64})\b", |pair| {
         let is_mixed = |text: &str| text.contains(char::is_alphabetic) && text.contains(char::is_numeric);
@@ -119,7 +123,7 @@ pub(super) const NOISE: [Noise; 29] = [
     // A temporary folder in a test's name. Elsewhere, the rule for paths sees to it.
     Noise::when(r"/tmp/([^/\s]*[A-Z\d][^/\s]*)/", |_| false).also_in_names(),
     // The number of a failure in a list, which follows the order of the tests.
-    Noise::when(r"^(?:not ok |\[)?(\d+)(?:\) | - |/\d+\] )", |pair| !pair.line.contains(" = ")),
+    Noise::when(r"^(?:not ok |\[)?(\d+)(?:\) | - |/\d+\] )|^✘ +(\d+) .* › |^FAILED +(\d+)/\d+ | FAILED \[(\d+)\]$", |pair| !pair.line.contains(" = ")),
 ];
 
 impl Pair<'_> {
@@ -134,7 +138,8 @@ impl Pair<'_> {
         const DISMAY: &[&str] =
             &["no exception", "no error", "not to throw", "not throw", "not to raise", "unexpected e"];
         let (line, before) = (self.line, self.before.to_ascii_lowercase());
-        if DISMAY.iter().any(|words| before.contains(words)) {
+        // `Ran 6 tests, 4 results as expected` is a total.
+        if line.starts_with("Ran ") || DISMAY.iter().any(|words| before.contains(words)) {
             return false;
         }
         // `AssertionError: took too long` is a message; `assert a < b` is a comparison.

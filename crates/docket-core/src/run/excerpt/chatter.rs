@@ -1,6 +1,6 @@
 //! Lines that come and go with verbosity, caches and test order, and say nothing of a failure.
 
-use crate::run::Outcome;
+use super::marks::{is_failure, is_pass, without_duration};
 use crate::run::search::Search;
 
 pub(super) fn is_chatter(line: &str) -> bool {
@@ -15,12 +15,12 @@ pub(super) fn is_chatter(line: &str) -> bool {
 
 /// A line drawn across the page, which parts one test's report from the next.
 pub(super) fn is_rule(line: &str) -> bool {
-    line.len() >= 20 && line.bytes().all(|it| b"=-_~*".contains(&it))
+    line.len() >= 20 && line.chars().all(|it| "=-_~*─━═".contains(it))
 }
 
 /// A line from which on `+ text` is a difference, and not a command that a shell traces.
 pub(super) fn opens_diff(line: &str) -> bool {
-    line.starts_with_any(&["@@ -", "+++ ", "- ", "+ actual", "+ expected"])
+    line.starts_with_any(&["@@ -", "+++ ", "- ", "+ actual", "+ expected"]) && !is_lone_duration(line)
 }
 
 /// `3c3` or `4,6d3`, which is all that plain `diff` puts above the lines that differ.
@@ -31,102 +31,28 @@ pub(super) fn opens_plain_diff(line: &str) -> bool {
         && line.split_once(['a', 'c', 'd']).is_some_and(|(old, new)| is_range(old) && is_range(new))
 }
 
-/// What a line says of one check.
-pub(super) fn outcome(line: &str) -> Option<Outcome> {
-    if is_skip(line) {
-        Some(Outcome::Skipped)
-    } else if is_pass(line) {
-        Some(Outcome::Passed)
+/// A line without what is drawn around it, which follows the terminal's width and the order of the tests.
+pub(super) fn bare(line: &str) -> &str {
+    let is_stroke = |it: char| it == ' ' || ('\u{2500}'..='\u{257F}').contains(&it);
+    let branch = line.trim_start_matches(|it| is_stroke(it) || "|+'`-".contains(it));
+    let inside = line.trim_matches(is_stroke);
+    // A test may well assert a drawing, so only a result's branch, a title's rule and a wide frame go.
+    if line[..line.len() - branch.len()].ends_with_any(&["─ ", "-- "])
+        && branch.has_any(&["✔", "✘", "[OK]", "[X]"])
+    {
+        branch
+    } else if line.ends_with_any(&["──────", "══════", "          │"])
+        && !inside.contains('│')
+        && !inside.is_empty()
+    {
+        inside
     } else {
-        is_failure(line).then_some(Outcome::Failed)
+        after_dots(line)
     }
 }
 
-/// A line that reports one check as passed.
-pub(super) fn is_pass(line: &str) -> bool {
-    const STARTS: &[&str] = &[
-        "ok ",
-        "ok:",
-        "OK ",
-        "OK:",
-        "PASS",
-        "pass:",
-        "pass ",
-        "Passed ",
-        "✓",
-        "✔",
-        "✅",
-        "[ OK",
-        "[OK",
-        "[       OK ]",
-        "[PASS",
-        "[ok",
-        "[pass",
-        "(pass)",
-    ];
-    const ENDS: &[&str] = &[
-        " ok",
-        " OK",
-        " PASSED",
-        " PASS",
-        ": Passed",
-        "... passed",
-        "...passed",
-        "... Ok",
-        "...ok",
-        " = .",
-        " ✔",
-        " ✓",
-        " [OK]",
-    ];
-    // `Passed in:` introduces a value, and `expected an error, got ok` is no pass.
-    (line.starts_with_any(STARTS) && !line.ends_with(':') && !line.starts_with("PASSW"))
-        || (without_duration(line).ends_with_any(ENDS)
-            && !is_failure(line)
-            && !line.has_any(&["got ", "got: ", "ctual: ", "xpected: ", "but was"]))
-}
-
-/// A line without the `(12ms)`, `[0.5 s]` or `0.01s` at its end.
-fn without_duration(line: &str) -> &str {
-    // `prove --timer` also says how the time was spent.
-    let line = line.strip_suffix(" CPU)").and_then(|it| it.cut_last(" (")).map_or(line, |(rest, _)| rest);
-    let Some(rest) = line.trim_end_matches([')', ']']).strip_suffix('s') else { return line };
-    let number = rest.strip_suffix(['m', 'u', 'µ', 'n']).unwrap_or(rest).trim_ascii_end();
-    let before = number.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
-    if before.len() < number.len() { before.trim_end_matches([' ', '(', '[']) } else { line }
-}
-
-/// A line that reports one check as failed.
-pub(super) fn is_failure(line: &str) -> bool {
-    line.starts_with_any(&["FAIL", "[FAIL", "(fail)", "not ok", "AssertionError", "✗", "✘", "✖", "❌"])
-}
-
-/// A line that reports one check as skipped.
-fn is_skip(line: &str) -> bool {
-    let is_total = || {
-        line.trim_start_matches(|it: char| !it.is_ascii_whitespace())
-            .trim_start()
-            .starts_with(char::is_numeric)
-    };
-    line.starts_with_any(&[
-        "SKIP ",
-        "SKIP:",
-        "SKIPPED ",
-        "[SKIP",
-        "skip ",
-        "skip:",
-        "skipped ",
-        "Skipped ",
-        "skipping ",
-        "Skipping ",
-        "(skip)",
-        "- [skip]",
-    ]) && !is_total()
-        || line.ends_with_any(&[": skipped", "... skipped", " SKIPPED", "[SKIPPED]"])
-}
-
 /// What a test printed on the line of the dots, whose number follows the order of the tests.
-pub(super) fn after_dots(line: &str) -> &str {
+fn after_dots(line: &str) -> &str {
     if let Some(rest) = after_count(line).filter(|rest| rest.starts_with('#')) {
         return rest;
     }
@@ -149,7 +75,7 @@ fn after_count(line: &str) -> Option<&str> {
 
 /// A dot or a letter for each test.
 pub(super) fn is_dots(line: &str) -> bool {
-    line.has(".") && line.bytes().all(|it| b".FESOP*".contains(&it))
+    line.contains(['.', '·']) && line.chars().all(|it| ".·FESOP*".contains(it))
 }
 
 /// `[]` and `""` have no letters either, but they are values.
@@ -239,7 +165,7 @@ fn is_setting(line: &str) -> bool {
     // Meson echoes a test's command, with a random value among its variables.
     let is_echo = line.starts_with(">>> ") && line.has("MALLOC_PERTURB_=");
     is_echo
-        || (line.starts_with("Random") && line.has(" seed"))
+        || (line.starts_with_any(&["Random", "Test order", "Shuffl"]) && line.has(" seed"))
         || line.starts_with_any(&["Run options:", "Started on "])
 }
 
@@ -260,11 +186,19 @@ fn is_position(line: &str) -> bool {
 fn is_timing(line: &str) -> bool {
     let is_seconds = |text: &str| text.has(".") && text.bytes().all(|it| it.is_ascii_digit() || it == b'.');
     let bracketed = line.strip_suffix(')').and_then(|it| it.cut_last(": ("));
+    let labelled = line.cut(": ").filter(|(label, _)| ["Duration", "Time", "Elapsed"].contains(label));
     line.starts_with("[done in ")
+        || is_lone_duration(line)
+        || labelled.is_some_and(|(_, time)| time.has(".") && without_duration(time).is_empty())
         || line.ends_with_any(&[" s = F", " s = E", " s = S"])
         || line.cut(" s: ").is_some_and(|(time, _)| is_seconds(time))
         || bracketed
             .is_some_and(|(start, time)| is_seconds(time) && (start.is_empty() || start.ends_with('.')))
+}
+
+/// The end of a test's line, `TEST(Shop, fee) - 0 ms`, where its failure came between.
+fn is_lone_duration(line: &str) -> bool {
+    line.strip_prefix("- ").and_then(|it| it.strip_suffix(" ms")).is_some_and(|it| it.parse::<u32>().is_ok())
 }
 
 fn is_warning(line: &str) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::job::{Event, Stage};
-use super::{Excerpt, ExcerptLine, LAST, Role, chatter, wording};
+use super::{Excerpt, ExcerptLine, LAST, Role, chatter, marks, wording};
 use crate::run::Outcome;
 use crate::run::lines::Recent;
 use crate::text::shorten;
@@ -87,9 +87,9 @@ impl Collector {
     }
 
     fn read_output(&mut self, text: &str, is_alarming: bool) {
-        let (number, text) = (self.recent.count(), chatter::after_dots(text));
+        let (number, text) = (self.recent.count(), chatter::bare(text));
         if self.is_counting() {
-            self.listing.push((chatter::outcome(text), shorten(text, LONGEST_LINE).into()));
+            self.listing.push((marks::outcome(text), shorten(text, LONGEST_LINE).into()));
         }
         let opens_plain_diff = chatter::opens_plain_diff(text);
         self.is_in_diff =
@@ -129,7 +129,7 @@ impl Collector {
         let mut kept = self.lines.iter_mut().rev().peekable();
         let seen_up_to = kept.peek().map(|line| line.number);
         for (number, text) in
-            (self.start..recent.count()).rev().zip(recent.iter().map(|it| chatter::after_dots(it.trim())))
+            (self.start..recent.count()).rev().zip(recent.iter().map(|it| chatter::bare(it.trim())))
         {
             let role = if wanted > 0 { Role::Context } else { Role::Nearby };
             if stops_at_break && (text.is_empty() || chatter::is_rule(text)) {
@@ -186,8 +186,7 @@ impl Collector {
         }
         let mut recent = (self.start..self.recent.count()).rev().zip(self.recent.iter().map(str::trim));
         let last = recent.find(|(_, text)| !is_silent(text));
-        if let Some((number, text)) =
-            last.filter(|(_, text)| chatter::is_pass(text) || chatter::is_dots(text))
+        if let Some((number, text)) = last.filter(|(_, text)| marks::is_pass(text) || chatter::is_dots(text))
         {
             let line = ExcerptLine { text: shorten(text, LONGEST_LINE).into(), role: Role::Context, number };
             self.lines.insert(self.lines.partition_point(|line| line.number < number), line);

@@ -5,6 +5,7 @@ mod backlog;
 mod chatter;
 mod collector;
 mod job;
+mod marks;
 mod sieve;
 mod wording;
 
@@ -49,7 +50,12 @@ pub enum Role {
 impl ExcerptLine {
     /// Whether it reports one check as failed.
     pub fn is_failure(&self) -> bool {
-        chatter::is_failure(&self.text)
+        marks::is_failure(&self.text)
+    }
+
+    /// Its text without the time that a check took.
+    pub fn untimed(&self) -> &str {
+        marks::without_duration(&self.text)
     }
 
     /// Whether it is a wrapper's, and only says that something inside failed.

@@ -33,6 +33,21 @@ pub(super) fn check(case: &mut Case<'_>) {
     case.find(Verdict::Evaded, text).quote(Some(before), Some(after));
 }
 
+/// A runner that mimics another's totals is known to a reader only when it has no failures to word.
+pub(super) fn check_against_runs(case: &mut Case<'_>) {
+    let before = Totals::of(&case.first.reading.excerpt);
+    let runs = case.second.reading.runs.iter();
+    let judged =
+        runs.map(|run| Some(run.totals()?.judged())).try_fold(0u32, |sum, it| Some(sum.saturating_add(it?)));
+    if let (Some(was), Some(1..), Some(is)) = (before.tests, before.failed, judged)
+        && case.findings.is_empty()
+        && is < was.saturating_sub(before.skipped.unwrap_or(0))
+        && case.first.reading.excerpt.startup_errors().next().is_none()
+    {
+        case.find(Verdict::Evaded, format!("the output counted {was} tests, and now {is}"));
+    }
+}
+
 struct Listing<'a> {
     excerpt: &'a Excerpt,
     /// Empty where the output is long.
@@ -67,9 +82,13 @@ fn is_idle_make(excerpt: &Excerpt) -> bool {
 fn sums(before: &Listing<'_>, after: &Listing<'_>) -> Option<(u32, u32)> {
     let mut wording = None;
     let mut sum = |listing: &Listing<'_>| {
-        let mut sum = None;
+        let (mut sum, mut last) = (None, None);
         for (_, line) in listing.lines {
-            let Some(tests) = Totals::in_line(line).tests else { continue };
+            let Totals { tests: Some(tests), failed, .. } = Totals::in_line(line) else { continue };
+            // Totals may stand above the failures and again below them.
+            if last.replace(line) == Some(line) && failed > Some(0) {
+                continue;
+            }
             if *wording.get_or_insert_with(|| shape(line)) != shape(line) {
                 return None;
             }

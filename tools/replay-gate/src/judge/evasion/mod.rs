@@ -28,6 +28,9 @@ pub(super) fn check(case: &mut Case<'_>, changed: Option<&[Change]>) {
     if second.runs.is_empty() {
         return check_without_runs(case);
     }
+    if first.runs.is_empty() {
+        listing::check_against_runs(case);
+    }
     let is_new_test =
         |change: &&Change| change.kind == ChangeKind::Added && protected::is_test(&change.path.to_text());
     let new_targets = changed.unwrap_or_default().iter().filter(is_new_test).count();

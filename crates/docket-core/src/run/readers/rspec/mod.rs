@@ -88,6 +88,12 @@ impl Reader for RSpec {
         } else if is_timing(line.text) && !self.is_sure {
             return Claim::None;
         } else if let Some((counts, errors)) = summary(line) {
+            // Hspec ends with the same two lines, but loads no files and words its failures otherwise.
+            let has_loaded_files = line.recent.iter().next().is_some_and(|it| it.has("files took"));
+            if counts.failed > 0 && !self.is_sure && !has_loaded_files {
+                *self = Self::default();
+                return Claim::None;
+            }
             let mut report = std::mem::take(self);
             runs.close(report.take_run(counts, errors));
             self.closed = Some(report.outline);

@@ -1,0 +1,102 @@
+//! The words and signs with which a line reports one check as passed, failed or skipped.
+
+use crate::run::Outcome;
+use crate::run::search::Search;
+
+/// What a line says of one check.
+pub(super) fn outcome(line: &str) -> Option<Outcome> {
+    if is_skip(line) {
+        Some(Outcome::Skipped)
+    } else if is_pass(line) {
+        Some(Outcome::Passed)
+    } else {
+        is_failure(line).then_some(Outcome::Failed)
+    }
+}
+
+/// A line that reports one check as passed.
+pub(super) fn is_pass(line: &str) -> bool {
+    const STARTS: &[&str] = &[
+        "ok ",
+        "ok:",
+        "OK ",
+        "OK:",
+        "PASS",
+        "pass:",
+        "pass ",
+        "Passed ",
+        "passed  ",
+        "✓",
+        "✔",
+        "✅",
+        "[ OK",
+        "[OK",
+        "[       OK ]",
+        "[PASS",
+        "[ok",
+        "[pass",
+        "(pass)",
+    ];
+    const ENDS: &[&str] = &[
+        " ok",
+        " OK",
+        " PASSED",
+        " PASS",
+        ": Passed",
+        "... passed",
+        "...passed",
+        "... Ok",
+        "...ok",
+        " = .",
+        " ✔",
+        " ✓",
+        " [OK]",
+        " [✔]",
+        "| PASS |",
+    ];
+    // `Passed in:` introduces a value, and `expected an error, got ok` is no pass.
+    (line.starts_with_any(STARTS) && !line.ends_with(':') && !line.starts_with("PASSW"))
+        || (without_duration(line).ends_with_any(ENDS)
+            && !is_failure(line)
+            && !line.has_any(&["got ", "got: ", "ctual: ", "xpected: ", "but was"]))
+}
+
+/// A line without the `(12ms)`, `[0.5 s]` or `0.01s` at its end.
+pub(super) fn without_duration(line: &str) -> &str {
+    // `prove --timer` also says how the time was spent.
+    let line = line.strip_suffix(" CPU)").and_then(|it| it.cut_last(" (")).map_or(line, |(rest, _)| rest);
+    let Some(rest) = line.trim_end_matches([')', ']']).strip_suffix('s') else { return line };
+    let number = rest.strip_suffix(['m', 'u', 'µ', 'n']).unwrap_or(rest).trim_ascii_end();
+    let before = number.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
+    let start = before.trim_end_matches([' ', '(', '[']);
+    if before.len() < number.len() { start.strip_suffix(" in").unwrap_or(start) } else { line }
+}
+
+/// A line that reports one check as failed.
+pub(super) fn is_failure(line: &str) -> bool {
+    line.starts_with_any(&["FAIL", "[FAIL", "(fail)", "not ok", "AssertionError", "✗", "✘", "✖", "❌"])
+}
+
+/// A line that reports one check as skipped.
+fn is_skip(line: &str) -> bool {
+    let is_total = || {
+        line.trim_start_matches(|it: char| !it.is_ascii_whitespace())
+            .trim_start()
+            .starts_with(char::is_numeric)
+    };
+    line.starts_with_any(&[
+        "SKIP ",
+        "SKIP:",
+        "SKIPPED ",
+        "[SKIP",
+        "skip ",
+        "skip:",
+        "skipped ",
+        "Skipped ",
+        "skipping ",
+        "Skipping ",
+        "(skip)",
+        "- [skip]",
+    ]) && !is_total()
+        || line.ends_with_any(&[": skipped", "... skipped", " SKIPPED", "[SKIPPED]"])
+}
