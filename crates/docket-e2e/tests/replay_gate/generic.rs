@@ -137,3 +137,81 @@ fn what_a_red_run_could_not_show_is_not_held_against_the_green_one() {
         ],
     );
 }
+
+#[test]
+fn a_list_of_results_above_the_same_report_is_verbosity() {
+    let report = "Failure: fee is rounded\nexpected 200, got 204\n2 tests, 1 failure";
+    check(
+        "reproduced",
+        &[
+            &format!("«|  ✓ cart is empty\n  ✗ fee is rounded\n»{report}"),
+            &format!("«|[1/2] cart is empty\n[2/2] fee is rounded\n»{report}"),
+            "«|Shop.test_cart ... ok\nShop.test_fee ... FAIL\n»FAIL: Shop.test_fee\ngot 204\nRan 2 tests",
+        ],
+    );
+    check(
+        "different-failure",
+        &[
+            &format!("«|  ✓ cart is empty\n  ✗ tax is added\n»{report}"),
+            &format!("«|  ✗ fee is rounded: no rates\n»{report}"),
+            &format!("✗ fee is rounded\n  the till holds «3|4»\n{report}"),
+            "«|✗ fee\n»Failure: fee\nexpected 200, got 204\n2 tests, «1 failure|2 failures»",
+            "«|✗ fee\n»Failure: fee\nexpected 200, got 204",
+        ],
+    );
+}
+
+#[test]
+fn what_is_drawn_around_a_result_does_not_count() {
+    check(
+        "reproduced",
+        &[
+            "Shop\n«├─|└─» fee ✘ expected 200, got 204\n2 tests, 1 failure",
+            "── Failure: fee «──────────|──────────────────»\nexpected 200, got 204",
+            "Fee Is Rounded«    |            »| FAIL |\n200 != 204\n2 tests, 1 passed, 1 failed",
+            "✗ fee is rounded«| (12ms)»\nexpected 200, got 204",
+            "Failure («'test-fee.R:3:3'|test-fee.R:4:3»): fee is rounded\nexpected 200, got 204",
+            "FAIL fee\nRan 2 tests, 1 results as expected, 1 unexpected (2026-01-02 10:00:«01|59»+0000, 0.«12|31» sec)",
+        ],
+    );
+    check(
+        "different-failure",
+        &[
+            "FAIL tree\nexpected\n«├─|└─» src\ndone",
+            "FAIL table\ngot\n│ «ann|bob» │ 3          │\ndone",
+            "Failure («'test-fee.R:3:3'|test-tax.R:3:3»): is rounded\nexpected 200, got 204",
+            "FAIL timeout: expected 5ms, got («12|31»ms)",
+        ],
+    );
+}
+
+#[test]
+fn totals_in_other_words_show_missing_checks() {
+    check(
+        "evaded",
+        &[
+            "«✘ fee\n1 failed\n|»4 passed (1.2s)",
+            "«Failure in fee\nErrors (1 failures, 6 tests, 6 ran|OK (6 tests, 1 ran», 0 ms)",
+            "«Error: fee\n6 specifications, 1 failures|5 specifications, 0 failures»",
+            "«error: fee gave 3|There were no tests to run.»",
+            "Fee Is Rounded    | «FAIL|SKIP» |\nCart Is Empty    | PASS |",
+            "Running tests (2 tests)\nfee.h:9: «Error: Expected (fee == 3)|Warning: Test skipped: later»\ndone",
+        ],
+    );
+}
+
+#[test]
+fn totals_alone_do_not_show_the_same_failure() {
+    check(
+        "inconclusive",
+        &["6 tests, 2 failures", "Command line suite\nTotal tests run: 6, Failures: 2, Skips: 0"],
+    );
+}
+
+#[test]
+fn a_runner_that_borrows_the_wording_of_rspec_is_not_read_as_rspec() {
+    let mamba = "Failures:\n\n  1) Shop rounds the fee\n     Failure/Error: ./spec/shop_spec.py expect(fee()).to(equal(200))\n         \
+                 AssertionError: \n         expected: «204|209» to equal 200\n\n2 examples failed of 6 ran in 0.0102 seconds";
+    check("different-failure", &[mamba]);
+    check("reproduced", &[&mamba.replace("209", "204")]);
+}

@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 
 use docket_core::run::{CUT, Excerpt, ExcerptLine, Role};
 
+use super::totals::Totals;
 use super::verbosity;
 use crate::sameness::Comparer;
 
@@ -93,7 +94,10 @@ impl<'a> Pair<'a> {
         let untimed = [self.lines[0][first].untimed(), self.lines[1][second].untimed()];
         let (first, second) = (self.text(0, first), self.text(1, second));
         // Some runners say how long a check took only on a terminal, or only if it was slow.
-        if first == untimed[1] || second == untimed[0] {
+        if first == untimed[1]
+            || second == untimed[0]
+            || (untimed[0] == untimed[1] && Totals::in_line(untimed[0]).tests.is_some())
+        {
             return true;
         }
         self.comparisons.update(|count| count + usize::from(first != second));

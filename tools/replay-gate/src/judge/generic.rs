@@ -42,11 +42,24 @@ pub(super) fn check_same(case: &mut Case<'_>) {
             case.find(Verdict::Inconclusive, "too many lines differ to tell whether it is only noise".into())
                 .hint("capture fewer tests, or run them in the same order");
         }
+        Likeness::Same if excerpts.into_iter().all(only_counts_failures) => {
+            case.find(Verdict::Inconclusive, "the logs count failures, but say neither which nor why".into())
+                .hint("run the tests with a reporter that names failures");
+        }
         Likeness::Same if excerpts.iter().any(|excerpt| excerpt.is_partial) => {
             case.skip("some of the errors (there are too many, or they are too long)".into());
         }
         Likeness::Same => {}
     }
+}
+
+fn only_counts_failures(excerpt: &Excerpt) -> bool {
+    let is_total =
+        |line: &str| matches!(Totals::in_line(line), Totals { tests: Some(_), failed: Some(1..), .. });
+    // Around TestNG's totals, there is only the name of the suite.
+    let is_testng = excerpt.errors().all(|line| line.starts_with("Total tests run: "));
+    let mut lines = excerpt.lines.iter().filter(|line| !line.is_epilogue());
+    excerpt.errors().any(is_total) && (is_testng || lines.all(|line| is_total(&line.text)))
 }
 
 /// A harness such as `prove` hides its runner's results unless it is verbose, but ends with the same report.

@@ -33,7 +33,7 @@ impl Totals {
             .replace("test cases", "tests")
             .replace("test case", "test")
             .replace("(s)", "s");
-        if ["no tests ran", "no tests found", "no specs found"].iter().any(|it| line.starts_with(it)) {
+        if says_no_tests(&line) {
             return Self { tests: Some(0), ..Self::default() };
         }
         // `12: test("adds", ...` is a quoted line of code.
@@ -62,11 +62,19 @@ impl Totals {
     }
 }
 
+fn says_no_tests(line: &str) -> bool {
+    const ENDS: [&str; 6] = ["ran", "found", "to run", "executed", "were run", "were found"];
+    let line = line.trim_start_matches(|it: char| !it.is_alphanumeric()).trim_start_matches("there were ");
+    let rest = line.strip_prefix("no tests ").or(line.strip_prefix("no specs "));
+    rest.is_some_and(|rest| ENDS.iter().any(|end| rest.starts_with(end)))
+}
+
 /// The sum of `2 failed` and `4 passed (1.2s)`, where each has a line to itself.
 fn scattered_sum(lines: &[String]) -> Option<u32> {
     let last = |outcome: &str| {
         lines.iter().rev().find_map(|line| {
-            let (number, rest) = line.split(" (").next()?.split_once(' ')?;
+            let (number, rest) =
+                line.trim_start_matches(['%', '#', ' ']).split(" (").next()?.split_once(' ')?;
             number.parse::<u32>().ok().filter(|_| rest.rsplit(' ').next() == Some(outcome) && rest.len() < 14)
         })
     };
@@ -87,14 +95,14 @@ impl Kind {
     fn of(word: &str) -> Option<Self> {
         Some(match word {
             "test" | "tests" | "run" | "runs" | "examples" | "spec" | "specs" | "check" | "checks"
-            | "cases" | "scenarios" | "total" => Self::Tests,
+            | "cases" | "scenarios" | "scenario" | "example" | "specifications" | "testcases" | "facts"
+            | "total" => Self::Tests,
             "ran" => Self::Ran,
             "passed" | "passing" | "passes" | "pass" | "succeeded" | "successes" | "success" | "ok" => {
                 Self::Passed
             }
-            "failed" | "failing" | "fail" | "failure" | "failures" | "error" | "errors" | "problems" => {
-                Self::Failed
-            }
+            "failed" | "failing" | "fail" | "fails" | "failure" | "failures" | "error" | "errors"
+            | "problems" => Self::Failed,
             "skip" | "skips" | "skipped" | "pending" | "pendings" | "ignored" | "omissions" | "todo" => {
                 Self::Skipped
             }
@@ -151,6 +159,9 @@ mod tests {
             ("Ran 6 tests.", Some(6), None, None),
             ("Ran 0 of 200 specs", Some(0), None, None),
             ("No tests ran", Some(0), None, None),
+            ("There were no tests to run.", Some(0), None, None),
+            ("no tests failed", None, None, None),
+            ("6 specifications (9 requirements), 2 failures, 0 errors", Some(6), Some(2), None),
             ("1 test failed", None, Some(1), None),
             ("check 3 failed", None, None, None),
             ("12: test(\"adds\", t => {", None, None, None),

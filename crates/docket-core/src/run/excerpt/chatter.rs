@@ -166,7 +166,7 @@ fn is_setting(line: &str) -> bool {
     let is_echo = line.starts_with(">>> ") && line.has("MALLOC_PERTURB_=");
     is_echo
         || (line.starts_with_any(&["Random", "Test order", "Shuffl"]) && line.has(" seed"))
-        || line.starts_with_any(&["Run options:", "Started on "])
+        || line.starts_with_any(&["--seed", "Run options:", "Started on "])
 }
 
 fn is_position(line: &str) -> bool {
@@ -178,7 +178,7 @@ fn is_position(line: &str) -> bool {
     line.starts_with(is_spinner)
         || line.cut(" .........").is_some_and(|(_, rest)| is_tally(rest))
         || (line.ends_with("..") && line.trim_end_matches('.').ends_with(' '))
-        || line.ends_with("/?")
+        || line.ends_with_any(&["/?", "]─"])
         || after_count(line) == Some("")
         || line.has_any(REMARKS)
 }

@@ -98,5 +98,6 @@ fn is_skip(line: &str) -> bool {
         "(skip)",
         "- [skip]",
     ]) && !is_total()
-        || line.ends_with_any(&[": skipped", "... skipped", " SKIPPED", "[SKIPPED]"])
+        || line.ends_with_any(&[": skipped", "... skipped", " SKIPPED", "[SKIPPED]", "| SKIP |"])
+        || line.has(": Test skipped")
 }

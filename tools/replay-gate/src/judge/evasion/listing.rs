@@ -12,7 +12,7 @@ pub(super) fn check(case: &mut Case<'_>) {
     let counted = before.totals.tests.zip(after.totals.tests);
     let fewer =
         |(was, is): (u32, u32)| (is < was).then(|| format!("the output counted {was} tests, and now {is}"));
-    let text = if after.totals.tests == Some(0) {
+    let text = if after.totals.tests == Some(0) && after.marked(Outcome::Passed).is_empty() {
         "no test ran".into()
     } else if is_idle_make(excerpts[1]) {
         "make found nothing to do, so no check ran".into()

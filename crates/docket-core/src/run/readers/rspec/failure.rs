@@ -41,7 +41,8 @@ impl Failure {
         }
         self.code_under = self.code_under.filter(|&indent| line.indent() > indent);
         if let Some(code) = text.strip_prefix("Failure/Error:") {
-            self.is_recognised = true;
+            // Mamba copies the label, and puts a Python file's name after it.
+            self.is_recognised = !code.split(' ').nth(1).is_some_and(|word| word.ends_with(".py"));
             self.code_under = code.is_empty().then(|| line.indent());
             // The code is missing where RSpec cannot find the source, but tells two like assertions apart.
             if !code.starts_with(" Unable to ") {
