@@ -14,7 +14,7 @@ pub(super) const RUNNER: Runner = Runner { name: "gotestsum", verbose_flag: "--f
 #[derive(Default)]
 pub(super) struct Summary {
     /// `go test`'s own lines came first, and have been read.
-    is_repeat: bool,
+    follows_packages: bool,
     section: Section,
     skipped: Vec<Name>,
     failures: Vec<Failure>,
@@ -37,6 +37,8 @@ struct Failure {
     test: String,
     rerun: u32,
     log: Log,
+    /// testify's messages start with an empty line.
+    has_logged: bool,
     crash: Option<Crash>,
     printed: Reason,
     is_not_built: bool,
@@ -75,8 +77,9 @@ impl Summary {
         let starts =
             matches!(text, "=== Skipped" | "=== Failed" | "=== Errors") || Totals::parse(text).is_some();
         let is_trailer = |text| Trailer::parse(text).is_some();
-        let is_repeat = || recent.iter().find(|it| !matches!(*it, "" | "FAIL")).is_some_and(is_trailer);
-        starts.then(|| Self { is_repeat: is_repeat(), ..Self::default() })
+        let follows_packages =
+            || recent.iter().find(|it| !matches!(*it, "" | "FAIL")).is_some_and(is_trailer);
+        starts.then(|| Self { follows_packages: follows_packages(), ..Self::default() })
     }
 
     pub(super) fn read(&mut self, text: &str) {
@@ -105,7 +108,7 @@ impl Summary {
     }
 
     pub(super) fn close(mut self, totals: &Totals, runs: &mut Runs) {
-        if self.is_repeat {
+        if self.follows_packages && is_repeat(totals, runs) {
             return;
         }
         let mut run = Run { ending: Ending::Finished, ..Run::new(&RUNNER) };
@@ -138,8 +141,21 @@ impl Summary {
             .map_or((totals.tests, totals.skipped), |it| (it.total(), it.skipped));
         let passed = tests.saturating_sub(skipped).saturating_sub(failed);
         run.counts = Some(Counts { passed, failed, skipped, ..Counts::default() });
-        runs.close(run);
+        if self.follows_packages { runs.add(run) } else { runs.close(run) }
     }
+}
+
+/// Whether the packages' own runs have named their tests. Under `standard-quiet` they say only `ok` or `FAIL`,
+/// so those that failed are taken back, for the summary to explain.
+fn is_repeat(totals: &Totals, runs: &mut Runs) -> bool {
+    let (mut packages, mut is_repeat) = (Vec::new(), false);
+    while let Some(run) = runs.reopen_if(|run| !is_repeat && run.runner == &super::RUNNER) {
+        is_repeat = !run.tests.is_empty();
+        packages.push(run);
+    }
+    let is_kept = |run: &Run| is_repeat || !run.is_red() || (totals.failures, totals.errors) == (0, 0);
+    packages.into_iter().rev().filter(is_kept).for_each(|run| runs.add(run));
+    is_repeat
 }
 
 impl Failure {
@@ -153,9 +169,11 @@ impl Failure {
             self.is_not_built = trailer.status == line::Status::NotBuilt;
         } else if let Some(message) = line::logged(trimmed).filter(|_| is_indented) {
             self.log.start(message);
-        } else if is_indented && !self.log.is_empty() {
+            self.has_logged = true;
+        } else if line::is_framing(trimmed) {
+        } else if is_indented && self.has_logged || self.test.starts_with("Example") {
             self.log.read(trimmed);
-        } else if !line::is_framing(trimmed) {
+        } else {
             self.printed.push(text);
         }
     }
