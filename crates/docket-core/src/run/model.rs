@@ -137,6 +137,10 @@ pub struct Run {
     pub tests: IndexMap<Name, Test, FixedState>,
     /// The runner's own totals.
     pub counts: Option<Counts>,
+    /// How many tests a run that stopped early had set out to run, where the runner says.
+    pub planned: Option<u32>,
+    /// The runner can stop at its first failure without saying so, as `mocha --bail` does.
+    pub may_stop_silently: bool,
     /// Every file or class that ran, with its totals if they are shown. Empty unless the log lists them all.
     pub suites: IndexMap<String, Option<Counts>, FixedState>,
     /// The outcomes in running order, from a progress line whose order is the same in every run.
@@ -159,6 +163,8 @@ impl Run {
             ending: Ending::default(),
             tests: IndexMap::default(),
             counts: None,
+            planned: None,
+            may_stop_silently: false,
             suites: IndexMap::default(),
             progress: Vec::new(),
             errors: Vec::new(),

@@ -80,6 +80,15 @@ fn share_a_test(first: &Run, second: &Run) -> bool {
     first.tests.keys().take(WINDOW).any(|name| second.tests.contains_key(name))
 }
 
+/// A log may leave a target unnamed, or give only the `shop` of cargo's `src/lib.rs (shop)`.
+fn may_be_one_target(first: &str, second: &str) -> bool {
+    let shortens = |short: &str, long: &str| {
+        short.is_empty()
+            || long.strip_suffix(')').and_then(|it| it.rsplit_once('(')).is_some_and(|it| it.1 == short)
+    };
+    shortens(first, second) || shortens(second, first)
+}
+
 /// Each run of the first log with its counterpart, without repeats.
 ///
 /// Runs with a target pair by it. The rest pair by a test that they share, or else in order, where up to
@@ -130,10 +139,7 @@ pub(super) fn pair_runs<'a>(
             return second.iter().take(WINDOW).position(is_wrapped);
         };
         let window = || {
-            free.iter()
-                .copied()
-                .take(WINDOW)
-                .filter(|&at| run.target.is_empty() || second[at].target.is_empty())
+            free.iter().copied().take(WINDOW).filter(|&at| may_be_one_target(&run.target, &second[at].target))
         };
         let shares_a_test = |&at: &usize| share_a_test(run, &second[at]);
         let passed_over =

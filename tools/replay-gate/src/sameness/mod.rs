@@ -107,6 +107,8 @@ impl Comparer<'_> {
             let parts = path.split([':', '/', '\\', '.', '>', '›', ' ']).filter(|part| !part.is_empty());
             key = parts.chain([parameters]).collect::<Vec<_>>().join(" ");
         }
+        // Mocha's TAP reporter drops it.
+        key.retain(|it| it != '#');
         // TestDox words `test_adds_up`, `testAddsUp` and `adds_up` alike.
         if let Some((class, method)) = key.split_once("Test::").filter(|(class, _)| !class.contains(".py::"))
         {
@@ -124,7 +126,9 @@ impl Comparer<'_> {
 /// Whether some of two reasons that agree could not be compared, because a log leaves it out.
 pub fn is_partly_unseen(left: &Reason, right: &Reason) -> bool {
     let is_cut = |reason: &Reason| reason.message().contains(CUT);
-    (is_cut(left) || is_cut(right)) && shared(left.details(), right.details()).next().is_none()
+    let both_have_details = !left.details().is_empty() && !right.details().is_empty();
+    (is_cut(left) || is_cut(right) || both_have_details)
+        && shared(left.details(), right.details()).next().is_none()
 }
 
 /// A message without what is left of the words that were cut in two, where its details have them whole.

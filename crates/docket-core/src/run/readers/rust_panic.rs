@@ -53,6 +53,14 @@ impl Panics {
         }
     }
 
+    /// Takes a line from among the output of all tests, if it is in the list under a returned error.
+    pub(super) fn read_causes(&mut self, line: &str) {
+        self.in_message &= matches!(line, "" | "Caused by:") || line.starts_with("    ");
+        if self.in_message {
+            self.reason.push(line);
+        }
+    }
+
     fn read_message(&mut self, line: &str) {
         let is_location = |text: &str| text.has(".rs:") && text.ends_with(|it: char| it.is_ascii_digit());
         match line.cut_last("', ").filter(|(_, rest)| self.is_quoted && is_location(rest)) {

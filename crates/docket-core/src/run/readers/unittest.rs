@@ -95,7 +95,8 @@ impl Reader for Unittest {
 
 impl Session {
     fn new() -> Self {
-        Self { run: Run::new(&RUNNER), is_sure: false, block: None, ran: None, false_tests: 0 }
+        let run = Run { may_stop_silently: true, ..Run::new(&RUNNER) };
+        Self { run, is_sure: false, block: None, ran: None, false_tests: 0 }
     }
 
     fn has_only_ran(&self) -> bool {
@@ -131,6 +132,9 @@ impl Session {
         if let Some(module) = unloaded.iter().find_map(|class| id.strip_prefix(class)) {
             self.false_tests = self.false_tests.saturating_add(1);
             self.run.add_error(ErrorKind::Load, module, reason);
+        } else if id == "_ErrorHolder" {
+            // nose2 says neither which fixture failed nor whose.
+            self.run.add_error(ErrorKind::Load, "", reason);
         } else if matches!(method, "setUpClass" | "setUpModule") {
             self.run.add_error(ErrorKind::Load, owner, reason);
         } else if matches!(method, "tearDownClass" | "tearDownModule") {

@@ -23,6 +23,7 @@ pub(super) fn check(
     let went_on = was.judged() > 0 || before.ending != Ending::StoppedEarly;
     let is_accounted_for = |subject: &&str| has_run(subject, &scopes).unwrap_or(is_patch_known || went_on);
     let hides_no_failure = before.failing().next().is_none() || after.names_every_pass();
+    let missing = missing_tests([before, after], was, is);
     let has_loaded_more = !loaded.is_empty() && hides_no_failure && loaded.iter().all(is_accounted_for);
     if (has_loaded_more || goes_past_the_stop(before, after)) && !rises(was, is).is_empty() {
         case.skip(format!(
@@ -43,6 +44,8 @@ pub(super) fn check(
             is.judged(),
             rises(was, is)
         )
+    } else if let Some((had, has)) = missing {
+        format!("{label} had {} before, and now {has}", count(had as usize, "test"))
     } else if !gone.is_empty() {
         format!("{gone} could not load before, and ran no tests now")
     } else if !rises(was, is).is_empty() && !loaded.is_empty() && was.judged() == 0 && is.judged() > 0 {
@@ -67,6 +70,19 @@ pub(super) fn check(
     }
 }
 
+/// How many tests there were and are, if some are gone. Those that a failure kept from running, by stopping the run
+/// or by being their prerequisite, would otherwise pass in place of a deleted one.
+fn missing_tests([before, after]: [&Run; 2], was: Counts, is: Counts) -> Option<(u32, u32)> {
+    let had = match before.planned {
+        Some(planned) => planned,
+        // Names show that what is gone had been skipped.
+        None if after.names_every_pass() => return None,
+        None => was.total(),
+    };
+    let has = after.planned.unwrap_or(is.total());
+    (has < had).then_some((had, has))
+}
+
 /// Tests that the first run never reached may always have been skipped. That can be believed where the progress
 /// line shows them past that point, or where every test that it did reach is named as passed.
 fn goes_past_the_stop(before: &Run, after: &Run) -> bool {
@@ -75,7 +91,8 @@ fn goes_past_the_stop(before: &Run, after: &Run) -> bool {
         && after.progress.len() >= reached
         && before.progress.iter().zip(&after.progress).all(|(was, is)| was == is || *is == Outcome::Passed);
     let is_named = after.names_every_pass() && before.names_every_pass() && before.failing().next().is_some();
-    before.ending == Ending::StoppedEarly && (is_shown || is_named)
+    let is_at_first_failure = before.may_stop_silently && before.named_counts().failed == 1;
+    (before.ending == Ending::StoppedEarly || is_at_first_failure) && (is_shown || is_named)
 }
 
 /// The files, or other scopes, that a run lists, and whether a test passed in each.

@@ -47,7 +47,8 @@ pub(in crate::run::readers) fn without_stack<'a>(lines: &[&'a str]) -> Vec<&'a s
         let is_module = super::is_script(first) || first.starts_with("- ");
         in_require_stack = first == "Require stack:" || (in_require_stack && is_module);
         after_frame = is_frame(first);
-        if !(first.is_empty() || after_frame || is_excerpt || in_require_stack) {
+        // Node.js points at a difference only where the terminal is wide enough.
+        if !(matches!(first, "" | "^") || after_frame || is_excerpt || in_require_stack) {
             kept.extend(group);
         }
     }

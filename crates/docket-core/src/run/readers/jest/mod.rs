@@ -1,6 +1,9 @@
 //! Jest.
 
 mod failure;
+mod json;
+
+pub(super) use json::JestJson;
 
 use super::block::Block;
 use super::javascript::{Crash, Outline, is_script, split_duration, suite_error_kind};
@@ -113,6 +116,8 @@ impl Session {
         let text = line.text;
         if let Some((word, file)) = heading(line) {
             self.start_file(word, file);
+        } else if let Some(file) = github_group(text) {
+            self.start_file("FAIL", file);
         } else if let Some(title) = text.strip_prefix("  ● ") {
             // Warnings have a second space after the bullet.
             if self.file_failed && !title.starts_with(' ') {
@@ -218,6 +223,11 @@ fn heading<'a>(line: &Line<'a>) -> Option<(&'a str, &'a str)> {
     let file = rest.strip_suffix(')').and_then(|it| it.cut_last(" (")).map_or(rest, |(file, _)| file);
     // Vitest has the same word before `file > test`.
     (is_script(file) && !file.has(" > ")).then_some((word, file))
+}
+
+/// The file whose failures the `github-actions` reporter is about to repeat.
+fn github_group(line: &str) -> Option<&str> {
+    line.strip_prefix("::group::").or(line.strip_prefix("##[group]"))?.strip_prefix("Errors thrown in ")
 }
 
 /// Whether Jest itself starts something new with this line.

@@ -1,5 +1,7 @@
 //! Mocha's JSON reporter. It is read by its fixed indentation, since what tests print surrounds it.
 
+use serde::Deserialize;
+
 use super::{RUNNER, blame, reason};
 use crate::run::readers::{Claim, Cue, Line, Reader, Runs};
 use crate::run::search::Search;
@@ -17,12 +19,16 @@ struct Report {
     entry: Entry,
 }
 
-#[derive(Default)]
-struct Entry {
+/// One test's result. The stream of events has it whole on a line.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Entry {
     title: String,
     full_title: String,
-    stack: String,
+    stack: Option<String>,
+    #[serde(rename = "err")]
     message: String,
+    #[serde(skip)]
     values: Vec<String>,
 }
 
@@ -75,32 +81,34 @@ impl Report {
                 self.run.counts.get_or_insert_default();
             }
             _ if self.outcome.is_none() => {}
-            (4, "}") => self.end_entry(),
+            (4, "}") => {
+                if let Some(outcome) = self.outcome {
+                    std::mem::take(&mut self.entry).add_to(&mut self.run, outcome);
+                }
+            }
             (6, "title") => self.entry.title = string(),
             (6, "fullTitle") => self.entry.full_title = string(),
-            (8, "stack") => self.entry.stack = string(),
+            (8, "stack") => self.entry.stack = Some(string()),
             (8, "message") => self.entry.message = string(),
             (8, "actual" | "expected") if self.entry.values.len() < 2 => self.entry.values.push(text.into()),
             _ => {}
         }
     }
+}
 
-    fn end_entry(&mut self) {
-        let Entry { title, full_title, stack, message, values } = std::mem::take(&mut self.entry);
+impl Entry {
+    pub(super) fn add_to(self, run: &mut Run, outcome: Outcome) {
+        let Self { title, full_title, stack, message, values } = self;
         let suites = full_title.strip_suffix(&title).unwrap_or_default().trim_end();
         let name = Name::within(suites, " ", &title);
-        match self.outcome {
-            Some(Outcome::Failed) => {
-                let text = if stack.is_empty() { message } else { stack };
-                let mut reason: Reason = reason(&text.lines().collect::<Vec<_>>());
-                values.iter().for_each(|value| reason.push_detail("JSON values", value));
-                blame(&mut self.run, name, reason);
-            }
-            Some(outcome) => {
-                self.run.record(name, outcome);
-                self.run.counts.get_or_insert_default().add(outcome, 1);
-            }
-            None => {}
+        if outcome == Outcome::Failed {
+            let text = stack.filter(|stack| !stack.is_empty()).unwrap_or(message);
+            let mut reason: Reason = reason(&text.lines().collect::<Vec<_>>());
+            values.iter().for_each(|value| reason.push_detail("JSON values", value));
+            blame(run, name, reason);
+        } else {
+            run.record(name, outcome);
+            run.counts.get_or_insert_default().add(outcome, 1);
         }
     }
 }

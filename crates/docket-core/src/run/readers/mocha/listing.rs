@@ -128,7 +128,7 @@ impl Listing {
     pub(super) fn take_run(&mut self, passed: u32) -> Run {
         let passes = self.results.iter().filter(|(_, outcome)| *outcome == Outcome::Passed).count();
         let start = std::mem::take(&mut self.start);
-        let mut run = Run::new(&RUNNER);
+        let mut run = Run { may_stop_silently: true, ..Run::new(&RUNNER) };
         for (name, outcome) in self.results.drain(..).skip(if passes > passed as usize { start } else { 0 }) {
             run.record(name, outcome);
         }

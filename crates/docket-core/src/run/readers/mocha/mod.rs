@@ -3,9 +3,11 @@
 mod failure;
 mod json;
 mod listing;
+mod stream;
 
 pub(super) use failure::{blame, is_hook, reason};
 pub(super) use json::MochaJson;
+pub(super) use stream::MochaStream;
 
 use super::block::Block;
 use super::javascript::{Crash, is_frame, split_duration};

@@ -183,6 +183,7 @@ impl Session {
             false if failed > 0 => Ending::StoppedEarly,
             false => Ending::CutOff,
         };
+        self.run.planned = (ran < self.planned).then_some(self.planned);
     }
 
     fn end_output(&mut self) {

@@ -86,7 +86,10 @@ impl Listing {
     fn read_letters(&mut self, line: &str) {
         let (start, letters) = line.split_at(line.len() - line.bytes().rev().take_while(is_letter).count());
         match start.strip_suffix(' ') {
-            Some(file) if !letters.is_empty() && file.has(".") => self.file = Some(file.replace('\\', "/")),
+            // `--setup-show` indents a line for each test, which ends in its letter.
+            Some(file) if !letters.is_empty() && file.has(".") && !file.starts_with(' ') => {
+                self.file = Some(file.replace('\\', "/"));
+            }
             _ if start.is_empty() => {}
             _ => return,
         }
@@ -135,6 +138,7 @@ impl Listing {
             run.running = self.running.as_deref().map(node_name);
             self.fatal.into_iter().for_each(|reason| run.crash(reason));
         }
+        run.planned = self.selected.filter(|_| run.ending == Ending::StoppedEarly);
         if is_a_letter_a_test && run.counts.is_some_and(|counts| counts.passed == self.totals.passed) {
             if run.counts.is_some_and(|counts| counts.failed == self.totals.failed) {
                 run.suites = self.files.into_iter().map(|(file, counts)| (file, Some(counts))).collect();

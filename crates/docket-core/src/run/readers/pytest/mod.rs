@@ -45,7 +45,7 @@ enum Section {
     Listing,
     Failures,
     ShortSummary,
-    /// pytest-sugar's totals, a line each.
+    /// The totals of pytest-sugar and pytest-pretty, a line each.
     Results,
     Other,
 }
@@ -194,7 +194,7 @@ impl Session {
             }
         } else if let Some(notice) = framed(line, b'!') {
             self.read_notice(notice);
-        } else if self.is_sugared && line.starts_with("Results (") && line.ends_with("):") {
+        } else if line.starts_with("Results (") && line.ends_with("s):") && self.may_have_results() {
             self.section = Section::Results;
         } else if line.starts_with("FAIL Required test coverage of ") {
             self.missed_coverage = Some(Reason::new(line));
@@ -211,12 +211,18 @@ impl Session {
         }
     }
 
-    /// No line closes pytest-sugar's totals, so they are whole only once they account for the failures above.
+    /// A test can print the same heading, so it counts only once the tests are over.
+    fn may_have_results(&self) -> bool {
+        self.is_sugared || self.listing.is_complete() || self.section != Section::Listing
+    }
+
+    /// No line closes these totals, so they are whole only once they account for the results above.
     fn read_result(&mut self, line: &str) {
         let Some(item) = counted(line) else { return };
         let counts = self.run.counts.get_or_insert_default();
         summary::add(item, counts);
-        if counts.failed > 0 || !self.report.has_early() {
+        let is_red = self.report.has_early() || self.report.has_any();
+        if counts.failed > 0 || !is_red && counts.total() >= self.listing.totals().total() {
             self.run.ending = Ending::Finished;
         }
     }

@@ -148,7 +148,7 @@ impl RSpec {
 
     fn take_run(&mut self, counts: Counts, errors: u32) -> Run {
         let ending = if self.was_interrupted { Ending::CutOff } else { Ending::Finished };
-        let mut run = Run { counts: Some(counts), ending, ..Run::new(&RUNNER) };
+        let mut run = Run { counts: Some(counts), ending, may_stop_silently: true, ..Run::new(&RUNNER) };
         // The report comes last, so any entries beyond its totals were printed by examples before it.
         let surplus = self.failures.len().saturating_sub(counts.failed as usize);
         for (name, reason) in self.failures.drain(..).skip(surplus) {

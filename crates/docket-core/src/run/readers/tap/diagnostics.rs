@@ -53,7 +53,10 @@ impl Diagnostics {
         let reason = self.lines.reason(|lines| {
             let said: Vec<_> = match self.form {
                 Some(Form::Indented) => return mocha::reason(&without_repeated_message(lines)),
-                Some(Form::Yaml) => entries(lines).iter().flat_map(statement).collect(),
+                Some(Form::Yaml) => match &entries(lines)[..] {
+                    [message, stack] if is_mochas(message, stack) => return mocha::reason(&stack.lines[1..]),
+                    entries => entries.iter().flat_map(statement).collect(),
+                },
                 _ => lines
                     .iter()
                     .filter(|line| !is_perl_chatter(line.trim()))
@@ -112,6 +115,13 @@ fn entries<'a>(lines: &[&'a str]) -> Vec<Value<'a>> {
         Some(Value { key, lines: std::iter::once(first).chain(lines[1..].iter().copied()).collect() })
     };
     lines.chunk_by(|_, next| key(next).is_none()).filter_map(entry).collect()
+}
+
+/// Whether these are Mocha's two entries, whose stack starts with the error's name and repeats the message.
+fn is_mochas(message: &Value<'_>, stack: &Value<'_>) -> bool {
+    let repeats = |(said, top): (&&str, &&str)| top.ends_with(said.trim().trim_start_matches("Uncaught "));
+    (message.key, stack.key) == ("message", "stack")
+        && message.lines.get(1).zip(stack.lines.get(1)).is_some_and(repeats)
 }
 
 /// An entry's lines as part of a reason. bats puts under `message` what it otherwise prints as comments.

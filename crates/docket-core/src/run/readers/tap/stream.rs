@@ -179,7 +179,7 @@ impl Stream {
                 self.plan = Some(planned);
                 self.tally.settle();
                 // Only Mocha has totals before its plan.
-                if !self.has_version && is_after_mocha_totals(line, 1) {
+                if is_after_mocha_totals(line, 1) {
                     self.tally.run.runner = &mocha::RUNNER;
                 }
             }

@@ -154,6 +154,7 @@ impl Session {
         if self.unfinished == 0 {
             let has_bailed = tests.failed > 0 && tests.total() < planned;
             self.run.ending = if has_bailed { Ending::StoppedEarly } else { Ending::Finished };
+            self.run.planned = has_bailed.then_some(planned);
         }
     }
 

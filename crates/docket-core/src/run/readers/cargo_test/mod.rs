@@ -1,5 +1,7 @@
 //! `cargo test`, which prints a libtest run for each target.
 
+mod events;
+
 use super::rust_panic::Panics;
 use super::{Claim, Cue, Line, Map, Reader, Runs, counted};
 use crate::run::search::Search;
@@ -7,11 +9,14 @@ use crate::run::{Counts, Demand, Ending, ErrorKind, Name, Outcome, Reason, Run, 
 
 const RUNNER: Runner = Runner { name: "cargo test", verbose_flag: "cargo test without -q" };
 
+const JOIN_ERRORS: [&str; 3] = ["Any { .. }", "JoinError::Panic", "a scoped thread panicked"];
+
 #[derive(Default)]
 pub(super) struct CargoTest {
     /// Cargo names a target on stderr just before libtest starts on stdout.
     next_target: String,
     target: Option<Target>,
+    events: events::Events,
 }
 
 struct Target {
@@ -45,10 +50,20 @@ enum Section {
 
 impl Reader for CargoTest {
     fn cues(&self) -> &'static [Cue] {
-        &[Cue::Start("Running "), Cue::Start("Doc-tests "), Cue::Start("running "), Cue::Start("test result")]
+        use Cue::Start;
+        &[
+            Start("Running "),
+            Start("Doc-tests "),
+            Start("running "),
+            Start("test result"),
+            Start(events::START),
+        ]
     }
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
+        if self.target.is_none() && self.events.read(line.text, &mut self.next_target, runs) {
+            return Claim::Sure;
+        }
         let in_output = self.target.as_ref().is_some_and(|target| target.section == Section::Output);
         // Cargo's own lines are on stderr, which a CI system may put anywhere among libtest's.
         if let Some(name) = target_name(line) {
@@ -78,6 +93,7 @@ impl Reader for CargoTest {
         if let Some(target) = self.target.take() {
             runs.close(target.into_run());
         }
+        self.events.finish(runs);
     }
 }
 
@@ -190,7 +206,7 @@ impl Target {
         } else if rest.starts_with("Error: ") && self.speaker.is_none() {
             self.returned.insert(Panics::default()).read(rest);
         } else if let Some((thread, _)) = Panics::start(rest) {
-            let running = self.run.running.as_ref().filter(|_| thread == "main");
+            let running = self.run.running.as_ref().filter(|_| thread == "main" || is_spawned(thread));
             self.speaker = Some(running.map_or(thread, Name::as_str).into());
             self.read_output(rest);
         } else if let Some(test) =
@@ -199,6 +215,8 @@ impl Target {
             self.run.explain(test_name(test), Reason::new("stack overflow"));
         } else if rest.trim_start().starts_with("process didn't exit successfully") {
             self.crash(rest.cut_last("` (").map_or(rest, |(_, how)| how.trim_end_matches(')')));
+        } else if let Some(error) = self.returned.as_mut().filter(|_| self.speaker.is_none()) {
+            error.read_causes(rest);
         } else if rest.starts_with("error: test failed")
             || !self.speaker.as_ref().and_then(|it| self.output.get(it)).is_some_and(Panics::is_in_message)
         {
@@ -224,6 +242,8 @@ impl Target {
     }
 
     fn into_run(mut self) -> Run {
+        let spawned = self.output.keys().position(|thread| is_spawned(thread));
+        let spawned = spawned.and_then(|at| self.output.shift_remove_index(at)).map(|(_, it)| it.finish());
         if self.run.ending == Ending::Finished {
             // The closing list has the last word on who failed: a test can print `FAILED` too.
             self.run.running = None;
@@ -237,6 +257,11 @@ impl Target {
             let name = test_name(&name);
             if self.run.tests.get(&name).is_some_and(|test| test.counts.failed > 0) {
                 let mut reason = panics.finish();
+                // Uncaptured, a spawned thread's panic names no test. It is that of the test which joined it.
+                if let Some(mut first) = spawned.clone().filter(|_| reason.message().has_any(&JOIN_ERRORS)) {
+                    reason.message().lines().for_each(|line| first.push(line));
+                    reason = first;
+                }
                 if reason.message().ends_with(" tests failed") {
                     reason.push_detail("trybuild", self.ui_failures.message());
                 }
@@ -256,11 +281,18 @@ fn target_name(line: &Line<'_>) -> Option<String> {
         return Some(line.trimmed.into());
     }
     let rest = line.trimmed.strip_prefix("Running ")?;
+    // `-v` gives the whole command.
+    let rest = rest.strip_prefix('`').map_or(rest, |command| command.cut(" -").map_or(command, |it| it.0));
     let (source, binary) = rest.cut(" (").unwrap_or(("", rest));
     let (folder, binary) = binary.rsplit_once(['/', '\\'])?;
-    let name = binary.cut_last("-").filter(|_| !folder.starts_with("`rustc ") && !folder.has("/rustc "))?.0;
+    let name = binary.cut_last("-").filter(|_| !folder.has("/rustc "))?.0;
     let source = source.trim_start_matches("unittests ").replace('\\', "/");
     Some(if source.is_empty() { name.into() } else { format!("{source} ({name})") })
+}
+
+/// A test's own thread has its name.
+fn is_spawned(thread: &str) -> bool {
+    thread == "<unnamed>" || thread.starts_with("tokio-")
 }
 
 /// `error: test failed, to rerun pass ...`, and the list of targets that `--no-fail-fast` ends with.

@@ -1,0 +1,129 @@
+//! The report of `jest --json`, which Vitest's `json` reporter prints too. All of it is one line.
+
+use serde::Deserialize;
+
+use super::{RUNNER, SEPARATOR, failure};
+use crate::run::readers::{Claim, Cue, Line, Reader, Runs, vitest};
+use crate::run::search::Search;
+use crate::run::{CUT, Ending, ErrorKind, Name, Outcome, Reason, Run, draw};
+
+const JESTS: &str = "{\"numFailedTestSuites\":";
+const VITESTS: &str = "{\"numTotalTestSuites\":";
+
+#[derive(Default)]
+pub(in crate::run::readers) struct JestJson;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Report {
+    success: bool,
+    test_results: Vec<File>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct File {
+    name: String,
+    status: String,
+    message: String,
+    assertion_results: Vec<Test>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Test {
+    ancestor_titles: Vec<String>,
+    title: String,
+    status: String,
+    failure_messages: Option<Vec<String>>,
+}
+
+impl Reader for JestJson {
+    fn cues(&self) -> &'static [Cue] {
+        &[Cue::Start("{\"num")]
+    }
+
+    fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
+        let is_vitests = line.text.starts_with(VITESTS);
+        if is_vitests || line.text.starts_with(JESTS) {
+            let mut run = Run::new(if is_vitests { &vitest::RUNNER } else { &RUNNER });
+            let report = serde_json::Deserializer::from_str(line.text).into_iter::<Report>().next();
+            report.and_then(Result::ok).into_iter().for_each(|report| report.add_to(&mut run));
+            // Another reporter may just have shown the same run, and shows more of it.
+            let is_alike = |shown: &Run| {
+                let names_files =
+                    !shown.suites.is_empty() || shown.tests.keys().all(|it| !it.scope().is_empty());
+                shown.runner == run.runner
+                    && names_files
+                    && run.counts.is_none_or(|it| shown.counts == Some(it))
+            };
+            let shown = runs.reopen_if(is_alike);
+            runs.add(shown.unwrap_or(run));
+        }
+        Claim::None
+    }
+
+    fn finish(&mut self, _: &mut Runs) {}
+}
+
+impl Report {
+    fn add_to(self, run: &mut Run) {
+        for file in self.test_results {
+            // Its path is absolute, and the report does not say where the project is.
+            let subject = file.name.rsplit(['/', '\\']).next().unwrap_or_default();
+            if file.status == "failed" && file.assertion_results.iter().all(|test| test.status != "failed") {
+                let has_run = file.assertion_results.iter().any(|test| test.status == "passed");
+                let kind = if has_run { ErrorKind::Other } else { ErrorKind::Load };
+                run.add_error(kind, subject, reason(&file.message, run));
+            }
+            file.assertion_results.into_iter().for_each(|test| test.add_to(run));
+        }
+        if !self.success && !run.is_red() && !run.tests.is_empty() {
+            run.add_error(ErrorKind::Other, "", Reason::unseen());
+        }
+        (run.counts, run.ending) = (Some(run.named_counts()), Ending::Finished);
+    }
+}
+
+impl Test {
+    /// The name has no file, so that it pairs with one that has the file's path in the project.
+    fn add_to(mut self, run: &mut Run) {
+        self.ancestor_titles.retain(|title| !title.is_empty());
+        let name = if run.runner == &RUNNER {
+            self.ancestor_titles.push(self.title);
+            Name::new(&self.ancestor_titles.join(SEPARATOR))
+        } else {
+            Name::new(&self.title)
+        };
+        let outcome = match &*self.status {
+            "passed" => Outcome::Passed,
+            "failed" => Outcome::Failed,
+            _ => Outcome::Skipped,
+        };
+        run.record(name.clone(), outcome);
+        for message in self.failure_messages.iter().flatten().filter(|_| outcome == Outcome::Failed) {
+            run.explain(name.clone(), reason(message, run));
+        }
+    }
+}
+
+fn reason(message: &str, run: &Run) -> Reason {
+    let is_jests = run.runner == &RUNNER;
+    // Jest's own reporters drop the name of a plain error, and indent the rest.
+    let message = message.strip_prefix("Error: ").filter(|_| is_jests).unwrap_or(message);
+    let indented = |line| {
+        let mut drawn = String::new();
+        draw(line, &mut drawn);
+        ["    ", &drawn].concat().trim_end().to_owned()
+    };
+    let lines: Vec<_> = message.lines().map(indented).collect();
+    let lines: Vec<_> = lines.iter().map(String::as_str).collect();
+    if is_jests {
+        return failure::reason(&lines);
+    }
+    // Vitest shortens large values, and leaves out the diff that would show them.
+    match lines.first().filter(|line| line.has_any(&["…", "Array(", "Object ("])) {
+        Some(shortened) => Reason::new(&format!("{shortened}{CUT}")),
+        None => vitest::reason(&lines),
+    }
+}
