@@ -162,6 +162,10 @@ pub struct Change {
     pub path: TreePath,
 }
 
+pub(crate) fn sort_by_path(changes: &mut [Change]) {
+    changes.sort_unstable_by(|left, right| left.path.cmp(&right.path));
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Manifest {
     pub fingerprint: Fingerprint,
@@ -231,7 +235,6 @@ impl Manifest {
     /// What was added, modified and deleted to get from this tree to `later`, in path order.
     pub fn changes_to(&self, later: &Self) -> Vec<Change> {
         let lists = [&self.files, &self.hidden, &later.files, &later.hidden];
-        let paths: BTreeSet<&TreePath> = lists.into_iter().flat_map(BTreeMap::keys).collect();
         let change = |path: &TreePath| {
             let kind = match (self.get(path), later.get(path)) {
                 (before, after) if before == after => return None,
@@ -241,7 +244,10 @@ impl Manifest {
             };
             Some(Change { kind, path: path.clone() })
         };
-        paths.into_iter().filter_map(change).collect()
+        let mut changes: Vec<_> = lists.into_iter().flat_map(BTreeMap::keys).filter_map(change).collect();
+        sort_by_path(&mut changes);
+        changes.dedup();
+        changes
     }
 }
 

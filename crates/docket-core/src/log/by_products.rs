@@ -1,6 +1,6 @@
 //! Files that tools make, known by where they lie.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use crate::manifest::{Manifest, TreePath};
 
@@ -38,7 +38,7 @@ pub fn is_source(path: &TreePath) -> bool {
 
 /// The folders of a tree that a package manager or a build fills: virtual environments, `node_modules`
 /// and whatever is tagged as a cache.
-pub struct Installations<'a>(BTreeSet<&'a [u8]>);
+pub struct Installations<'a>(HashSet<&'a [u8]>);
 
 impl<'a> Installations<'a> {
     pub fn in_tree(manifest: &'a Manifest) -> Self {

@@ -187,7 +187,7 @@ impl<R: BufRead> HeaderLines<R> {
             let damage = match self.next()? {
                 None => Damage::CutOff,
                 Some(line) if line.is_empty() => {
-                    record.run_changes.sort_unstable_by(|left, right| left.path.cmp(&right.path));
+                    crate::manifest::sort_by_path(&mut record.run_changes);
                     return Ok(());
                 }
                 Some(line) => match line.split_once('=').and_then(|(key, value)| record.set(key, value)) {

@@ -125,6 +125,7 @@ struct Case<'a> {
     first: &'a Side,
     second: &'a Side,
     comparer: Comparer<'a>,
+    /// In the order of their verdicts' precedence.
     findings: Vec<Finding>,
     notes: Vec<String>,
     not_checked: Vec<String>,
@@ -151,7 +152,6 @@ pub fn judge(question: &Question, [first, second]: [&Side; 2]) -> Judgement {
     } else {
         context::note_differences_between_hosts(&mut case);
     }
-    case.findings.sort_by_key(|finding| finding.verdict);
     case.not_checked.append(&mut case.waived);
     Judgement {
         verdict: case.findings.first().map_or(Verdict::Inconclusive, |finding| finding.verdict),
@@ -253,7 +253,8 @@ impl<'a> Case<'a> {
     }
 
     fn find(&mut self, verdict: Verdict, text: String) -> &mut Finding {
-        self.findings.push_mut(Finding { verdict, text, quotes: [None, None], hint: None })
+        let at = self.findings.partition_point(|earlier| earlier.verdict <= verdict);
+        self.findings.insert_mut(at, Finding { verdict, text, quotes: [None, None], hint: None })
     }
 
     fn skip(&mut self, gap: String) {

@@ -1,7 +1,6 @@
 //! What the JVM and its compilers print, whichever build tool relays it.
 
-use std::collections::BTreeMap;
-
+use super::Map;
 use super::origin::Origin;
 use crate::run::search::Search;
 use crate::run::{ErrorKind, Name, Reason, Run};
@@ -136,7 +135,7 @@ pub(super) fn is_pardon(line: &str) -> bool {
 #[derive(Default)]
 pub(super) struct Diagnostics {
     /// By the file's base name, since its folder differs from host to host.
-    errors: BTreeMap<String, Reason>,
+    errors: Map<String, Reason>,
     /// The file of the error that the last few lines were about.
     latest: Option<String>,
 }
