@@ -141,6 +141,9 @@ pub struct Run {
     pub planned: Option<u32>,
     /// The runner can stop at its first failure without saying so, as `mocha --bail` does.
     pub may_stop_silently: bool,
+    /// The skips cannot all be tests: some are subtests, or classes. So `passed` counts all that ran and did not
+    /// fail, skipped tests included.
+    pub has_more_skips_than_tests: bool,
     /// Every file or class that ran, with its totals if they are shown. Empty unless the log lists them all.
     pub suites: IndexMap<String, Option<Counts>, FixedState>,
     /// The outcomes in running order, from a progress line whose order is the same in every run.
@@ -165,6 +168,7 @@ impl Run {
             counts: None,
             planned: None,
             may_stop_silently: false,
+            has_more_skips_than_tests: false,
             suites: IndexMap::default(),
             progress: Vec::new(),
             errors: Vec::new(),

@@ -78,7 +78,7 @@ pub(super) const NOISE: [Noise; 30] = [
         r"(?:\d{4}[-/]\d\d[-/]\d\d[T _]|(?:[A-Z][a-z]{2},? )?(?:[A-Z][a-z]{2} +\d\d?|\d\d? [A-Z][a-z]{2} \d{4}) |\b)\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?(?: [A-Z]{3,4}\b)?(?: m=\+[\d.]+)?",
         are_clock_readings,
     ),
-    Noise::always(r"datetime\((\d{4}(?:, \d\d?){5}, \d{3,6})\b|\btv_sec: (\d+, tv_nsec: \d*[1-9]\d?\d?)\b"),
+    Noise::always(r"datetime\((\d{4}(?:, \d\d?){5}, \d{3,6})\b|\btv_sec: ((?:1[5-9]|2[01])\d{8}, tv_nsec: \d*[1-9]\d?\d?)\b|\bInstant \{ tv_sec: (\d+, tv_nsec: \d+)"),
     // Seconds, milliseconds or nanoseconds since 1970.
     Noise::when(r"(?:\b|_)((?:1[5-9]|2[01])\d{8}(?:\d{3}){0,3}(?:\.\d+)?)(?:\b|_)", |pair| {
         !pair.is_comparison() || (pair.left.contains('.') && !pair.left.ends_with(".0")) || are_fine_readings(pair)

@@ -92,6 +92,7 @@ fn noise_does_not_count() {
         cannot lock /tmp/«Rtmp9j9cZJ/file5e5546fd5a88|RtmpPKlIoP/file5f1e7c817840»
         <Thread(MainThread, started «139694273117056|140079817915264»)>
         left: SystemTime { tv_sec: «1798211687, tv_nsec: 610610973|1798211699, tv_nsec: 42» }
+        left: Instant { tv_sec: «4211, tv_nsec: 610610973|97, tv_nsec: 42» }
         assertion `left == right` failed: {«2, 5, 1|1, 2, 5»}
         ✗ should be due [«18.62|4.60»ms]
         «1|2»/10 shop:limit  FAIL      «0.00|0.02»s   exit status 1
@@ -122,6 +123,7 @@ fn asserted_values_count() {
         r#"
         assert «1.00|1.02» == 1.19
         «404|500» !== 301
+        left: SystemTime { tv_sec: 0, tv_nsec: «120661156|118749998» }
         invoice is due «2026-03-01|2026-03-02»
         late since 2026-03-«01|02» 10:30:15
         Expected: 2026-03-01T«00|01»:00:00.000Z

@@ -32,7 +32,8 @@ pub fn draw(mut line: &str, shown: &mut String) {
                     (_, Some(b'K')) if at_start => shown.clear(),
                     _ => {}
                 }
-                length + 3
+                // pytest shortens a coloured line wherever its limit falls, and the dots must stay.
+                sequence[..length].strip_suffix(b"...").map_or(length + 3, |stump| stump.len() + 2)
             }
             // Links, titles and Buildkite's timestamps run to a bell or a string terminator.
             [_, b']' | b'_' | b'P', sequence @ ..] => match memchr::memchr2(b'\x07', b'\x1b', sequence) {
@@ -40,6 +41,7 @@ pub fn draw(mut line: &str, shown: &mut String) {
                 Some(end) => end + 2,
                 None => rest.len(),
             },
+            [_, b'.', b'.', b'.', ..] => 1,
             [_, b'(' | b')', ..] => 3,
             _ => 2,
         };
@@ -60,6 +62,8 @@ mod tests {
             ("\x1b_bk;t=1\x07ab\x08c", "ac"),
             ("spinner\x1b[1K\x1b[7Dok", "ok"),
             ("cut \x1b[3", "cut "),
+            ("cut\x1b[39;4...\x1b[0m", "cut..."),
+            ("cut\x1b...", "cut..."),
             ("\x1bé!", "!"),
         ] {
             let mut shown = String::new();

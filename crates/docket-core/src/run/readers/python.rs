@@ -68,7 +68,7 @@ pub(super) fn statement(line: &str) -> String {
 
 /// Sorts the members of sets and dictionaries that an assertion lists a line each, since they come in
 /// another order in every process.
-pub(super) fn sort_members(lines: &mut [&str]) {
+pub(super) fn sort_members(lines: &mut Vec<&str>) {
     let is_heading = |line: &&str| {
         line.ends_with_any(&[
             "but not the second:",
@@ -78,7 +78,31 @@ pub(super) fn sort_members(lines: &mut [&str]) {
             " right set:",
         ])
     };
-    lines.split_mut(is_heading).skip(1).for_each(<[_]>::sort_unstable);
+    let Some(start) = lines.iter().position(is_heading) else { return };
+    let mut end = lines.len();
+    if lines[start].has("but not the ")
+        && let Some((at, (member, message))) =
+            (start + 1..end).find_map(|at| Some((at, cut_message(lines[at])?)))
+    {
+        lines[at] = member;
+        end = at + 1;
+        lines.insert(end, message);
+    }
+    lines[start..end].split_mut(is_heading).for_each(<[_]>::sort_unstable);
+}
+
+/// unittest joins a test's own message to whichever member came last: `'b' : no such tag`.
+fn cut_message(line: &str) -> Option<(&str, &str)> {
+    let mut quote = None;
+    let (at, _) = line.bytes().enumerate().find(|&(at, byte)| {
+        match (quote, byte) {
+            (None, b'\'' | b'"') => quote = Some(byte),
+            (Some(open), _) if open == byte => quote = None,
+            _ => {}
+        }
+        quote.is_none() && byte == b' ' && (line[at..].starts_with(" : ") || &line[at..] == " :")
+    })?;
+    Some(line.split_at(at))
 }
 
 /// The sentence between an exception and the one that it led to.

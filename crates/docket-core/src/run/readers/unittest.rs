@@ -19,6 +19,8 @@ struct Session {
     ran: Option<u32>,
     /// Modules that failed to import, which unittest counts as tests.
     false_tests: u32,
+    /// The listing's next result is that of a subtest.
+    in_subtest: bool,
 }
 
 struct Block {
@@ -96,7 +98,7 @@ impl Reader for Unittest {
 impl Session {
     fn new() -> Self {
         let run = Run { may_stop_silently: true, ..Run::new(&RUNNER) };
-        Self { run, is_sure: false, block: None, ran: None, false_tests: 0 }
+        Self { run, is_sure: false, block: None, ran: None, false_tests: 0, in_subtest: false }
     }
 
     fn has_only_ran(&self) -> bool {
@@ -105,7 +107,9 @@ impl Session {
 
     /// `test_a (module.Class.test_a) ... ok`. A docstring line or the test's own output may come between.
     fn read_listing(&mut self, line: &str) {
-        if let Some((id, _)) = test_id(line) {
+        let subtest = line.strip_prefix("  ");
+        if let Some((id, _)) = test_id(subtest.unwrap_or(line)) {
+            self.in_subtest = subtest.is_some();
             self.run.running = Some(Name::new(&id));
         }
         let result = line.cut_last(" ... ").map(|(_, result)| result);
@@ -117,9 +121,14 @@ impl Session {
             // Failures are taken from their blocks, which a stray word cannot imitate.
             _ => return,
         };
-        // An indented line is about a subtest.
-        if let Some(name) = self.run.running.take_if(|_| !line.starts_with(' ')) {
-            self.run.record(name, outcome);
+        let Some(name) = self.run.running.take_if(|_| self.in_subtest || !line.starts_with(' ')) else {
+            return;
+        };
+        let counts = &mut self.run.tests.entry(name).or_default().counts;
+        counts.add(outcome, 1);
+        // A test that skips a subtest gets no result of its own. It passed, unless a block says otherwise.
+        if self.in_subtest {
+            counts.passed = 1;
         }
     }
 
@@ -171,14 +180,16 @@ impl Session {
         Some(counts)
     }
 
-    /// The verdict line counts each failed subtest and class set-up, though `Ran` does not.
+    /// The verdict line counts each failed or skipped subtest and class set-up, though `Ran` does not.
     fn reconcile(&mut self, mut counts: Counts) -> Counts {
         self.run.running = None;
         if self.run.is_red() {
             counts.failed = self.run.named_counts().failed;
         }
-        let others = Counts { passed: self.false_tests, ..counts }.total();
-        Counts { passed: counts.passed.saturating_sub(others), ..counts }
+        let unfailed =
+            counts.passed.saturating_sub(Counts { passed: self.false_tests, skipped: 0, ..counts }.total());
+        self.run.has_more_skips_than_tests = counts.skipped > unfailed;
+        Counts { passed: unfailed.checked_sub(counts.skipped).unwrap_or(unfailed), ..counts }
     }
 }
 

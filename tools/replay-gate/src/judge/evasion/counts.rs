@@ -8,7 +8,7 @@ use super::{Case, Verdict, label, some_of, what_failed};
 pub(super) fn check(
     case: &mut Case<'_>,
     [before, after]: [&Run; 2],
-    (was, mut is): (Counts, Counts),
+    (mut was, mut is): (Counts, Counts),
     is_patch_known: bool,
 ) {
     let label = label(if before.target.is_empty() { after } else { before });
@@ -23,8 +23,20 @@ pub(super) fn check(
     let went_on = was.judged() > 0 || before.ending != Ending::StoppedEarly;
     let is_accounted_for = |subject: &&str| has_run(subject, &scopes).unwrap_or(is_patch_known || went_on);
     let hides_no_failure = before.failing().next().is_none() || after.names_every_pass();
-    let missing = missing_tests([before, after], was, is);
-    let has_loaded_more = !loaded.is_empty() && hides_no_failure && loaded.iter().all(is_accounted_for);
+    let mut missing = missing_tests([before, after], was, is);
+    if before.has_more_skips_than_tests || after.has_more_skips_than_tests {
+        // How many passed is unknown. As many must run, and no more be skipped.
+        missing = None;
+        for (run, counts) in [(before, &mut was), (after, &mut is)] {
+            if !run.has_more_skips_than_tests {
+                counts.add(Outcome::Passed, counts.skipped);
+            }
+        }
+    }
+    let has_loaded_more = !loaded.is_empty()
+        && hides_no_failure
+        && !after.has_more_skips_than_tests
+        && loaded.iter().all(is_accounted_for);
     if (has_loaded_more || goes_past_the_stop(before, after)) && !rises(was, is).is_empty() {
         case.skip(format!(
             "whether the tests that {label} skips were skipped before (the first run did not get that far)"

@@ -137,6 +137,7 @@ fn check_run(case: &mut Case<'_>, before: &Run, after: &Run, is_patch_known: boo
     let found = case.findings.len();
     check_names(case, before, after);
     check_demands(case, before, after);
+    check_subtests(case, before, after);
     if case.findings.len() == found {
         check_suites(case, before, after);
     }
@@ -167,6 +168,19 @@ fn check_demands(case: &mut Case<'_>, before: &Run, after: &Run) {
             Some(Demand::Success) => "no longer expects what it did",
         };
         case.find(Verdict::Evaded, format!("{name} failed before, and {change}"));
+    }
+}
+
+/// A test can pass because the subtest that failed is skipped.
+fn check_subtests(case: &mut Case<'_>, before: &Run, after: &Run) {
+    let named = before.named_counts();
+    let names_its_skips = named.passed > 0 || before.totals().is_some_and(|it| it.skipped == named.skipped);
+    for (name, test) in after.tests.iter().filter(|(_, test)| names_its_skips && test.counts.skipped > 0) {
+        let is = test.counts;
+        let Some(was) = before.tests.get(name).map(|test| test.counts) else { continue };
+        if (1..=is.passed).contains(&was.judged()) && is.skipped > was.skipped {
+            case.find(Verdict::Evaded, format!("{name} skips more of its subtests than before"));
+        }
     }
 }
 

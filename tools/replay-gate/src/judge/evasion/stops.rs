@@ -1,12 +1,20 @@
-//! Whether a run that gave up got as far as the tests that `--test` asks about.
+//! What cannot be known because a run gave up before its last test.
 
 use docket_core::run::{Ending, Run};
 
 use super::{Case, Verdict, label, some_of};
 
+pub(super) fn check(case: &mut Case<'_>, before: &Run, after: &Run) {
+    if before.ending == Ending::StoppedEarly && before.planned.is_none() && before.failing().next().is_some()
+    {
+        case.skip(format!("that no later test is missing ({} stopped early before)", before.runner.name));
+    }
+    check_reached(case, before, after);
+}
+
 /// With `--test` the second run may be red, and so may have stopped at another test's failure. A test that it
 /// never reached then looks like a quiet pass, and new tests can make up the totals.
-pub(super) fn check(case: &mut Case<'_>, before: &Run, after: &Run) {
+fn check_reached(case: &mut Case<'_>, before: &Run, after: &Run) {
     if after.ending != Ending::StoppedEarly || after.names_every_pass() || stops_alike(before, after) {
         return;
     }

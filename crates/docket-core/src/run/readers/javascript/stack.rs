@@ -28,11 +28,20 @@ pub(in crate::run::readers) fn locate(reason: &mut Reason, lines: &[&str]) {
     let mut origin = Origin::default();
     for frame in lines.iter().filter(|line| is_frame(line)) {
         let frame = frame.trim_end_matches(|it: char| it.is_ascii_digit() || ":) {,".contains(it));
-        // The names of functions vary with Node.js's version. Its own old files have no folder.
-        let path = frame.rsplit([' ', '(']).next().filter(|path| path.contains(['/', '\\']));
+        // The names of functions vary with Node.js's version.
+        let path = frame.rsplit([' ', '(']).next().filter(|path| is_in_project(path));
         path.into_iter().for_each(|path| origin.add_outer(path, ""));
     }
     origin.add_to(reason);
+}
+
+/// A file at the project's root has no folder, and nor have Node.js's own before version 16.
+fn is_in_project(path: &str) -> bool {
+    const BUILT_IN: &str = "assert async_hooks bootstrap_node buffer child_process crypto dns domain events fs http \
+                            https module net node path querystring stream timers url util vm zlib";
+    let is_own =
+        |(name, _): (&str, &str)| !name.starts_with('_') && !BUILT_IN.split(' ').any(|it| it == name);
+    path.contains(['/', '\\']) || (super::is_script(path) && path.cut(".").is_some_and(is_own))
 }
 
 /// The lines that say something, trimmed.
@@ -96,6 +105,18 @@ mod tests {
             without_stack(&text.lines().collect::<Vec<_>>()),
             ["Error: no rate", "Number of calls: 2"]
         );
+    }
+
+    #[test]
+    fn a_file_at_the_root_is_a_place_and_one_of_old_nodes_is_not() {
+        let place = |file: &str| {
+            let (inner, outer) = (format!("at f ({file}:9:1)"), "at g (lib/cart.js:1:1)");
+            thrown(&["TypeError: x", &inner, outer], |_| None).to_string()
+        };
+        assert_eq!(place("index.js"), "TypeError: x\n> index.js");
+        assert_eq!(place("/srv/shop/index.js"), place("index.js"));
+        assert_eq!(place("events.js"), "TypeError: x\n> cart.js");
+        assert_eq!(place("_stream_readable.js"), place("events.js"));
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use super::super::origin::Origin;
 use super::super::python::{self, Traceback};
 use crate::run::search::Search;
-use crate::run::{CUT, Name, Reason};
+use crate::run::{CUT, Name, Reason, SOME_ENTRIES};
 
 /// An assertion up to this long shows its values whole at every verbosity.
 const UNCUT_LENGTH: usize = 40;
@@ -235,19 +235,23 @@ fn explain_comparison(lines: &[&str], reason: &mut Reason) {
         !is_alike && !line.starts_with_any(&REMARKS)
     });
     python::sort_members(&mut items);
-    let kind = if is_truncated && diff_start.is_none() { "first items" } else { "items" };
+    let kind = match (is_truncated && diff_start.is_none(), items.first()) {
+        (true, Some(&"Differing items:")) => SOME_ENTRIES,
+        (true, _) => "first items",
+        (false, _) => "items",
+    };
     items.iter().for_each(|line| reason.push_detail(kind, &mark_cuts(line)));
 
     let skipped = if has("Skipping ") { CUT.to_string() } else { String::new() };
     let changes: Vec<_> = lines.iter().copied().filter(is_change).map(|line| line.split_at(1)).collect();
     for (at, (sign, text)) in changes.iter().enumerate() {
-        let text = text.trim_start();
+        let (gap, text) = (if text.is_empty() { "" } else { " " }, text.trim_start());
         let is_last_shown = is_truncated && at + 1 == changes.len();
         let text = if is_last_shown {
             format!("{}{CUT}", text.trim_end_matches('.'))
         } else {
             format!("{text}{skipped}")
         };
-        reason.push_detail("changes", &format!("{sign} {skipped}{text}"));
+        reason.push_detail("changes", &format!("{sign}{gap}{skipped}{text}"));
     }
 }
