@@ -81,7 +81,13 @@ impl Comparer<'_> {
             shared(left.details(), right.details()).next().is_some()
                 && self.same_text(&without_stumps(left), &without_stumps(right))
         };
-        (self.same_text(left.message(), right.message()) || same_without_stumps())
+        let same_but_for_quotes = || {
+            let messages = [left.message(), right.message()];
+            let [left, right] = messages.map(noise::with_plain_quotes);
+            messages.iter().any(|it| it.starts_with("assert ") && it.contains(CUT))
+                && self.same_text(&left, &right)
+        };
+        (self.same_text(left.message(), right.message()) || same_without_stumps() || same_but_for_quotes())
             && (left.overflows_like(right) || is_cut(left) || is_cut(right))
             && agree(left.details(), right.details())
             && agree(left.places(), right.places())

@@ -51,7 +51,7 @@ pub(super) const NOISE: [Noise; 30] = [
     .also_in_names(),
     // How Java, Python's mocks, Erlang and PHP print an object's identity.
     Noise::always(
-        r"[\w;\]$]@([0-9a-f]{5,8})(?:[^\w.]|\.?$|\.\s)|\$\$Lambda([$/][\w/$@]+)|hashCode: (\d+)|Mock[^>]* id='(\d+)'|#(?:PID|Reference|Port|Function)<([\d.]+)|Object [#&](\w+)",
+        r"[\w;\]$]@([0-9a-f]{5,8})(?:[^\w.]|\.?$|\.\s)|\$\$Lambda([$/][\w/$@]+)|hashCode: (\d+)|Mock[^>]* id='(\d+)'|#(?:PID|Reference|Port|Function)<([\d.]+)|Object [#&](\w+)|(?:@ ?|\bat )((?:1[234]|9)\d{13})>",
     )
     .also_in_names(),
     Noise::when(
@@ -228,6 +228,25 @@ impl<'a> TimeOfDay<'a> {
     fn is_round(&self) -> bool {
         !self.has_fraction() && (self.time.ends_with(":00") || self.time.ends_with(":59:59"))
     }
+}
+
+/// A pytest assertion with every string between single quotes, and none escaped. Python picks the quotes by
+/// what a string holds, which is less once pytest has cut it short.
+pub(super) fn with_plain_quotes(assertion: &str) -> String {
+    let (mut plain, mut open, mut characters) = (String::new(), None, assertion.chars());
+    while let Some(mut character) = characters.next() {
+        if character == '\\' {
+            let escaped = characters.next();
+            plain.extend((escaped != Some('\'')).then_some(character).into_iter().chain(escaped));
+            continue;
+        }
+        if open.map_or(matches!(character, '\'' | '"'), |quote| quote == character) {
+            open = open.xor(Some(character));
+            character = '\'';
+        }
+        plain.push(character);
+    }
+    plain
 }
 
 /// The text with the entries of each innermost `{key: value, ...}` or `{"a", "b"}` in order, if it has any.

@@ -92,6 +92,7 @@ fn noise_does_not_count() {
         cannot lock /tmp/«Rtmp9j9cZJ/file5e5546fd5a88|RtmpPKlIoP/file5f1e7c817840»
         <Thread(MainThread, started «139694273117056|140079817915264»)>
         left: SystemTime { tv_sec: «1798211687, tv_nsec: 610610973|1798211699, tv_nsec: 42» }
+        assert <cp311-any @ «140608162082752|140270003366976»> == 1
         left: Instant { tv_sec: «4211, tv_nsec: 610610973|97, tv_nsec: 42» }
         assertion `left == right` failed: {«2, 5, 1|1, 2, 5»}
         ✗ should be due [«18.62|4.60»ms]
@@ -123,6 +124,7 @@ fn asserted_values_count() {
         r#"
         assert «1.00|1.02» == 1.19
         «404|500» !== 301
+        assert <Bid @ «120|140»> == 1
         left: SystemTime { tv_sec: 0, tv_nsec: «120661156|118749998» }
         invoice is due «2026-03-01|2026-03-02»
         late since 2026-03-«01|02» 10:30:15
@@ -215,6 +217,19 @@ fn a_report_and_a_console_may_join_a_name_differently() {
     let key = |name| Comparer { spans_formats: true, ..sameness.between(None) }.name_key(name);
     assert_eq!(key("tests/test_a.py::Fees::test_b[1.5]"), key("tests.test_a.Fees.test_b[1.5]"));
     assert_ne!(key("test_a.py::test_b[1.5]"), key("test_a.test_b[1/5]"));
+}
+
+#[test]
+fn a_string_that_pytest_cut_may_have_other_quotes() {
+    let sameness = Sameness::new(&[]).unwrap();
+    let same = |left: &str, right: &str| {
+        let [left, right] = [left, right].map(|it| Reason::new(&it.replace('…', &CUT.to_string())));
+        sameness.between(None).same_reason(&left, &right)
+    };
+    assert!(same("assert 'Try … help.' == ''", r#"assert "Try 'cmd' for help." == ''"#));
+    assert!(same(r#"assert "It's … now" == ''"#, r#"assert 'It\'s "due" now' == ''"#));
+    assert!(!same("assert 'Try … help.' == ''", r#"assert "Try 'cmd' for more." == ''"#));
+    assert!(!same(r#"assert '"a" … z' == ''"#, r#"assert "'a' to z" == ''"#));
 }
 
 #[test]

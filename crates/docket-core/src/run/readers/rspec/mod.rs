@@ -95,7 +95,12 @@ impl Reader for RSpec {
                 return Claim::None;
             }
             let mut report = std::mem::take(self);
-            runs.close(report.take_run(counts, errors));
+            // An error in a file given to `--require` is summed up again by each formatter.
+            let is_echo = counts.total() == 0 && errors > 0 && report.errors.is_empty();
+            let first = runs.reopen_if(|run| {
+                is_echo && run.runner == &RUNNER && run.counts == Some(counts) && !run.errors.is_empty()
+            });
+            runs.close(first.unwrap_or_else(|| report.take_run(counts, errors)));
             self.closed = Some(report.outline);
             return Claim::Maybe;
         } else if let Some(run) = json::read(line.text) {
