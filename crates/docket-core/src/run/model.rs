@@ -150,6 +150,7 @@ pub struct Run {
     pub progress: Vec<Outcome>,
     pub errors: Vec<Error>,
     /// In a run that is cut off: the test that had started. It is blamed if the process crashed.
+    /// In one that stopped early: the test that was running, where the failure is not put down to it.
     pub running: Option<Name>,
     /// With the flags of this run, the runner prints nothing at all when it is green (`mvn -q`).
     pub silent_when_green: bool,

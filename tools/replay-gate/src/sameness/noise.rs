@@ -43,7 +43,7 @@ pub(super) const NOISE: [Noise; 30] = [
     })
     .also_in_names(),
     Noise::always(r"(?i)\b(?:at|addr|address|pointer|ptr|handle|pc|sp|fp|bp)[ =:]+(0x[0-9a-f]{5,})\b"),
-    Noise::always("0x[0-9a-f]*\u{FDD0}[0-9a-f]*|\u{FDD0}[0-9a-fx]{1,14}>").also_in_names(),
+    Noise::always("0x[0-9a-f]*\u{FDD0}[0-9a-f]*|\u{FDD0}[0-9a-fx]{1,14}>|@ (1[234][0-9]{1,13})\u{FDD0}").also_in_names(),
     // Fresh UUIDs differ in many digits, even those made from the time. Versions 3 and 5 are hashes of a name.
     Noise::when(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", |pair| {
         pair.differences() > 3 && ![pair.left, pair.right].iter().all(|uuid| uuid[14..].starts_with(['3', '5']) && uuid[19..].starts_with(['8', '9', 'a', 'b']))
@@ -262,7 +262,7 @@ pub(super) fn with_sorted_maps(text: &str) -> Option<String> {
             continue;
         };
         let mut entries: Vec<_> = inside.split(", ").collect();
-        let is_entry = |entry: &&str| entry.contains([':', '=']) || entry.starts_with(['"', '\'']);
+        let is_entry = |entry: &&str| entry.contains([':', '=']) || entry.starts_with(['"', '\'', '<']);
         if (is_rust || entries.iter().all(is_entry))
             && !inside.starts_with(' ')
             && !inside.contains(['[', '('])

@@ -93,6 +93,8 @@ fn noise_does_not_count() {
         <Thread(MainThread, started «139694273117056|140079817915264»)>
         left: SystemTime { tv_sec: «1798211687, tv_nsec: 610610973|1798211699, tv_nsec: 42» }
         assert <cp311-any @ «140608162082752|140270003366976»> == 1
+        assert 1 in [<any @ «139927753|140123529»…]
+        assert 1 in {«<py3>, <py2>|<py2>, <py3>»}
         left: Instant { tv_sec: «4211, tv_nsec: 610610973|97, tv_nsec: 42» }
         assertion `left == right` failed: {«2, 5, 1|1, 2, 5»}
         ✗ should be due [«18.62|4.60»ms]

@@ -1,15 +1,32 @@
 //! What cannot be known because a run gave up before its last test.
 
-use docket_core::run::{Ending, Run};
+use docket_core::run::{Ending, ErrorKind, Run};
 
-use super::{Case, Verdict, label, some_of};
+use super::{Case, Verdict, group_names, label, some_of};
 
 pub(super) fn check(case: &mut Case<'_>, before: &Run, after: &Run) {
-    if before.ending == Ending::StoppedEarly && before.planned.is_none() && before.failing().next().is_some()
-    {
-        case.skip(format!("that no later test is missing ({} stopped early before)", before.runner.name));
+    if before.ending == Ending::StoppedEarly {
+        check_running(case, before, after);
+        // A load error has its own entry.
+        if before.planned.is_none() && before.errors.iter().all(|error| error.kind != ErrorKind::Load) {
+            case.skip(format!("that no later test is missing ({} stopped early before)", before.runner.name));
+        }
     }
     check_reached(case, before, after);
+}
+
+/// The tests after a crash make up the totals if the one that crashed is deleted.
+fn check_running(case: &mut Case<'_>, before: &Run, after: &Run) {
+    let Some(name) = before.running.as_ref().filter(|_| after.names_every_pass()) else { return };
+    let judged = after.tests.iter().filter(|(_, test)| test.counts.judged() > 0).map(|(name, _)| name);
+    let names: Vec<_> = judged.collect();
+    let groups = group_names(&[name], &names, case.comparer);
+    if groups.iter().any(|group| !group.first.is_empty() && group.second.is_empty()) {
+        case.find(
+            Verdict::Evaded,
+            format!("{name} was running when the first run died, and did not run now"),
+        );
+    }
 }
 
 /// With `--test` the second run may be red, and so may have stopped at another test's failure. A test that it

@@ -89,6 +89,7 @@ impl Package {
         // Only `-v` shows which test was running, so the failure is the package's under either reporter.
         if let Some((name, _)) = self.speaker.and_then(|test| self.run.tests.get_index(test)) {
             reason.push_detail("running", name.as_str());
+            self.run.running = Some(name.clone());
         }
         self.run.add_error(ErrorKind::Other, &self.run.target.clone(), reason);
     }
