@@ -64,7 +64,8 @@ impl Listing {
     }
 
     fn read_crash(&mut self, line: &str) {
-        if let Some((_, signal)) = line.cut("Fatal Python error: ") {
+        if let Some((letters, signal)) = line.cut("Fatal Python error: ") {
+            self.read_letters(letters);
             self.fatal = Some(Reason::new(signal));
         } else if let Some(reason) = &mut self.fatal
             && let Some((_, function)) = line.strip_prefix("  File ").and_then(|frame| frame.cut_last(" in "))
@@ -131,11 +132,18 @@ impl Listing {
     }
 
     /// Letters are handed on only if they add up to the summary: printed text can break their lines.
-    pub(super) fn finish(self, run: &mut Run, is_a_letter_a_test: bool) {
+    pub(super) fn finish(mut self, run: &mut Run, is_a_letter_a_test: bool) {
         if self.was_interrupted {
             run.ending = Ending::CutOff;
         } else if run.ending == Ending::CutOff {
             run.running = self.running.as_deref().map(node_name);
+            let has_only_letters = self.selected.is_some() && run.running.is_none() && run.tests.is_empty();
+            if self.fatal.is_some() && has_only_letters {
+                // The test that crashed got no letter, and must come back too.
+                self.letters.push(Outcome::Failed);
+                self.totals.add(Outcome::Failed, 1);
+                run.counts = Some(self.totals);
+            }
             self.fatal.into_iter().for_each(|reason| run.crash(reason));
         }
         run.planned = self.selected.filter(|_| run.ending == Ending::StoppedEarly);
