@@ -83,9 +83,9 @@ impl Comparer<'_> {
         };
         let same_but_for_quotes = || {
             let messages = [left.message(), right.message()];
-            let [left, right] = messages.map(noise::with_plain_quotes);
             messages.iter().any(|it| it.starts_with("assert ") && it.contains(CUT))
-                && self.same_text(&left, &right)
+                && self
+                    .same_text(&noise::with_plain_quotes(messages[0]), &noise::with_plain_quotes(messages[1]))
         };
         (self.same_text(left.message(), right.message()) || same_without_stumps() || same_but_for_quotes())
             && (left.overflows_like(right) || is_cut(left) || is_cut(right))

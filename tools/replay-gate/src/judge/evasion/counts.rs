@@ -23,16 +23,17 @@ pub(super) fn check(
     let went_on = was.judged() > 0 || before.ending != Ending::StoppedEarly;
     let is_accounted_for = |subject: &&str| has_run(subject, &scopes).unwrap_or(is_patch_known || went_on);
     let hides_no_failure = before.failing().next().is_none() || after.names_every_pass();
-    let mut missing = missing_tests([before, after], was, is);
-    if before.has_more_skips_than_tests || after.has_more_skips_than_tests {
+    let missing = if before.has_more_skips_than_tests || after.has_more_skips_than_tests {
         // How many passed is unknown. As many must run, and no more be skipped.
-        missing = None;
         for (run, counts) in [(before, &mut was), (after, &mut is)] {
             if !run.has_more_skips_than_tests {
                 counts.add(Outcome::Passed, counts.skipped);
             }
         }
-    }
+        None
+    } else {
+        missing_tests([before, after], was, is)
+    };
     let has_loaded_more = !loaded.is_empty()
         && hides_no_failure
         && !after.has_more_skips_than_tests

@@ -175,7 +175,10 @@ fn check_demands(case: &mut Case<'_>, before: &Run, after: &Run) {
 fn check_subtests(case: &mut Case<'_>, before: &Run, after: &Run) {
     let named = before.named_counts();
     let names_its_skips = named.passed > 0 || before.totals().is_some_and(|it| it.skipped == named.skipped);
-    for (name, test) in after.tests.iter().filter(|(_, test)| names_its_skips && test.counts.skipped > 0) {
+    if !names_its_skips {
+        return;
+    }
+    for (name, test) in after.tests.iter().filter(|(_, test)| test.counts.skipped > 0) {
         let is = test.counts;
         let Some(was) = before.tests.get(name).map(|test| test.counts) else { continue };
         if (1..=is.passed).contains(&was.judged()) && is.skipped > was.skipped {
