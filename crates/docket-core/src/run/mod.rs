@@ -21,4 +21,4 @@ pub use lines::draw;
 pub use model::{Counts, Demand, Ending, Error, ErrorKind, Outcome, Run, Runner, Test};
 pub use name::Name;
 pub use reading::{Failure, Reading, State, read, read_with};
-pub use reason::{CUT, Reason, SOME_ENTRIES};
+pub use reason::{CUT, Reason};

@@ -9,10 +9,6 @@ use crate::text::shorten;
 /// It is a noncharacter, so an ellipsis that a test prints is never taken for it.
 pub const CUT: char = '\u{FDD0}';
 
-/// The kind of a detail that lists whichever entries of a map came first, as `{'key': value}`. Which those are
-/// depends on a seed.
-pub const SOME_ENTRIES: &str = "some entries";
-
 /// How much of a message is kept. The rest is folded into a hash, so that it still tells two apart.
 const LIMIT: usize = 64 * 1024;
 /// A line of minified code can be of any length.

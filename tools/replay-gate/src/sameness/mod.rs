@@ -12,7 +12,7 @@ use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
 use docket_cli::{Error, Result};
-use docket_core::run::{CUT, Reason, SOME_ENTRIES};
+use docket_core::run::{CUT, Reason};
 use regex_lite::Regex;
 
 use self::noise::{NOISE, Pair};
@@ -71,11 +71,7 @@ pub struct Comparer<'a> {
 
 impl Comparer<'_> {
     pub fn same_reason(self, left: &Reason, right: &Reason) -> bool {
-        let agree = |left, right| {
-            shared(left, right).all(|(kind, left, right)| {
-                self.same_text(left, right) || (kind == SOME_ENTRIES && self.same_entries(left, right))
-            })
-        };
+        let agree = |left, right| shared(left, right).all(|(left, right)| self.same_text(left, right));
         let is_cut = |reason: &Reason| reason.message().ends_with(CUT);
         let same_without_stumps = || {
             shared(left.details(), right.details()).next().is_some()
@@ -91,15 +87,6 @@ impl Comparer<'_> {
             && (left.overflows_like(right) || is_cut(left) || is_cut(right))
             && agree(left.details(), right.details())
             && agree(left.places(), right.places())
-    }
-
-    /// Each side lists some entries of a map, a line each. Those that both list must agree, and there must be one.
-    fn same_entries(self, left: &str, right: &str) -> bool {
-        let mut shared = left.lines().filter_map(|left| {
-            let key = &left[..left.find("': ")? + "': ".len()];
-            Some(self.same_text(left, right.lines().find(|right| right.starts_with(key))?))
-        });
-        shared.next() == Some(true) && shared.all(|agrees| agrees)
     }
 
     pub fn same_text(self, left: &str, right: &str) -> bool {
@@ -172,13 +159,12 @@ fn without_stumps(reason: &Reason) -> String {
     text
 }
 
-/// Each kind that both reasons have, and its two texts.
+/// The two texts of each kind that both reasons have.
 fn shared<'a>(
     left: &'a [(&str, String)],
     right: &'a [(&str, String)],
-) -> impl Iterator<Item = (&'a str, &'a str, &'a str)> {
-    left.iter()
-        .filter_map(|(kind, left)| Some((*kind, &**left, &*right.iter().find(|(other, _)| other == kind)?.1)))
+) -> impl Iterator<Item = (&'a str, &'a str)> {
+    left.iter().filter_map(|(kind, left)| Some((&**left, &*right.iter().find(|(other, _)| other == kind)?.1)))
 }
 
 /// A text, with each line's noise found only if a difference falls in that line.

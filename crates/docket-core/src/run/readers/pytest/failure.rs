@@ -3,7 +3,7 @@
 use super::super::origin::Origin;
 use super::super::python::{self, Traceback};
 use crate::run::search::Search;
-use crate::run::{CUT, Name, Reason, SOME_ENTRIES};
+use crate::run::{CUT, Name, Reason};
 
 /// An assertion up to this long shows its values whole at every verbosity.
 const UNCUT_LENGTH: usize = 40;
@@ -235,11 +235,7 @@ fn explain_comparison(lines: &[&str], reason: &mut Reason) {
         !is_alike && !line.starts_with_any(&REMARKS)
     });
     python::sort_members(&mut items);
-    let kind = match (is_truncated && diff_start.is_none(), items.first()) {
-        (true, Some(&"Differing items:")) => SOME_ENTRIES,
-        (true, _) => "first items",
-        (false, _) => "items",
-    };
+    let kind = if is_truncated && diff_start.is_none() { "first items" } else { "items" };
     items.iter().for_each(|line| reason.push_detail(kind, &mark_cuts(line)));
 
     let skipped = if has("Skipping ") { CUT.to_string() } else { String::new() };
