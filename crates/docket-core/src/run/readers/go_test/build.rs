@@ -1,13 +1,12 @@
 //! What the compiler and `go vet` say of a package, which can come long before its `[build failed]`.
 
-use std::collections::BTreeMap;
-
 use crate::run::Reason;
+use crate::run::readers::Map;
 use crate::run::search::Search;
 
 #[derive(Default)]
 pub(super) struct Diagnostics {
-    by_package: BTreeMap<String, Reason>,
+    by_package: Map<String, Reason>,
     /// The package of the latest `# package` heading, and whether a diagnostic has followed it.
     heading: Option<(String, bool)>,
 }
@@ -55,7 +54,12 @@ impl Diagnostics {
     /// A package with no diagnostics of its own failed in one that it imports.
     pub(super) fn explain(&self, package: &str) -> Reason {
         const MOST_LINES: usize = 100;
-        let all = || self.by_package.values().flat_map(|it| it.message().lines()).take(MOST_LINES).collect();
+        let all = || {
+            // Packages are compiled side by side, so their order in the log varies.
+            let mut reasons: Vec<_> = self.by_package.values().cloned().collect();
+            reasons.sort_unstable();
+            reasons.iter().flat_map(|it| it.message().lines()).take(MOST_LINES).collect()
+        };
         self.by_package.get(package).cloned().unwrap_or_else(all)
     }
 }
