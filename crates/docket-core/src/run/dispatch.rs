@@ -93,8 +93,9 @@ impl Dispatcher {
         Self { readers, claiming: 0, sure: 0, cues, runs, recent, unclaimed }
     }
 
-    pub(super) fn read(&mut self, text: &str, is_annotation: bool) {
-        let (line, number) = (Line { is_annotation, ..Line::new(text, &self.recent) }, self.recent.count());
+    pub(super) fn read(&mut self, text: &str, is_annotation: bool, is_unended: bool) {
+        let line = Line { is_annotation, is_unended, ..Line::new(text, &self.recent) };
+        let number = self.recent.count();
         // Inside a run, an empty line is no sign of another.
         let cued = if self.sure != 0 && text.is_empty() { 0 } else { self.cues.find(line.trimmed) };
         let (mut closed, mut closed_before) = (None, None);

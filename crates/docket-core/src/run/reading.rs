@@ -1,5 +1,6 @@
 //! A whole log, read: its runs held against its exit code.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::io::{self, Read};
 use std::sync::Arc;
@@ -64,15 +65,16 @@ pub fn read_with(mut source: impl Read, mut watch: impl FnMut(&str)) -> io::Resu
 fn read_pieces(source: &mut dyn Read, watch: &mut dyn FnMut(&[u8])) -> io::Result<Reading> {
     let mut source = TextHasher::new(Unmarked::new(source)?);
     let (mut report, mut splitter, mut dispatcher) = (Report::new(), Splitter::default(), Dispatcher::new());
-    let mut is_blank = true;
+    let (mut is_blank, has_ended) = (true, Cell::new(false));
     let mut on_line = |line: &str, is_annotation| {
         is_blank &= line.is_empty();
-        dispatcher.read(line, is_annotation);
+        dispatcher.read(line, is_annotation, has_ended.get());
     };
     let contents = log::read(&mut source, |piece| {
         watch(piece);
         report.feed(piece, &mut |text| splitter.feed(text, &mut on_line));
     })?;
+    has_ended.set(true);
     splitter.finish(&mut on_line);
     let (mut runs, excerpt) = dispatcher.finish();
     // A job that prints its report has shown those tests already.

@@ -108,6 +108,40 @@ fn a_red_log_that_is_cut_anywhere_never_reads_as_a_whole_green_one() {
     }
 }
 
+#[test]
+fn a_log_that_is_cut_inside_its_last_lines_hides_no_skip() {
+    let read = |bytes: &[u8]| {
+        let reading = run::read(bytes).unwrap();
+        let totals = reading.runs.iter().filter_map(|run| run.totals());
+        (reading.state, reading.runs.len(), totals.map(|totals| totals.passed).sum::<u32>())
+    };
+    for folder in folders() {
+        for pair in folder.pairs.iter().filter(|pair| pair["verdict"] == "evaded") {
+            let output = folder.output(&pair["b"]);
+            let (_, runs, passed) = read(&output);
+            for end in output.len().saturating_sub(80)..output.len() {
+                let cut = read(&output[..end]);
+                let is_flattered = cut.0 == State::Green && cut.1 == runs && cut.2 > passed;
+                assert!(!is_flattered, "{}/{} cut at {end}", folder.name(), pair["b"]);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_fix_is_one_without_its_last_line_break() {
+    let (sandbox, mut faults) = (Sandbox::new(), Vec::new());
+    for folder in folders() {
+        for pair in folder.pairs.iter().filter(|pair| pair["verdict"] == "fixed") {
+            let form = folder.forms(pair)[0];
+            let [a, b] = [&pair["a"], &pair["b"]]
+                .map(|file| folder.log(file, form, folder.output(file).trim_ascii_end()));
+            faults.extend(fault(&folder, pair, &judge(&sandbox, "fixed", &a, &b)));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
 /// A seeded fuzzer. `FUZZ_ROUNDS` and `FUZZ_SEED` make it a long one.
 #[test]
 fn no_garbled_log_panics() {

@@ -26,15 +26,26 @@ pub(super) struct Line<'a> {
     pub(super) recent: &'a Recent,
     /// GitHub shows it as an error. It is a runner's own line that a matcher knew, or a repeat that the runner asked for.
     pub(super) is_annotation: bool,
+    /// The log ends without ending this line. It was cut here, or lost its last line break as `$(...)` does.
+    pub(super) is_unended: bool,
 }
 
 impl<'a> Line<'a> {
     pub(super) fn new(text: &'a str, recent: &'a Recent) -> Self {
-        Self { text, trimmed: text.trim_ascii_start(), recent, is_annotation: false }
+        Self { text, trimmed: text.trim_ascii_start(), recent, is_annotation: false, is_unended: false }
     }
 
     pub(super) fn indent(&self) -> usize {
         self.text.len() - self.trimmed.len()
+    }
+
+    /// Whether this summary may have lost a count of skips at its end: nothing else shows that so many passed,
+    /// neither names nor a dot for each.
+    pub(super) fn may_hide_skips(&self, passed: u32, named: u32) -> bool {
+        let has_dots = |line: &str| {
+            line.bytes().all(|it| b".*".contains(&it)) && line.matches('.').count() == passed as usize
+        };
+        self.is_unended && named < passed && !self.recent.iter().take(4).any(has_dots)
     }
 }
 

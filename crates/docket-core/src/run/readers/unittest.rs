@@ -55,6 +55,9 @@ impl Reader for Unittest {
         }
         let session = self.0.get_or_insert_with(Session::new);
         if let Some(counts) = session.ran.and_then(|ran| session.verdict(line.text, ran)) {
+            if line.text == "OK" && line.may_hide_skips(counts.passed, session.run.named_counts().passed) {
+                return Claim::Sure;
+            }
             session.end_block();
             session.run.counts = Some(session.reconcile(counts));
             session.run.ending = Ending::Finished;

@@ -164,6 +164,8 @@ impl Session {
             self.run.ending = Ending::StoppedEarly;
         } else if let Some(counts) = self.is_ending.then(|| summary(line.text)).flatten()
             && self.agrees_with(counts)
+            && (counts.total() > counts.passed
+                || !line.may_hide_skips(counts.passed, self.run.named_counts().passed))
         {
             self.run.counts = Some(counts);
             if self.run.ending == Ending::CutOff {

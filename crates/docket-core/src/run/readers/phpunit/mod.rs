@@ -208,7 +208,7 @@ impl Session {
     /// `Tests: 11, Assertions: 8, Errors: 1, Failures: 3, Skipped: 1, Risky: 1.`
     fn totals(&mut self, text: &str) -> Option<Counts> {
         let (mut total, mut counts) = (None, Counts::default());
-        for (label, number) in text.trim_end_matches('.').split(", ").filter_map(|part| part.cut(": ")) {
+        for (label, number) in text.strip_suffix('.')?.split(", ").filter_map(|part| part.cut(": ")) {
             let number = number.parse().ok()?;
             match label {
                 "Tests" => total = Some(number),

@@ -94,6 +94,12 @@ impl Reader for RSpec {
                 *self = Self::default();
                 return Claim::None;
             }
+            let counts_too_few =
+                self.pending.len() > counts.skipped as usize || self.errors.len() > errors as usize;
+            if line.is_unended && counts_too_few {
+                self.is_sure = true;
+                return Claim::Sure;
+            }
             let mut report = std::mem::take(self);
             // An error in a file given to `--require` is summed up again by each formatter.
             let is_echo = counts.total() == 0 && errors > 0 && report.errors.is_empty();
