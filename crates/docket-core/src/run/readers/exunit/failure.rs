@@ -1,5 +1,6 @@
 //! The text under a failed test, made the same for every terminal width and with or without colour.
 
+use super::term::normalised;
 use crate::run::Reason;
 use crate::run::lines::Line;
 use crate::run::search::Search;
@@ -90,7 +91,7 @@ impl Failure {
         let paragraph = std::mem::take(&mut self.paragraph);
         match paragraph.strip_prefix("code:") {
             Some(code) => self.reason.push_detail("code", code),
-            None => self.reason.push(&with_sorted_maps(&paragraph)),
+            None => self.reason.push(&normalised(&paragraph)),
         }
     }
 
@@ -113,65 +114,4 @@ fn is_place(text: &str) -> bool {
 pub(super) fn is_frame(text: &str) -> bool {
     let rest = text.strip_prefix('(').and_then(|it| it.cut(") ")).map_or(text, |(_, rest)| rest);
     rest.cut(": ").is_some_and(|(place, _)| !place.has(" ") && (is_place(place) || place.has(".erl:")))
-}
-
-/// The text with each map's entries in order. Since OTP 26 their order differs from one run to the next.
-fn with_sorted_maps(text: &str) -> String {
-    /// Deeper terms are left as they are, which bounds the copying.
-    const DEEPEST: usize = 32;
-    // For each open bracket: whether it is a map's, and its entries so far. The first stands for the whole text.
-    let mut open = vec![(false, vec![String::new()])];
-    let (mut in_string, mut is_escaped) = (false, false);
-    for character in text.chars() {
-        let is_syntax = !in_string;
-        in_string ^= character == '"' && !is_escaped;
-        is_escaped = character == '\\' && !is_escaped;
-        if is_syntax && "}])".contains(character) && open.len() > 1 {
-            close(&mut open);
-        }
-        let depth = open.len();
-        let Some((is_map, entries)) = open.last_mut() else { break };
-        let Some(entry) = entries.last_mut() else { break };
-        match character {
-            ',' if is_syntax && *is_map => entries.push(String::new()),
-            '{' | '[' | '(' if is_syntax => {
-                let name = entry.trim_end_matches(|it: char| it.is_alphanumeric() || it == '.' || it == '_');
-                let is_map = character == '{' && name.ends_with('%');
-                entry.push(character);
-                if depth == DEEPEST {
-                    return text.into();
-                }
-                open.push((is_map, vec![String::new()]));
-            }
-            _ => entry.push(character),
-        }
-    }
-    match open.as_mut_slice() {
-        [(_, whole)] => whole.concat(),
-        _ => text.into(),
-    }
-}
-
-fn close(open: &mut Vec<(bool, Vec<String>)>) {
-    let Some((is_map, entries)) = open.pop() else { return };
-    let mut entries: Vec<_> = entries.iter().map(|it| if is_map { it.trim() } else { it }).collect();
-    entries.sort_unstable();
-    if let Some(outer) = open.last_mut().and_then(|(_, entries)| entries.last_mut()) {
-        outer.push_str(&entries.join(", "));
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn only_maps_are_put_in_order() {
-        for (text, sorted) in [
-            ("%{b: [2, 1], a: %Fee{d: 1, c: {4, 3}}}", "%{a: %Fee{c: {4, 3}, d: 1}, b: [2, 1]}"),
-            (r#"%{b: "z, \"}", a: 1}"#, r#"%{a: 1, b: "z, \"}"}"#),
-            ("%{b: 1, a: (", "%{b: 1, a: ("),
-            ("1) b, a", "1) b, a"),
-        ] {
-            assert_eq!(super::with_sorted_maps(text), sorted);
-        }
-    }
 }

@@ -3,6 +3,7 @@
 mod compiler;
 mod failure;
 mod line;
+mod term;
 
 use self::compiler::Compiler;
 use self::failure::Failure;
