@@ -7,8 +7,10 @@ use super::{Case, Verdict, group_names, label, some_of};
 pub(super) fn check(case: &mut Case<'_>, before: &Run, after: &Run) {
     if before.ending == Ending::StoppedEarly {
         check_running(case, before, after);
-        // A load error has its own entry.
-        if before.planned.is_none() && before.errors.iter().all(|error| error.kind != ErrorKind::Load) {
+        // Where totals are compared, a load error has its own entry.
+        let has_entry = before.totals().zip(after.totals()).is_some()
+            && before.errors.iter().any(|error| error.kind == ErrorKind::Load);
+        if before.planned.is_none() && !has_entry {
             case.skip(format!("that no later test is missing ({} stopped early before)", before.runner.name));
         }
     }
