@@ -157,6 +157,9 @@ pub(super) fn check_gone(case: &mut Case<'_>) {
             };
             case.find(verdict, text).quote(None, Some(summary(second)));
         }
+        (State::CommandFailed, _) if generic::check_same_under_a_harness(case, second, first) => {
+            case.find(Verdict::StillFailing, format!("what failed still does: {}", summary(second)));
+        }
         _ => check_tests_gone(case),
     }
 }

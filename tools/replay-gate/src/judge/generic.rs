@@ -68,8 +68,11 @@ pub(super) fn check_same_under_a_harness(case: &mut Case<'_>, verbose: &Side, qu
     let [report, output] = [verbose, quiet].map(|side| &side.reading.excerpt);
     let printed: HashSet<_> =
         output.lines.iter().map(|line| line.text.trim_start_matches(['#', ' '])).collect();
-    let is_printed =
-        |line: &str| printed.contains(line) || printed.iter().any(|it| case.comparer.same_text(line, it));
+    let is_printed = |line: &str| {
+        line == "not ok"
+            || printed.contains(line)
+            || printed.iter().any(|it| case.comparer.same_text(line, it))
+    };
     let mut reasons = verbose.failures.iter().flat_map(|failure| &failure.reasons);
     let is_same = case.question.tests.is_empty()
         && have_totals([report, output])

@@ -60,7 +60,7 @@ pub(super) const NOISE: [Noise; 30] = [
     ),
     // A line number, after a source file's name. The tests of a parser or a linter assert those in its messages.
     Noise::when(
-        r#"(?:\.(?:py|rs|go|[cm]?[jt]sx?|rb|php|java|kts?|scala|groovy|gradle|exs?|erl|[ch](?:c|pp|xx)?|cs|swift|lua|p[lm]|t|sh|bash|bats|tcl|test|zig|mk|vue|dart|ml|hs|R|el|nim|cr|clj|jl|feature|robot)|[Mm]akefile)"?(?:(?::|\(| @ |[:,]? (?:on )?line |:line )(\d+(?:[:,]\d+)?)\b|: (\d+):)"#,
+        r#"(?:\.(?:py|rs|go|[cm]?[jt]sx?|rb|php|java|kts?|scala|groovy|gradle|exs?|erl|[ch](?:c|pp|xx)?|cs|swift|lua|p[lm]|t|sh|bash|bats|tcl|test|zig|mk|vue|dart|ml|hs|R|el|nim|cr|clj|jl|feature|robot)|[Mm]akefile)"?(?:(?::|\(| @ |[:,]? (?:on |at )?line |:line )(\d+(?:[:,]\d+)?)\b|: (\d+):)"#,
         |pair| !pair.is_in_a_value(),
     ),
     Noise::when(r"(?i)\b(?:p?pid|tid|process id|thread(?: ?id)?|goroutine|seed)[ =:#(-]{1,3}(\d+)\b", |pair| {

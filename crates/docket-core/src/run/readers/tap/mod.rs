@@ -9,11 +9,13 @@ mod tally;
 use super::{Claim, Cue, Line, Reader, Runs};
 use crate::run::Runner;
 use point::{Point, plan};
-use prove::EarlyDiagnostics;
+use prove::{EarlyDiagnostics, Stderr};
 use stream::{Progress, Stream};
 
 /// For the producers that have no other reporter, or that a green run does not tell apart.
 pub(super) const RUNNER: Runner = Runner { name: "TAP", verbose_flag: "" };
+
+const MOST_UNLOADED: usize = 1000;
 
 #[derive(Default)]
 pub(super) struct Tap {
@@ -21,6 +23,10 @@ pub(super) struct Tap {
     /// The number of results in the last stream. If the count goes on, its plan was a test's output.
     last_count: u32,
     early: EarlyDiagnostics,
+    /// The scripts that printed no result under `prove`. Only if it is verbose are they runs: otherwise the other
+    /// scripts' failures are not read, and the generic reader must have them all.
+    unloaded: Vec<Stderr>,
+    is_prove_verbose: bool,
 }
 
 impl Reader for Tap {
@@ -33,6 +39,9 @@ impl Reader for Tap {
             Start("not ok"),
             Start("# Subtest"),
             Start("#   Failed"),
+            Start("# Test 0"),
+            Start("# Failed"),
+            Start("No subtests run"),
         ]
     }
 
@@ -41,7 +50,11 @@ impl Reader for Tap {
             if self.early.read(line.trimmed) {
                 return Claim::Maybe;
             }
-            self.stream = self.open(line.text);
+            self.stream = self.open(line);
+            if line.text == "No subtests run" && self.unloaded.len() < MOST_UNLOADED {
+                self.unloaded.extend(Stderr::above(line.recent));
+                self.add_unloaded(runs);
+            }
         }
         let Some(stream) = &mut self.stream else { return Claim::None };
         match stream.read(line) {
@@ -54,6 +67,7 @@ impl Reader for Tap {
             Progress::EndedBefore => {
                 if let Some(stream) = self.take_stream() {
                     runs.close_before_line(stream.into_run());
+                    self.add_unloaded(runs);
                 }
                 self.read(line, runs)
             }
@@ -63,12 +77,13 @@ impl Reader for Tap {
     fn finish(&mut self, runs: &mut Runs) {
         if let Some(stream) = self.take_stream() {
             runs.close(stream.into_run());
+            self.add_unloaded(runs);
         }
     }
 }
 
 impl Tap {
-    fn open(&mut self, line: &str) -> Option<Stream> {
+    fn open(&mut self, &Line { text: line, recent, .. }: &Line<'_>) -> Option<Stream> {
         let count = match Point::parse(line).and_then(|point| point.number) {
             Some(1) => 0,
             Some(number) if self.last_count > 0 && number.checked_sub(1) == Some(self.last_count) => {
@@ -77,7 +92,15 @@ impl Tap {
             _ if is_version(line) || plan(line).is_some() || line.starts_with("# Subtest: ") => 0,
             _ => return None,
         };
-        Some(Stream::after(count, std::mem::take(&mut self.early)))
+        let stderr = Stderr::above(recent);
+        self.is_prove_verbose = stderr.is_some();
+        Some(Stream::after(count, std::mem::take(&mut self.early), stderr))
+    }
+
+    fn add_unloaded(&mut self, runs: &mut Runs) {
+        if self.is_prove_verbose {
+            self.unloaded.drain(..).for_each(|stderr| runs.add(stderr.into_run()));
+        }
     }
 
     fn take_stream(&mut self) -> Option<Stream> {

@@ -3,12 +3,12 @@
 use super::diagnostics::Form;
 use super::is_version;
 use super::point::{Point, plan, unescape};
-use super::prove::EarlyDiagnostics;
+use super::prove::{self, EarlyDiagnostics, Stderr};
 use super::tally::{Dialect, Tally};
 use crate::run::readers::javascript::{is_frame, is_script};
 use crate::run::readers::{Line, bats, mocha};
 use crate::run::search::Search;
-use crate::run::{Ending, Outcome, Run};
+use crate::run::{Ending, Outcome, Reason, Run};
 
 const SUBTEST_INDENT: usize = 4;
 const BATS_GIVES_UP: &str = "bats warning: Executed";
@@ -32,12 +32,16 @@ pub(super) struct Stream {
     /// The indentation of the YAML block that is being read.
     yaml: Option<usize>,
     follows_point: bool,
+    /// Only under `prove`.
+    stderr: Option<Stderr>,
 }
 
 impl Stream {
-    pub(super) fn after(count: u32, early: EarlyDiagnostics) -> Self {
+    pub(super) fn after(count: u32, early: EarlyDiagnostics, stderr: Option<Stderr>) -> Self {
+        let mut tally = Tally::new(early);
+        tally.run.target.extend(stderr.as_ref().map(|stderr| &*stderr.script));
         Self {
-            tally: Tally::new(early),
+            tally,
             has_version: false,
             plan: None,
             count,
@@ -45,6 +49,7 @@ impl Stream {
             hooks: 0,
             yaml: None,
             follows_point: false,
+            stderr,
         }
     }
 
@@ -145,11 +150,11 @@ impl Stream {
             return self.tally.enter(&unescape(title));
         }
         let words = comment.trim_ascii_start();
-        let gives_up =
-            [BATS_GIVES_UP, "Looks like you planned", "Looks like your test exited", "Tests were run but"];
         if line.indent() > 0 {
             self.tally.diagnose(Form::Comments, comment);
-        } else if gives_up.iter().any(|start| words.starts_with(start)) {
+        } else if prove::is_obituary(words) {
+            self.die(words, prove::last_words(&line.recent.iter().collect::<Vec<_>>()));
+        } else if words.starts_with_any(&[BATS_GIVES_UP, "Looks like you planned"]) {
             self.stop(words);
         } else if self.plan.is_some() && self.tally.dialect == Dialect::Node {
             self.tally.read_summary(words);
@@ -185,6 +190,8 @@ impl Stream {
             }
         } else if let Some(why) = line.trimmed.strip_prefix("Bail out!") {
             self.stop(why);
+        } else if let Some(stderr) = self.stderr.take_if(|_| prove::is_verdict(line.text)) {
+            self.die(line.text, stderr.last_words);
         } else if line.trimmed == "}" && self.tally.is_in_braces() {
             self.tally.leave_braces(line.indent() / SUBTEST_INDENT);
         } else if line.indent() >= 2 && !self.has_version && self.tally.awaits_stack(is_frame(line.text)) {
@@ -197,7 +204,11 @@ impl Stream {
 
     /// The producer has given up, and said `why`.
     fn stop(&mut self, why: &str) {
-        self.tally.give_up(why);
+        self.die(why, Reason::default());
+    }
+
+    fn die(&mut self, why: &str, last_words: Reason) {
+        self.tally.give_up(why, last_words);
         let not_run = self.plan.map_or(0, |plan| plan.saturating_sub(self.count));
         bats::end(&mut self.tally.run, not_run);
         self.tally.run.ending = Ending::StoppedEarly;
@@ -208,6 +219,9 @@ impl Stream {
         let is_whole = self.is_complete() && self.yaml.is_none() && self.tally.dialect != Dialect::Node;
         if is_whole && self.tally.run.ending == Ending::CutOff {
             self.tally.run.ending = Ending::Finished;
+            if let Some(stderr) = self.stderr.take_if(|stderr| stderr.has_died) {
+                self.tally.give_up("died after its last test", stderr.last_words);
+            }
         }
         self.tally.into_run()
     }

@@ -122,7 +122,7 @@ impl Tally {
             _ => (self.name(depth, &point.title), ""),
         };
         let (description, diagnostics) = match point.outcome {
-            Outcome::Failed => (description.into(), self.early.take(&point.title)),
+            Outcome::Failed => (description.into(), self.early.take(&point)),
             _ => Default::default(),
         };
         self.last = Some(Pending {
@@ -183,9 +183,12 @@ impl Tally {
         self.node.read_note(text, &mut self.run);
     }
 
-    pub(super) fn give_up(&mut self, why: &str) {
+    /// `last_words` are the script's, and `why` the producer's, which only say that it ended early.
+    pub(super) fn give_up(&mut self, why: &str, last_words: Reason) {
         self.settle();
-        if !self.run.is_red() {
+        if !last_words.is_empty() {
+            self.run.add_error(ErrorKind::Other, "", last_words);
+        } else if !self.run.is_red() {
             self.run.add_error(ErrorKind::Other, "", Reason::new(why));
         }
     }
