@@ -9,9 +9,10 @@ host=$("$cargo" -vV | sed -n 's/^host: //p')
 
 # Naming the target keeps these flags away from procedural macros, which cannot be static.
 link_flags=
+static_flags=
 case $host in
-  # macOS has no static C library. Setting RUSTFLAGS also keeps a stray one from dropping the setting.
-  *-linux-*) export RUSTFLAGS='-Ctarget-feature=+crt-static -Crelocation-model=static' ;;
+  # macOS has no static C library.
+  *-linux-*) static_flags='-Ctarget-feature=+crt-static -Crelocation-model=static' ;;
 esac
 case $host in
   # Here Rust links with lld, which these are written for.
@@ -25,13 +26,16 @@ mkdir -p "$dist/bin" "$dist/include" "$share/doc/docket" "$share/docket" "$share
   "$share/bash-completion/completions" "$share/zsh/site-functions" "$share/fish/vendor_completions.d"
 for tool in "$@"; do
   binary=$dist/bin/$tool
+  flags=$static_flags
   case $tool in
     docket-lint) profile=smallest ;;
-    replay-gate) profile=small ;;
+    # LLVM follows `#[inline]` as eagerly for size as for speed. Less of it saves 26 KB, for 2% more instructions.
+    replay-gate) profile=small flags="$flags -Cllvm-args=-inlinehint-threshold=200" ;;
     *) profile=release ;;
   esac
-  "$cargo" rustc --locked --profile "$profile" --target "$host" --target-dir target -p "$tool" --bin "$tool" \
-    -- ${link_flags:+"$link_flags"}
+  # Setting RUSTFLAGS also keeps a stray one from making the binary dynamic.
+  RUSTFLAGS=$flags "$cargo" rustc --locked --profile "$profile" --target "$host" --target-dir target \
+    -p "$tool" --bin "$tool" -- ${link_flags:+"$link_flags"}
   cp "target/$host/$profile/$tool" "$binary"
   "$binary" --generate man > "$share/man/man1/$tool.1"
   "$binary" --generate bash > "$share/bash-completion/completions/$tool"
