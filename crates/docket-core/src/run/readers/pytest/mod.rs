@@ -14,6 +14,7 @@ use crate::run::{Counts, Ending, ErrorKind, Reason, Run, Runner};
 
 const RUNNER: Runner = Runner { name: "pytest", verbose_flag: "-v in place of -q" };
 
+const INTERNAL_ERROR: &str = "INTERNALERROR> ";
 const SUGAR_BANNER: &str = "Test session starts (platform: ";
 
 #[derive(Default)]
@@ -37,6 +38,8 @@ struct Session {
     listing: Listing,
     report: Report,
     missed_coverage: Option<Reason>,
+    /// The last line of pytest's own traceback, which a summary of what had passed follows.
+    internal_error: Option<Reason>,
     stopped_early: bool,
 }
 
@@ -96,6 +99,11 @@ impl Pytest {
             if let Some(previous) = line.recent.iter().next().filter(|_| !has_start) {
                 session.listing.read(previous, &mut session.run);
             }
+            if let Some(error) =
+                line.recent.iter().take(3).find(|it| summary.is_some() && it.starts_with(INTERNAL_ERROR))
+            {
+                session.read(error, None);
+            }
             return if is_banner { Claim::Sure } else { self.read(line, runs) };
         };
         if session.section == Section::Results {
@@ -143,6 +151,7 @@ impl Session {
             listing: Listing::default(),
             report: Report::default(),
             missed_coverage: None,
+            internal_error: None,
             stopped_early: false,
         }
     }
@@ -160,6 +169,7 @@ impl Session {
             ]
         );
         !may_be_own
+            && !line.starts_with(INTERNAL_ERROR)
             && match self.section {
                 Section::Listing => self.listing.is_amid_output(line) && !self.report.has_early(),
                 Section::Failures => self.report.is_in_output(),
@@ -196,6 +206,10 @@ impl Session {
             self.read_notice(notice);
         } else if line.starts_with("Results (") && line.ends_with("s):") && self.may_have_results() {
             self.section = Section::Results;
+        } else if let Some(error) =
+            line.strip_prefix(INTERNAL_ERROR).filter(|_| self.section == Section::Listing)
+        {
+            (self.internal_error, self.stopped_early) = (Some(Reason::new(error)), true);
         } else if line.starts_with("FAIL Required test coverage of ") {
             self.missed_coverage = Some(Reason::new(line));
         } else {
@@ -255,6 +269,9 @@ impl Session {
         }
         if let Some(reason) = self.missed_coverage.filter(|_| !self.run.is_red()) {
             self.run.add_error(ErrorKind::Other, "coverage", reason);
+        }
+        if let Some(reason) = self.internal_error {
+            self.run.add_error(ErrorKind::Other, "", reason);
         }
         self.listing.finish(&mut self.run, counted_twice == 0);
         self.run
