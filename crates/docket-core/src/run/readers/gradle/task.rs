@@ -42,7 +42,14 @@ impl Task {
 
     pub(super) fn explain(&mut self, event: Event, reason: Reason) {
         match event.class_failure() {
-            Some((kind, class)) => self.run.add_error(kind, class, reason),
+            Some((kind, class)) => {
+                // JUnit 4 has one name for a class's set-up and its tear-down. Only the latter follows its tests.
+                let is_own =
+                    |(name, _): (&Name, _)| name.title().cut_last(" > ").is_some_and(|it| it.0 == class);
+                let is_tear_down =
+                    event.name.title().ends_with("classMethod") && self.run.tests.last().is_some_and(is_own);
+                self.run.add_error(if is_tear_down { ErrorKind::Other } else { kind }, class, reason);
+            }
             None => self.run.explain(event.name, reason),
         }
     }

@@ -28,7 +28,8 @@ impl Thrown {
             return;
         }
         if let Format::Undecided(_) = self.format {
-            self.decide(java::is_frame(line));
+            // Gradle leaves out the frames that an exception shares with its cause, which can be all.
+            self.decide(java::is_frame(line) || line == "Caused by:");
         }
         match (&self.format, short_type(line)) {
             (Format::Unknown, Some(kind)) if kind == line => self.format = Format::Undecided(kind.into()),
