@@ -109,6 +109,8 @@ impl Crash {
             Part::Frames if text.is_empty() => Part::Rest,
             Part::Frames => self.read_frame(text),
             _ if is_goroutine(text) => Part::Frames,
+            // A panic's value can hold a blank line. Under a fatal error's, the runtime's own frames follow.
+            Part::Message if text.is_empty() && self.is_in_runtime => Part::Message,
             _ if text.is_empty() || text.starts_with("[signal ") || text.starts_with("PC=") => Part::Gap,
             Part::Gap => Part::Gap,
             Part::Message if text == "running tests:" => Part::Overdue,

@@ -15,6 +15,8 @@ pub(super) struct Fatal {
     pub(super) is_phpunits: bool,
     distance: u32,
     is_in_message: bool,
+    /// An exception's message can hold blank lines, and runs up to its trace.
+    is_exception: bool,
 }
 
 impl Fatal {
@@ -44,11 +46,13 @@ impl Fatal {
         } else {
             Some(line).filter(|_| is_phpunits && line.starts_with_any(&REFUSALS))?
         };
+        let is_exception = message.trim_start().starts_with("Uncaught ");
         Some(Self {
             reason: Reason::new(without_line_number(message)),
             is_phpunits,
             distance: 0,
-            is_in_message: !is_fatal,
+            is_in_message: !is_fatal || is_exception,
+            is_exception,
         })
     }
 
@@ -57,8 +61,8 @@ impl Fatal {
         self.distance = self.distance.saturating_add(1);
         self.is_phpunits = self.is_phpunits || line.has("PHPUnit") || line.has("phpunit");
         self.is_in_message &= !(line.starts_with('#')
-            || line.starts_with("Location: ")
-            || (line.is_empty() && self.distance > 1));
+            || line.starts_with_any(&["Location: ", "Stack trace:"])
+            || (line.is_empty() && self.distance > 1 && !self.is_exception));
         if self.is_in_message {
             self.reason.push(line);
         }
