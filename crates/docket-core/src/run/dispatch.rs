@@ -144,6 +144,10 @@ impl Dispatcher {
         }
     }
 
+    pub(super) fn recent(&self) -> &Recent {
+        &self.recent
+    }
+
     /// The runs in order, and what stands out in the output after the last of them.
     pub(super) fn finish(mut self) -> (Vec<Arc<Run>>, Excerpt) {
         // The outermost goes first, since closing its run dismisses those inside it.

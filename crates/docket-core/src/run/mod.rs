@@ -7,6 +7,7 @@
 mod cues;
 mod dispatch;
 mod excerpt;
+mod last_words;
 mod lines;
 mod model;
 mod name;

@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::sync::Arc;
 
 use super::dispatch::Dispatcher;
+use super::last_words::{self, LAST_WORDS};
 use super::lines::Splitter;
 use super::readers::{JUNIT_XML, Report};
 use super::text_hash::TextHasher;
@@ -76,6 +77,7 @@ fn read_pieces(source: &mut dyn Read, watch: &mut dyn FnMut(&[u8])) -> io::Resul
     })?;
     has_ended.set(true);
     splitter.finish(&mut on_line);
+    let last_words = last_words::at_end(dispatcher.recent()).unwrap_or_default().to_owned();
     let (mut runs, excerpt) = dispatcher.finish();
     // A job that prints its report has shown those tests already.
     if runs.iter().any(|run| run.runner != &JUNIT_XML) {
@@ -84,7 +86,7 @@ fn read_pieces(source: &mut dyn Read, watch: &mut dyn FnMut(&[u8])) -> io::Resul
     let report = report.finish().map(|run| runs.extend(run.map(Arc::new)));
 
     let mut reading = Reading { contents, sha256: source.finish(), state: State::Green, runs, excerpt };
-    reading.settle_unfinished_runs();
+    reading.settle_unfinished_runs(&last_words);
     let state = report.and_then(|()| reading.assess(is_blank, splitter.saw_nul));
     reading.state = state.unwrap_or_else(State::Unreadable);
     Ok(reading)
@@ -147,7 +149,7 @@ impl Reading {
     }
 
     /// A run with no closing line is whole after all if the process crashed, or if its exit code vouches.
-    fn settle_unfinished_runs(&mut self) {
+    fn settle_unfinished_runs(&mut self, last_words: &str) {
         let crash = self.exit().and_then(crash_signal).or_else(|| self.excerpt.crash());
         let exit = self.header().and_then(|header| header.exit);
         // Only a full record proves that nothing is missing from the end of the file.
@@ -155,7 +157,11 @@ impl Reading {
             self.record().is_some() || self.header().is_some_and(|header| header.cmd.contains(" -qq"));
         for run in &mut self.runs {
             match (run.ending, crash) {
-                (Ending::CutOff, Some(signal)) => Arc::make_mut(run).crash(Reason::new(signal)),
+                (Ending::CutOff, Some(signal)) => {
+                    let mut reason = Reason::new(signal);
+                    reason.push_detail(LAST_WORDS, last_words);
+                    Arc::make_mut(run).crash(reason);
+                }
                 (Ending::Unconfirmed, _) => {
                     let is_vouched = exit.is_some_and(|exit| if run.is_red() { exit != 0 } else { is_whole });
                     Arc::make_mut(run).ending = if is_vouched { Ending::Finished } else { Ending::CutOff };

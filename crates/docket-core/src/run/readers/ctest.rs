@@ -189,7 +189,14 @@ impl Entry {
             "Failed" => "the test binary exited",
             other => other,
         };
-        self.runs.extend(self.cases.unfinished(has_failed.then_some(death)));
+        // A program that a signal stops had no time for a word about it.
+        let last_line = self
+            .output
+            .trim_end()
+            .lines()
+            .next_back()
+            .filter(|_| matches!(death, "Aborted" | "the test binary exited"));
+        self.runs.extend(self.cases.unfinished(has_failed.then_some(death), last_line.unwrap_or_default()));
         // `WILL_FAIL` turns an entry's result around.
         self.runs.retain(|run| has_failed || !run.is_red());
         let is_explained =

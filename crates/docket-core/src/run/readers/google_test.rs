@@ -1,6 +1,7 @@
 //! GoogleTest, whether its binary is run directly or by CTest.
 
 use super::{Claim, Cue, Line, Reader, Runs, counted};
+use crate::run::last_words::{self, LAST_WORDS};
 use crate::run::search::{Search, places};
 use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
 
@@ -41,7 +42,7 @@ impl Reader for GoogleTest {
 
     fn finish(&mut self, runs: &mut Runs) {
         // Nothing marks where a binary died, so what came after may be other runs.
-        std::mem::take(&mut self.cases).unfinished(None).into_iter().for_each(|run| runs.add(run));
+        std::mem::take(&mut self.cases).unfinished(None, "").into_iter().for_each(|run| runs.add(run));
     }
 }
 
@@ -141,7 +142,7 @@ impl Cases {
             self.reason.push(message);
         } else if matches!(text, "Stack trace:" | "GMOCK WARNING:") || text.ends_with(": Skipped") {
             self.in_message = false;
-        } else if let Some(words) = last_words(text) {
+        } else if let Some(words) = last_words::in_line(text) {
             self.last_words.push(words);
         } else if self.in_message {
             self.reason.push(text);
@@ -158,13 +159,17 @@ impl Cases {
         Some(Run { counts, ending: Ending::Finished, ..run })
     }
 
-    /// The run of a binary whose totals never came. `death` is how it ended, if that is known.
-    pub(super) fn unfinished(mut self, death: Option<&str>) -> Option<Run> {
+    /// The run of a binary whose totals never came. `death` is how it ended, if that is known, and `last_line` what it
+    /// printed last.
+    pub(super) fn unfinished(mut self, death: Option<&str>, last_line: &str) -> Option<Run> {
         let death = Some(self.last_words.message()).filter(|words| !words.is_empty()).or(death);
         if let Some(death) = death
             && let Some(name) = self.run.running.take()
         {
             death.lines().for_each(|text| self.reason.push(text));
+            if self.last_words.is_empty() && tagged(last_line).is_none() {
+                self.reason.push_detail(LAST_WORDS, last_line);
+            }
             self.run.explain(name, self.reason);
             self.run.ending = Ending::StoppedEarly;
         }
@@ -236,17 +241,6 @@ fn failure(text: &str) -> Option<&str> {
         }
         None => None,
     }
-}
-
-/// The part that says why, of a line from `assert`, an uncaught exception, a `CHECK` or a sanitizer.
-fn last_words(text: &str) -> Option<&str> {
-    const STARTS: [&str; 5] =
-        ["terminate called ", "  what(): ", "libc++abi", "Assertion failed: ", "SUMMARY: "];
-    if text.starts_with_any(&STARTS) {
-        return Some(text);
-    }
-    let marker = if text.ends_with("' failed.") { "Assertion `" } else { "Check failed: " };
-    text.contains(marker).then(|| text.find(marker).map(|at| &text[at..]))?
 }
 
 #[cfg(test)]

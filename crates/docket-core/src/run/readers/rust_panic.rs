@@ -2,6 +2,7 @@
 
 use super::rustc;
 use crate::run::Reason;
+use crate::run::last_words::LAST_WORDS;
 use crate::run::search::Search;
 
 /// Picks the panic messages, or the returned error, out of one test's output.
@@ -13,6 +14,8 @@ pub(super) struct Panics {
     is_quoted: bool,
     /// Where the first panic was, unless that is in a library.
     file: Option<String>,
+    /// The last line of a doctest's program, which can exit without a panic.
+    last_line: Option<String>,
 }
 
 impl Panics {
@@ -50,6 +53,10 @@ impl Panics {
         } else if let Some((_, change)) = line.cut("│").filter(|(_, rest)| rest.starts_with(['+', '-'])) {
             // insta's panic only names the snapshot.
             self.reason.push_detail("snapshot", change);
+        } else if line.starts_with("Test executable failed") {
+            self.last_line = Some(String::new());
+        } else if let Some(last_line) = self.last_line.as_mut().filter(|_| !line.is_empty()) {
+            line.clone_into(last_line);
         }
     }
 
@@ -81,13 +88,21 @@ impl Panics {
         }
     }
 
+    pub(super) fn message(&self) -> &str {
+        self.reason.message()
+    }
+
     pub(super) fn is_in_message(&self) -> bool {
         self.in_message
     }
 
     pub(super) fn finish(mut self) -> Reason {
         self.file.iter().for_each(|file| self.reason.locate("file", file));
-        if self.reason.is_empty() { Reason::unseen() } else { self.reason }
+        if self.reason.is_empty() {
+            self.reason = Reason::unseen();
+            self.reason.push_detail(LAST_WORDS, &self.last_line.unwrap_or_default());
+        }
+        self.reason
     }
 }
 

@@ -4,6 +4,7 @@ mod events;
 
 use super::rust_panic::Panics;
 use super::{Claim, Cue, Line, Map, Reader, Runs, counted};
+use crate::run::last_words::LAST_WORDS;
 use crate::run::search::Search;
 use crate::run::{Counts, Demand, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
 
@@ -37,6 +38,8 @@ struct Target {
     /// What trybuild has printed, past the capture, of the files that failed. Its panic only counts them.
     ui_failures: Reason,
     is_in_ui_failure: bool,
+    /// The last line to get past the capture, other than a panic.
+    last_line: String,
 }
 
 #[derive(PartialEq)]
@@ -118,6 +121,7 @@ impl CargoTest {
             returned: None,
             ui_failures: Reason::default(),
             is_in_ui_failure: false,
+            last_line: String::new(),
         });
     }
 
@@ -221,6 +225,12 @@ impl Target {
             || !self.speaker.as_ref().and_then(|it| self.output.get(it)).is_some_and(Panics::is_in_message)
         {
             self.speaker = None;
+            let printed = rest.trim_start_matches('.');
+            if !printed.is_empty()
+                && !printed.starts_with_any(&[" ", "error: test failed", "Caused by:", "running "])
+            {
+                printed.clone_into(&mut self.last_line);
+            }
         } else {
             self.read_output(rest);
         }
@@ -228,12 +238,19 @@ impl Target {
 
     /// The tests that never reported count as failed, so that a fix has to bring them all back.
     fn crash(&mut self, how: &str) {
+        let died = if self.run.running.is_some() { "" } else { "the test binary died: " };
+        let mut reason = Reason::new(&[died, how].concat());
+        let unfinished = self.output.iter().rfind(|(name, _)| !self.run.tests.contains_key(&test_name(name)));
+        match unfinished {
+            Some((_, panics)) => panics.message().lines().for_each(|line| reason.push_detail("panics", line)),
+            // A program that another signal stops had no time for a word about it.
+            None if how.has_any(&["exit ", "SIGABRT"]) => reason.push_detail(LAST_WORDS, &self.last_line),
+            None => {}
+        }
         match self.run.running.take() {
             _ if self.run.failing().any(|(_, test)| !test.reasons.is_empty()) => {}
-            Some(name) => self.run.explain(name, Reason::new(how)),
-            None => {
-                self.run.add_error(ErrorKind::Other, "", Reason::new(&format!("the test binary died: {how}")))
-            }
+            Some(name) => self.run.explain(name, reason),
+            None => self.run.add_error(ErrorKind::Other, "", reason),
         }
         let named = self.run.named_counts();
         let failed = self.planned.saturating_sub(named.passed).saturating_sub(named.skipped);
@@ -251,7 +268,11 @@ impl Target {
             self.run.tests.values_mut().for_each(|test| test.counts.failed = 0);
             listed.iter().for_each(|name| self.run.record(test_name(name), Outcome::Failed));
             self.run.tests.retain(|_, test| test.counts.total() > 0);
-            self.output.retain(|name, _| listed.binary_search(name).is_ok() || listed.contains(name));
+            // Uncaptured, a doctest's output goes by its name without the line.
+            let is_doctest = |name: &str| name.has(" - ") && !name.has("(line ");
+            self.output.retain(|name, _| {
+                listed.binary_search(name).is_ok() || listed.contains(name) || is_doctest(name)
+            });
         }
         for (name, panics) in self.output {
             let name = test_name(&name);

@@ -1,6 +1,6 @@
 //! The report that Node.js prints as it dies of an uncaught error.
 
-use super::{is_frame, without_stack};
+use super::{is_cause, is_frame, without_stack};
 use crate::run::lines::Recent;
 use crate::run::readers::block::Block;
 use crate::run::{Ending, ErrorKind, Reason, Run};
@@ -11,6 +11,8 @@ pub(in crate::run::readers) struct Crash {
     report: Option<Block>,
     has_stack: bool,
     is_over: bool,
+    /// The stack is followed by the error's properties, in braces.
+    is_in_properties: bool,
 }
 
 impl Crash {
@@ -19,9 +21,16 @@ impl Crash {
         let is_caret = line.trim_ascii_start().bytes().all(|it| it == b'^');
         if is_caret && recent.iter().nth(1).is_some_and(is_place) {
             *self = Self { report: Some(Block::default()), ..Self::default() };
+        } else if let Some(report) = self.report.as_mut().filter(|_| self.is_in_properties) {
+            self.is_in_properties = !line.starts_with("Node.js v") && line != "}";
+            if is_cause(line) {
+                report.push(line);
+            }
         } else if let Some(report) = self.report.as_mut().filter(|_| !self.is_over) {
             self.has_stack |= is_frame(line);
-            self.is_over = line.starts_with("Node.js v") || (self.has_stack && !is_frame(line));
+            self.is_in_properties = is_frame(line) && line.ends_with(" {");
+            self.is_over =
+                self.is_in_properties || line.starts_with("Node.js v") || (self.has_stack && !is_frame(line));
             if !self.is_over && !line.starts_with("(Use `node --trace-") {
                 report.push(line);
             }

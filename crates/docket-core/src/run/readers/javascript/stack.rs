@@ -76,6 +76,13 @@ pub(in crate::run::readers) fn is_frame(line: &str) -> bool {
     !is_clock && unnumbered.ends_with_any(&[":", "<anonymous>", "(native", "(index "])
 }
 
+/// Whether a line among an error's properties opens its `cause`, or one of an `AggregateError`'s errors.
+pub(in crate::run::readers) fn is_cause(line: &str) -> bool {
+    let line = line.trim_ascii_start();
+    line.starts_with("[cause]: ")
+        || line.cut(": ").is_some_and(|(name, _)| name.ends_with("Error") && !name.has(" "))
+}
+
 /// What follows the gutter in `> 9 | code`, `9| code` or `| ^`.
 fn code(line: &str) -> Option<&str> {
     line.trim_start_matches(|it: char| it.is_ascii_digit() || it == '>' || it == ' ').strip_prefix('|')

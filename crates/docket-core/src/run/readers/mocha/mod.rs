@@ -10,7 +10,7 @@ pub(super) use json::MochaJson;
 pub(super) use stream::MochaStream;
 
 use super::block::Block;
-use super::javascript::{Crash, is_frame, split_duration};
+use super::javascript::{Crash, is_cause, is_frame, split_duration};
 use super::{Claim, Cue, Line, Reader, Runs, counted};
 use crate::run::{Counts, Ending, ErrorKind, Run, Runner};
 use failure::Failures;
@@ -29,6 +29,8 @@ pub(super) enum Mocha {
     Failures(Run, Failures),
     /// A file did not load, so there is no run.
     Exception(Block),
+    /// The properties of that error, in braces after its stack.
+    Properties(Block),
 }
 
 impl Reader for Mocha {
@@ -63,8 +65,16 @@ impl Reader for Mocha {
                     runs.close_before_line(self.take_run());
                 } else {
                     error.push(line.text);
+                    if is_frame(line.text) && line.text.ends_with(" {") {
+                        *self = Self::Properties(std::mem::take(error));
+                    }
                 }
             }
+            Self::Properties(_) if line.indent() == 0 && !line.text.is_empty() => {
+                runs.close_before_line(self.take_run())
+            }
+            Self::Properties(error) if is_cause(line.text) => error.push(line.text),
+            Self::Properties(_) => {}
         }
         match self {
             Self::Idle => Claim::None,
@@ -155,7 +165,7 @@ impl Mocha {
                 failures.finish(&mut run);
                 run
             }
-            Self::Exception(error) => {
+            Self::Exception(error) | Self::Properties(error) => {
                 let mut run = Run { ending: Ending::StoppedEarly, ..Run::new(&RUNNER) };
                 run.add_error(ErrorKind::Load, "", error.reason(reason));
                 run

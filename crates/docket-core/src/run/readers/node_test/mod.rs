@@ -4,7 +4,7 @@ mod error;
 mod results;
 
 pub(super) use error::{Value, reason};
-pub(super) use results::{RUNNER, Results};
+pub(super) use results::{Death, RUNNER, Results};
 
 use std::collections::{HashMap, VecDeque};
 
@@ -12,7 +12,7 @@ use super::block::Block;
 use super::javascript::{Outline, split_duration};
 use super::{Claim, Cue, Line, Reader, Runs};
 use crate::run::search::Search;
-use crate::run::{Ending, Name, Outcome, Reason, Run};
+use crate::run::{Ending, Name, Outcome, Run};
 
 #[derive(Default)]
 pub(super) struct NodeTest(Option<Session>);
@@ -38,8 +38,7 @@ struct Failure {
     /// A parent of a failed test has an error only if something else went wrong too.
     is_parent: bool,
     error: Block,
-    /// For a whole file, what it printed as it died.
-    crash: Option<Reason>,
+    death: Death,
 }
 
 impl Reader for NodeTest {
@@ -109,7 +108,7 @@ impl Session {
             return self.read_closing_list(line);
         }
         if let Some((mark, rest)) = marked(line.trimmed) {
-            self.read_result(line.indent(), mark, rest);
+            self.read_result(line, mark, rest);
         } else if let Some(note) = line.text.strip_prefix("ℹ ") {
             self.results.read_note(note, &mut self.run);
             if self.run.ending == Ending::Finished {
@@ -124,8 +123,8 @@ impl Session {
         true
     }
 
-    fn read_result(&mut self, indent: usize, mark: &str, rest: &str) {
-        let (title, duration, outcome) = result(mark, rest);
+    fn read_result(&mut self, line: &Line<'_>, mark: &str, rest: &str) {
+        let (indent, (title, duration, outcome)) = (line.indent(), result(mark, rest));
         // No other runner times its tests to a fraction of a microsecond.
         self.is_sure |= duration.and_then(|it| it.cut(".")).is_some_and(|(_, it)| it.len() > "000ms".len());
         // Up to Node 20.14, a parent has the same mark at its end as at its start.
@@ -135,9 +134,10 @@ impl Session {
         let name = Name::within(self.outline.around(indent), " > ", title);
         let is_parent = self.failed_at.is_some_and(|failed_at| failed_at > indent);
         if outcome == Outcome::Failed || (mark == "▶" && is_parent) {
-            let crash = self.results.crash.take();
+            let is_output = |text: &&str| !text.starts_with(' ') && marked(text).is_none();
+            let death = self.results.take_death(line.recent.iter().next().filter(is_output));
             self.reading = Some((self.failures.len(), indent));
-            self.failures.push(Failure { name, is_parent, error: Block::default(), crash });
+            self.failures.push(Failure { name, is_parent, error: Block::default(), death });
             self.failed_at = Some(indent);
         } else {
             // The error of a failing to-do is read and dropped.
@@ -168,7 +168,12 @@ impl Session {
             if outcome == Outcome::Failed {
                 index = Some(self.failures.len());
                 let (name, error) = (Name::new(title), Block::default());
-                self.failures.push(Failure { name, is_parent: false, error, crash: None });
+                self.failures.push(Failure {
+                    name,
+                    is_parent: false,
+                    error,
+                    death: Death::Exit(String::new()),
+                });
             }
         }
         let index = index.unwrap_or(usize::MAX);
@@ -179,13 +184,13 @@ impl Session {
 
     fn into_run(mut self) -> Run {
         let mut is_whole = true;
-        for Failure { name, is_parent, error, crash } in self.failures {
+        for Failure { name, is_parent, error, death } in self.failures {
             let reason = error.reason(error::inspected);
             let only_counts = reason.message().ends_with(" failed") && reason.message().has(" subtest");
             if reason.is_empty() {
                 is_whole &= is_parent;
             } else if !only_counts {
-                self.results.fail(name, reason, crash, &mut self.run);
+                self.results.fail(name, reason, death, &mut self.run);
             }
         }
         // The dots of a green run hide skipped tests, so they never count as a whole run.

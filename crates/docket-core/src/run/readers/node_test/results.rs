@@ -1,5 +1,6 @@
 //! What the results of `node --test` mean, whichever reporter prints them.
 
+use crate::run::last_words::LAST_WORDS;
 use crate::run::readers::javascript::{Crash, is_script};
 use crate::run::search::Search;
 use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
@@ -18,7 +19,18 @@ pub(in crate::run::readers) struct Results {
     late_errors: Reason,
 }
 
+/// How the process of a file ended, if the result that this comes with is that of a whole file.
+pub(in crate::run::readers) enum Death {
+    Crash(Reason),
+    /// With the line that it printed last, if any.
+    Exit(String),
+}
+
 impl Results {
+    pub(in crate::run::readers) fn take_death(&mut self, last_line: Option<&str>) -> Death {
+        self.crash.take().map_or_else(|| Death::Exit(last_line.unwrap_or_default().into()), Death::Crash)
+    }
+
     /// Older versions put each file's tests under its path, which differs between hosts.
     pub(in crate::run::readers) fn suite_title(title: &str) -> &str {
         if title.starts_with('/') && is_script(title) { "" } else { title }
@@ -29,21 +41,19 @@ impl Results {
         run.record(file_name(&name).map(Name::new).unwrap_or(name), outcome);
     }
 
-    pub(in crate::run::readers) fn fail(
-        &mut self,
-        name: Name,
-        reason: Reason,
-        crash: Option<Reason>,
-        run: &mut Run,
-    ) {
+    pub(in crate::run::readers) fn fail(&mut self, name: Name, reason: Reason, death: Death, run: &mut Run) {
         let Some(file) = file_name(&name).filter(|_| reason.message() == "test failed") else {
             return run.explain(name, reason);
         };
         self.failed_files = self.failed_files.saturating_add(1);
-        match crash {
-            Some(crash) => run.add_error(ErrorKind::Load, file, crash),
-            None if self.late_errors.is_empty() => run.add_error(ErrorKind::Other, file, Reason::unseen()),
-            None => run.add_error(ErrorKind::Other, file, self.late_errors.clone()),
+        match death {
+            Death::Crash(crash) => run.add_error(ErrorKind::Load, file, crash),
+            Death::Exit(last_line) if self.late_errors.is_empty() => {
+                let mut reason = Reason::unseen();
+                reason.push_detail(LAST_WORDS, &last_line);
+                run.add_error(ErrorKind::Other, file, reason);
+            }
+            Death::Exit(_) => run.add_error(ErrorKind::Other, file, self.late_errors.clone()),
         }
     }
 

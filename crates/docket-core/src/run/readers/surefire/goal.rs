@@ -2,6 +2,7 @@
 
 use super::super::java::{self, Diagnostics};
 use super::{MAVEN, is_test_plugin, split_level};
+use crate::run::last_words::LAST_WORDS;
 use crate::run::lines::Recent;
 use crate::run::search::Search;
 use crate::run::{Ending, ErrorKind, Reason, Run};
@@ -134,7 +135,9 @@ impl FailedGoals {
             let lines = ["the test JVM crashed or called System.exit"]
                 .into_iter()
                 .chain(crash.facts.iter().map(String::as_str));
-            run.add_error(ErrorKind::Other, "", lines.collect());
+            let mut reason: Reason = lines.collect();
+            reason.push_detail(LAST_WORDS, self.output.first().map_or("", String::as_str));
+            run.add_error(ErrorKind::Other, "", reason);
         }
         if self.has_unfinished_tests && !run.is_red() {
             run.ending = Ending::CutOff;

@@ -2,7 +2,7 @@
 
 use crate::run::Reason;
 use crate::run::readers::block::Block;
-use crate::run::readers::javascript::{is_frame, without_stack};
+use crate::run::readers::javascript::{indent, is_frame, without_stack};
 use crate::run::readers::node_test::{self, Value};
 use crate::run::readers::{bats, mocha, vitest};
 use crate::run::search::Search;
@@ -40,7 +40,11 @@ impl Diagnostics {
 
     /// What follows a top-level YAML key on its line.
     pub(super) fn value(&self, key: &str) -> Option<&str> {
-        self.lines.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(':')).map(str::trim)
+        let margin = self.lines.lines().next().map_or(0, indent);
+        self.lines
+            .lines()
+            .find_map(|line| line.get(margin..)?.strip_prefix(key)?.strip_prefix(':'))
+            .map(str::trim)
     }
 
     /// Whether this is a thrown error or an outright `fail`, in tape's or node-tap's words.
@@ -78,7 +82,13 @@ impl Diagnostics {
             let error = text("error").unwrap_or_default();
             let message = text("name").map_or(error.clone(), |name| format!("{name}: {error}"));
             let values = if text("code").as_deref() == Some("ERR_ASSERTION") { &entries[..] } else { &[] };
-            node_test::reason(&message.lines().collect::<Vec<_>>(), values, "YAML values")
+            let mut reason = node_test::reason(&message.lines().collect::<Vec<_>>(), values, "YAML values");
+            // Of a thrown object that is no `Error`, this is all that is shown.
+            reason.push_detail(
+                "code",
+                &text("code").filter(|code| !code.starts_with("ERR_")).unwrap_or_default(),
+            );
+            reason
         })
     }
 

@@ -131,7 +131,7 @@ impl Stream {
             let count = if is_hook { &mut self.hooks } else { &mut self.count };
             *count = count.saturating_add(1);
         }
-        self.tally.add(point, depth);
+        self.tally.add(point, depth, line.recent);
         self.follows_point = true;
     }
 

@@ -4,7 +4,8 @@ use super::RUNNER;
 use super::diagnostics::{Diagnostics, Form};
 use super::point::Point;
 use super::prove::EarlyDiagnostics;
-use crate::run::readers::node_test::{self, Results};
+use crate::run::lines::Recent;
+use crate::run::readers::node_test::{self, Death, Results};
 use crate::run::readers::{Line, bats, mocha, vitest};
 use crate::run::search::Search;
 use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run};
@@ -54,8 +55,7 @@ struct Pending {
     description: String,
     /// The subtest that this result sums up.
     subtest: Option<Subtest>,
-    /// What a file printed as it died, just before this result.
-    crash: Option<Reason>,
+    death: Death,
     diagnostics: Diagnostics,
 }
 
@@ -103,7 +103,7 @@ impl Tally {
         }
     }
 
-    pub(super) fn add(&mut self, point: Point<'_>, depth: usize) {
+    pub(super) fn add(&mut self, point: Point<'_>, depth: usize, recent: &Recent) {
         self.settle();
         let subtest = self.subtests.drain(depth..).next();
         if point.opens_brace && depth < DEEPEST {
@@ -125,12 +125,15 @@ impl Tally {
             Outcome::Failed => (description.into(), self.early.take(&point)),
             _ => Default::default(),
         };
+        // node:test relays a file's output as comments, above the `# Subtest` that names the file.
+        let above = || recent.iter().nth(1)?.strip_prefix("# ").filter(|it| !it.starts_with("Subtest: "));
+        let last_line = (point.outcome == Outcome::Failed).then(above).flatten();
         self.last = Some(Pending {
             name,
             outcome: point.outcome,
             description,
             subtest,
-            crash: self.node.crash.take(),
+            death: self.node.take_death(last_line),
             diagnostics,
         });
     }
@@ -195,7 +198,7 @@ impl Tally {
 
     /// Counts the last result, now that its diagnostics are in.
     pub(super) fn settle(&mut self) {
-        let Some(Pending { name, outcome, description, subtest, crash, diagnostics }) = self.last.take()
+        let Some(Pending { name, outcome, description, subtest, death, diagnostics }) = self.last.take()
         else {
             return;
         };
@@ -213,7 +216,7 @@ impl Tally {
         self.subtests.last_mut().into_iter().for_each(|parent| parent.has_failure = true);
         match self.dialect {
             Dialect::Node if diagnostics.value("failureType") == Some("'subtestsFailed'") => {}
-            Dialect::Node => self.node.fail(name, diagnostics.node_reason(), crash, &mut self.run),
+            Dialect::Node => self.node.fail(name, diagnostics.node_reason(), death, &mut self.run),
             Dialect::Vitest if name.scope().is_empty() => {
                 self.run.add_error(ErrorKind::Load, name.as_str(), diagnostics.vitest_reason());
             }
