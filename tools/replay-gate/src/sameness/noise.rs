@@ -36,7 +36,7 @@ impl Noise {
     }
 }
 
-pub(super) const NOISE: [Noise; 30] = [
+pub(super) const NOISE: [Noise; 31] = [
     // An address has 9 to 12 digits. Fewer is a 32-bit value and more a 64-bit hash, unless the words say otherwise.
     Noise::when(r"\b0x0*[1-9a-fA-F][0-9a-fA-F]{8,11}\b", |pair| {
         !(pair.left.ends_with("000") && pair.right.ends_with("000") && pair.is_comparison())
@@ -67,8 +67,10 @@ pub(super) const NOISE: [Noise; 30] = [
         pair.left.len().max(pair.right.len()) > 2 || !pair.is_comparison()
     }),
     Noise::always(
-        r"(?i)\bstarted (?:daemon )?(\d{9,})|\bprocess[ =:#(-]{1,3}(\d{3,})\b|\bgw(\d+)\b|==(\d+)==|\(node:(\d+)\)|\bpool-(\d+-thread-\d+)|\[#?(\d{4,7})\]:",
+        r"(?i)\b(?:started|stopped) (?:daemon )?(\d{9,})|\bparent=(\d+) (?:started|stopped|initial)|\bthread '[^']*' \((\d+)\)|\bprocess[ =:#(-]{1,3}(\d{3,})\b|\bgw(\d+)\b|==(\d+)==|\(node:(\d+)\)|\bpool-(\d+-thread-\d+)|\[#?(\d{4,7})\]:",
     ),
+    // The process in a line of Ruby's Logger, the day, time and thread in one of glog's, and the time in npm's log's name.
+    Noise::always(r"\d #(\d+)\] +[A-Z]+ -- |^[IWEF](\d{4,8} [\d:.]{15} +\d+) |_logs.(\d[\dT_-]+)Z-debug"),
     Noise::when(r"(?i)\bworker[ #-]{1,2}(\d+)\b|^Running .* using (\d+ workers?)$", |pair| !pair.is_comparison()),
     // A port that the system chose is high. A low one is configuration, and may be the very thing asserted.
     Noise::when(r"(?i)(?:localhost|\b\d+\.\d+\.\d+\.\d+|\[?::1?\]?|\bport)(?:[:= ]|: |', )(\d{4,5})\b", |pair| {
@@ -263,7 +265,9 @@ pub(super) fn with_sorted_maps(text: &str) -> Option<String> {
         };
         let mut entries: Vec<_> = inside.split(", ").collect();
         let is_entry = |entry: &&str| entry.contains([':', '=']) || entry.starts_with(['"', '\'', '<']);
-        if (is_rust || entries.iter().all(is_entry))
+        // In Python, one string is enough to shuffle a set.
+        let is_python = text.starts_with("assert ") && entries.iter().any(is_entry);
+        if (is_rust || is_python || entries.iter().all(is_entry))
             && !inside.starts_with(' ')
             && !inside.contains(['[', '('])
         {

@@ -41,6 +41,11 @@ fn noise_does_not_count() {
         table <object at «0x7fb3436c5680|0x7f8b5ea6d680»> missing from «/tmp/tmpabcdefgh|/var/tmp/tmp7mqz2s6n»
         printer «0xc000012345|0xc0000a2000» is busy: «/tmp/TestLabel375044/001|/srv/ci/5/tmp/TestLabel151175/001»/a.pdf
         freed at «0x1c3e2a0|0x20f12a0»
+        thread 'main' («24536|9603») panicked at build.rs:1:11:
+        <Thread(Thread-1, stopped «139794557433536|139927956223680»)> <Process pid=«2815|2836» parent=«2813|2834» stopped>
+        E, [2026-12-27T13:04:«06.510439 #28843|07.166638 #9899»] ERROR -- : no ledger
+        F«1227 13:04:06.510439   28843|1228 09:00:01.000217 1128899» fee.cc:12] no ledger
+        npm error A complete log of this run can be found in: /home/dev/.npm/_logs/2026-12-27T13_04_«08_076|10_170»Z-debug-0.log
         batch «8b101ad2-10e7-44e1-bb3e-1bd493d3c1d0|f54925fa-5c38-4f3e-8dc4-3be830994d72» is lost
         expected: <Doc@«1a2b3c4d|6d06d69»> but was: <null>
         assert <MagicMock id='«140230001|139887002»'> == 1

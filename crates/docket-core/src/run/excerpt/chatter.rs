@@ -10,7 +10,16 @@ pub(super) fn is_chatter(line: &str) -> bool {
         || is_quoted_code(line)
         || (is_build_step(line) && !line.has_any(&[" failed", "error: ", " denied"]))
         || is_progress(line)
+        || is_shadow_memory(line)
         || (is_warning(line) && !is_failure(line))
+}
+
+/// A row of AddressSanitizer's map around a bad address, which shifts with the address.
+fn is_shadow_memory(line: &str) -> bool {
+    let row = line.trim_start_matches("=>").strip_prefix("0x").and_then(|row| row.cut(":"));
+    row.is_some_and(|(address, bytes)| {
+        address.len() >= 12 && bytes.trim_end_matches(']').len() == 16 * " 00".len()
+    })
 }
 
 /// A line drawn across the page, which parts one test's report from the next.

@@ -7,6 +7,9 @@ use crate::run::{CUT, Reason};
 /// A bound on what is held of one exception.
 pub(super) const MOST_LINES: usize = 5000;
 
+/// The kind of detail that holds the line that a `SyntaxError` points at. Its message seldom says what is wrong.
+pub(super) const BAD_SYNTAX: &str = "bad syntax";
+
 /// Picks the exception out of a traceback, line by line.
 #[derive(Default)]
 pub(super) struct Traceback {
@@ -15,6 +18,8 @@ pub(super) struct Traceback {
     in_frames: bool,
     /// The file of the frame whose statement is on the next line.
     file: Option<String>,
+    /// That frame names no function, so it is where a file did not parse.
+    is_syntax_error: bool,
     pub(super) origin: Origin,
 }
 
@@ -29,11 +34,14 @@ impl Traceback {
         let line = in_group.unwrap_or(line);
         if let Some(file) = self.file.take() {
             self.origin.add_inner(&file, &statement(line.strip_prefix("    ").unwrap_or_default()));
+            if self.is_syntax_error && line.starts_with("    ") {
+                self.causes.push_detail(BAD_SYNTAX, line);
+            }
         }
         if is_chain_link(line) {
             self.causes = caused_by(&std::mem::take(self).finish());
         } else if Self::is_start(line) || line.starts_with("  File \"") {
-            self.in_frames = true;
+            (self.in_frames, self.is_syntax_error) = (true, !line.has(", in "));
             self.file = file_of(line.trim_ascii_start()).map(String::from);
         } else if !(self.in_frames && line.starts_with(' ')) {
             self.in_frames = false;

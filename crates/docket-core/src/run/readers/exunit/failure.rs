@@ -47,6 +47,14 @@ impl Failure {
             _ if text == "stacktrace:" || text.starts_with("Attempted function clauses") => {
                 self.part = Part::Source
             }
+            // A built-in function's error says which argument is bad, and only its frame says what that was.
+            Part::Source
+                if text.starts_with(':')
+                    && text.ends_with(')')
+                    && line.recent.iter().next().is_some_and(|it| it.ends_with("stacktrace:")) =>
+            {
+                self.reason.push_detail("call", text);
+            }
             Part::Source if !is_outer => {}
             _ if is_frame(text) => {}
             _ => {

@@ -185,6 +185,9 @@ fn explain(lines: &[impl AsRef<str>], mut reason: Reason) -> Reason {
     // A syntax error comes after the code that it points at.
     let start =
         if lines.first().is_some_and(|line| line.starts_with("File \"")) { lines.len() - 1 } else { 0 };
+    if start > 1 {
+        reason.push_detail(python::BAD_SYNTAX, lines[1]);
+    }
     lines.retain(|line| !line.is_empty() && !line.starts_with("? "));
     if !lines.iter().any(|line| line.starts_with("assert ") || line.starts_with("AssertionError: assert ")) {
         python::sort_members(&mut lines);
@@ -204,10 +207,12 @@ fn explain(lines: &[impl AsRef<str>], mut reason: Reason) -> Reason {
     let (operands, comparison): (Vec<_>, Vec<_>) = lines.partition(|line| {
         line.starts_with("+ ") && matches!(line[1..].split_whitespace().next(), Some("where" | "and"))
     });
-    if matches!(assertion.trim_start_matches("assert ").trim_start_matches("not "), "False" | "True" | "None")
-    {
-        operands.iter().for_each(|line| reason.push_detail("operands", &mark_cuts(line)));
-    }
+    // Operands are full of noise, so they count only where the assertion itself shows no value, or only a length.
+    let is_bare = assertion
+        .split([' ', '(', ')'])
+        .all(|word| matches!(word, "" | "assert" | "not" | "and" | "or" | "False" | "True" | "None"));
+    let telling = operands.iter().filter(|line| is_bare || line.has(" = len("));
+    telling.for_each(|line| reason.push_detail("operands", &mark_cuts(line)));
     if assertion.contains(CUT) || assertion.has("approx") || assertion.len() > UNCUT_LENGTH {
         explain_comparison(&comparison, &mut reason);
     }
