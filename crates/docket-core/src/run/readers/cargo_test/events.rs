@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 
-use super::{Panics, RUNNER, Runs, test_name};
+use super::{RUNNER, Runs, test_name};
+use crate::run::readers::rust_panic::Panics;
 use crate::run::{Counts, Ending, Outcome, Run, draw};
 
 pub(super) const START: &str = "{ \"type\": ";
