@@ -21,6 +21,7 @@ impl Reader for GoogleTest {
             Cue::Start("[  FAILED"),
             Cue::Start("YOU HAVE "),
             Cue::End(": Failure"),
+            Cue::End(": Skipped"),
         ]
     }
 
@@ -35,7 +36,7 @@ impl Reader for GoogleTest {
         }
         match &self.cases {
             Cases { has_started: true, .. } => Claim::Sure,
-            cases if cases.total.is_some() || cases.has_failed => Claim::Maybe,
+            cases if cases.total.is_some() || cases.has_failed || cases.has_skipped => Claim::Maybe,
             _ => Claim::None,
         }
     }
@@ -53,6 +54,7 @@ pub(super) struct Cases {
     /// The failures since the last result.
     reason: Reason,
     has_failed: bool,
+    has_skipped: bool,
     in_message: bool,
     /// What a process says as it aborts, since the last result.
     last_words: Reason,
@@ -63,7 +65,16 @@ pub(super) struct Cases {
 impl Default for Cases {
     fn default() -> Self {
         let (has_started, reason, has_failed, in_message, last_words, total) = Default::default();
-        Self { run: Run::new(&RUNNER), has_started, reason, has_failed, in_message, last_words, total }
+        Self {
+            run: Run::new(&RUNNER),
+            has_skipped: false,
+            has_started,
+            reason,
+            has_failed,
+            in_message,
+            last_words,
+            total,
+        }
     }
 }
 
@@ -142,6 +153,8 @@ impl Cases {
             self.reason.push(message);
         } else if matches!(text, "Stack trace:" | "GMOCK WARNING:") || text.ends_with(": Skipped") {
             self.in_message = false;
+            self.has_skipped |=
+                text.strip_suffix(": Skipped").is_some_and(|place| place.ends_with(char::is_numeric));
         } else if let Some(words) = last_words::in_line(text) {
             self.last_words.push(words);
         } else if self.in_message {
@@ -152,7 +165,9 @@ impl Cases {
     fn end(&mut self, passed: u32) -> Option<Run> {
         let total = self.total?;
         self.blame_set_up();
-        let run = std::mem::take(self).run;
+        let Self { run, has_skipped, .. } = std::mem::take(self);
+        // When the environment's set-up skips, no test runs, and older versions count them all as passed.
+        let passed = if has_skipped && passed == total && run.tests.is_empty() { 0 } else { passed };
         let failed = run.named_counts().failed;
         let skipped = total.saturating_sub(passed).saturating_sub(failed);
         let counts = Some(Counts { passed, failed, skipped, ..Counts::default() });

@@ -37,17 +37,18 @@ pub(super) fn check(case: &mut Case<'_>, changed: Option<&[Change]>) {
     let is_enough = |before: &Run, after: &Run| {
         before.totals().zip(after.totals()).is_none_or(|(a, b)| b.judged() >= a.judged())
     };
-    // Where a runner names the tests of one target, its silence about another is not that of a quiet mode.
+    // Where a runner names the tests of one target, or was told to, its silence is not that of a quiet mode.
     let naming: HashSet<_> = second
         .distinct_runs()
         .filter(|run| run.named_counts().passed > 0)
         .map(|run| run.runner.name)
         .collect();
+    let has_flag = |flag: &str| second.header().is_some_and(|it| it.cmd.split(' ').any(|word| word == flag));
     let is_silent = |run: &Run| {
         run.ending == Ending::Finished
             && run.totals().is_none()
             && !run.may_hide_passes
-            && naming.contains(run.runner.name)
+            && (naming.contains(run.runner.name) || has_flag(run.runner.verbose_flag))
     };
     for (before, after) in pair_runs(&first.runs, &second.runs, new_targets, is_enough) {
         match after {

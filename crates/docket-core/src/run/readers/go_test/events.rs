@@ -57,6 +57,8 @@ impl Events {
                 let status = match (event.action, status) {
                     ("fail", Some(Status::NotBuilt)) => Status::NotBuilt,
                     ("fail", _) => Status::Failed,
+                    // Events name every test, so a `TestMain` has returned without running any.
+                    (_, Some(Status::Passed)) if !package.has_started() => Status::NotRun("no test started"),
                     (_, Some(status)) => status,
                     ("skip", None) => Status::NotRun("no test files"),
                     _ => Status::Passed,
