@@ -56,9 +56,9 @@ impl Diagnostics {
         const MOST_LINES: usize = 100;
         let all = || {
             // Packages are compiled side by side, so their order in the log varies.
-            let mut reasons: Vec<_> = self.by_package.values().cloned().collect();
-            reasons.sort_unstable();
-            reasons.iter().flat_map(|it| it.message().lines()).take(MOST_LINES).collect()
+            let mut messages: Vec<_> = self.by_package.values().map(Reason::message).collect();
+            messages.sort_unstable();
+            messages.into_iter().flat_map(str::lines).take(MOST_LINES).collect()
         };
         self.by_package.get(package).cloned().unwrap_or_else(all)
     }
