@@ -69,6 +69,7 @@ pub(super) fn check_same_under_a_harness(case: &mut Case<'_>, verbose: &Side, qu
     let printed: HashSet<_> =
         output.lines.iter().map(|line| line.text.trim_start_matches(['#', ' '])).collect();
     let is_printed = |line: &str| {
+        // The TAP reader's reason for a result that has no diagnostics, so there is nothing to find.
         line == "not ok"
             || printed.contains(line)
             || printed.iter().any(|it| case.comparer.same_text(line, it))
