@@ -1,6 +1,6 @@
 //! The report that Node.js prints as it dies of an uncaught error.
 
-use super::{is_cause, is_frame, without_stack};
+use super::{is_cause, is_frame, opens_properties, without_stack};
 use crate::run::lines::Recent;
 use crate::run::readers::block::Block;
 use crate::run::{Ending, ErrorKind, Reason, Run};
@@ -28,7 +28,7 @@ impl Crash {
             }
         } else if let Some(report) = self.report.as_mut().filter(|_| !self.is_over) {
             self.has_stack |= is_frame(line);
-            self.is_in_properties = is_frame(line) && line.ends_with(" {");
+            self.is_in_properties = opens_properties(line);
             self.is_over =
                 self.is_in_properties || line.starts_with("Node.js v") || (self.has_stack && !is_frame(line));
             if !self.is_over && !line.starts_with("(Use `node --trace-") {

@@ -4,7 +4,7 @@ mod crash;
 mod stack;
 
 pub(super) use crash::Crash;
-pub(super) use stack::{is_cause, is_excerpt, is_frame, locate, thrown, without_stack};
+pub(super) use stack::{is_cause, is_excerpt, is_frame, locate, opens_properties, thrown, without_stack};
 
 use crate::run::ErrorKind;
 use crate::run::search::Search;

@@ -76,6 +76,11 @@ pub(in crate::run::readers) fn is_frame(line: &str) -> bool {
     !is_clock && unnumbered.ends_with_any(&[":", "<anonymous>", "(native", "(index "])
 }
 
+/// Whether this is the last frame of an error whose properties follow, in braces.
+pub(in crate::run::readers) fn opens_properties(line: &str) -> bool {
+    line.ends_with(" {") && is_frame(line)
+}
+
 /// Whether a line among an error's properties opens its `cause`, or one of an `AggregateError`'s errors.
 pub(in crate::run::readers) fn is_cause(line: &str) -> bool {
     let line = line.trim_ascii_start();

@@ -10,7 +10,7 @@ pub(super) use json::MochaJson;
 pub(super) use stream::MochaStream;
 
 use super::block::Block;
-use super::javascript::{Crash, is_cause, is_frame, split_duration};
+use super::javascript::{Crash, is_cause, is_frame, opens_properties, split_duration};
 use super::{Claim, Cue, Line, Reader, Runs, counted};
 use crate::run::{Counts, Ending, ErrorKind, Run, Runner};
 use failure::Failures;
@@ -65,7 +65,7 @@ impl Reader for Mocha {
                     runs.close_before_line(self.take_run());
                 } else {
                     error.push(line.text);
-                    if is_frame(line.text) && line.text.ends_with(" {") {
+                    if opens_properties(line.text) {
                         *self = Self::Properties(std::mem::take(error));
                     }
                 }

@@ -1,7 +1,7 @@
 //! One wording for an error that the spec reporter inspects and the TAP reporter puts in YAML.
 
 use crate::run::Reason;
-use crate::run::readers::javascript::{indent, is_frame, locate, without_stack};
+use crate::run::readers::javascript::{indent, locate, opens_properties, without_stack};
 use crate::run::search::Search;
 
 /// An assertion's `actual` or `expected`, which a custom message leaves out.
@@ -46,9 +46,8 @@ pub(super) fn inspected(lines: &[&str]) -> Reason {
     let lines = &lines[lines.iter().take_while(|line| line.is_empty()).count()..];
     let Some(first) = lines.first() else { return Reason::default() };
     let margin = indent(first);
-    let opens_properties = |line: &&str| line.ends_with(" {") && indent(line) == margin + 4 && is_frame(line);
-    let (message, properties) =
-        lines.split_at(lines.iter().position(opens_properties).unwrap_or(lines.len()));
+    let is_last_frame = |line: &&str| opens_properties(line) && indent(line) == margin + 4;
+    let (message, properties) = lines.split_at(lines.iter().position(is_last_frame).unwrap_or(lines.len()));
     let first = heading(first.trim());
     let message: Vec<_> = std::iter::once(first.as_str()).chain(message.iter().skip(1).copied()).collect();
 
