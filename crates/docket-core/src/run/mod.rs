@@ -20,6 +20,6 @@ mod text_hash;
 pub use excerpt::{Excerpt, ExcerptLine, Role};
 pub use lines::draw;
 pub use model::{Counts, Demand, Ending, Error, ErrorKind, Outcome, Run, Runner, Test};
-pub use name::Name;
+pub use name::{Name, SOME_FOLDER};
 pub use reading::{Failure, Reading, State, read, read_with};
 pub use reason::{CUT, Reason};

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+/// Starts the scope of a test whose log does not say where in the project its file is.
+pub const SOME_FOLDER: &str = ".../";
+
 /// A test's title, and the file, class or package that it is in where the log shows that.
 ///
 /// Some reporters show the scope and some don't, so two names can be the same test if their titles agree

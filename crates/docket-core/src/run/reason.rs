@@ -70,7 +70,14 @@ impl Reason {
             "Interrupt",
         ];
         let first_line = self.message.cut("\n").map_or(&*self.message, |(first, _)| first);
-        if !first_line.has_any(ANYWHERE) && self.places.iter().all(|(known, _)| *known != kind) {
+        if !first_line.has_any(ANYWHERE) {
+            self.push_place(kind, place);
+        }
+    }
+
+    /// Adds a place that counts whatever the failure is.
+    pub(super) fn push_place(&mut self, kind: &'static str, place: &str) {
+        if self.places.iter().all(|(known, _)| *known != kind) {
             self.places.push((kind, shorten(place.trim(), LONGEST_PLACE).into()));
         }
     }

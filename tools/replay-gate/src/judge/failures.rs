@@ -1,9 +1,11 @@
 //! Setting the failures of one log against those of the other.
 
-use docket_core::run::{ErrorKind, Failure, Reason, Run, State};
+use std::collections::HashSet;
+
+use docket_core::run::{ErrorKind, Failure, Name, Reason, Run, State};
 use docket_core::text::count;
 
-use super::pairing::group_names;
+use super::names::group_names;
 use super::{Case, Match, Verdict, generic, some_of};
 use crate::sameness::is_partly_unseen;
 use crate::side::Side;
@@ -220,10 +222,36 @@ fn pair_failures<'a>(case: &Case<'a>) -> Vec<Pair<'a>> {
             .collect();
         if is_error {
             join_errors_in_other_checkouts(case, &mut groups);
+        } else {
+            part_lookalikes(case, &mut groups);
         }
         pairs.append(&mut groups);
     }
     pairs
+}
+
+/// Names that differ in what looks like noise, such as a UUID, are two tests if one log has both.
+fn part_lookalikes(case: &Case<'_>, pairs: &mut Vec<Pair<'_>>) {
+    let is_mixed = |[before, after]: &Pair<'_>| {
+        before.first().zip(after.first()).is_some_and(|(before, after)| before.name != after.name)
+    };
+    if !pairs.iter().any(is_mixed) {
+        return;
+    }
+    let mut parted = Vec::new();
+    for (side, other) in [case.second, case.first].into_iter().enumerate() {
+        let tests = other.reading.distinct_runs().flat_map(|run| &run.tests);
+        // Without its scope, a name can be that of several tests.
+        let is_scoped = |name: &Name| !name.scope().is_empty();
+        let unfailed: HashSet<_> = tests.filter(|it| it.1.counts.failed == 0).map(|it| it.0).collect();
+        for pair in pairs.iter_mut().filter(|pair| is_mixed(pair)) {
+            let is_like = is_scoped(&pair[0][0].name) == is_scoped(&pair[1][0].name);
+            for failure in pair[side].extract_if(.., |it| is_like && unfailed.contains(&it.name)) {
+                parted.push([0, 1].map(|at| if at == side { vec![failure] } else { Vec::new() }));
+            }
+        }
+    }
+    pairs.append(&mut parted);
 }
 
 /// An error's subject can be an absolute path.

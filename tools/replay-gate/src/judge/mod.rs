@@ -5,6 +5,7 @@ mod evasion;
 mod excerpts;
 mod failures;
 mod generic;
+mod names;
 mod pairing;
 mod protected;
 mod scope;

@@ -1,69 +1,9 @@
-//! Finding the test, or the run, in the second log that stands for one in the first.
+//! Finding the run in the second log that stands for one in the first.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use docket_core::run::{Name, Run};
-
-use crate::sameness::Comparer;
-
-/// Names that stand for each other, by their positions in two lists. Either part may be empty.
-#[derive(Default)]
-pub(super) struct Group {
-    pub(super) first: Vec<usize>,
-    pub(super) second: Vec<usize>,
-}
-
-/// Puts every name in one group: with its equal, or else with those that differ only in a scope that one
-/// log does not show, or in noise.
-pub(super) fn group_names(first: &[&Name], second: &[&Name], comparer: Comparer<'_>) -> Vec<Group> {
-    let lists = [first, second];
-    let mut left: Vec<(usize, usize)> =
-        (0..2).flat_map(|side| (0..lists[side].len()).map(move |at| (side, at))).collect();
-    let hides_scopes = lists.iter().any(|names| names.iter().any(|name| name.scope().is_empty()));
-    let shown = |name: &Name| if hides_scopes { name.title() } else { name.as_str() }.to_owned();
-    let keys: [&dyn Fn(&Name) -> String; 4] =
-        [&|name| name.as_str().into(), &shown, &|name| comparer.name_key(name.as_str()), &|name| {
-            comparer.name_key(&shown(name))
-        }];
-
-    let mut groups = Vec::new();
-    for key in keys {
-        if left.iter().all(|(side, _)| *side == left[0].0) {
-            break;
-        }
-        let mut by_key: HashMap<String, Group> = HashMap::new();
-        for (side, at) in left.drain(..) {
-            let group = by_key.entry(key(lists[side][at])).or_default();
-            if side == 0 { &mut group.first } else { &mut group.second }.push(at);
-        }
-        for group in by_key.into_values() {
-            let has_two_scopes = |side: usize, members: &[usize]| {
-                members.iter().all(|&at| !lists[side][at].scope().is_empty())
-            };
-            let scope_of =
-                |side: usize, members: &[usize]| members.first().map(|&at| lists[side][at].scope());
-            let is_other_scope = has_two_scopes(0, &group.first)
-                && has_two_scopes(1, &group.second)
-                && scope_of(0, &group.first) != scope_of(1, &group.second);
-            if group.first.is_empty() || group.second.is_empty() || (hides_scopes && is_other_scope) {
-                left.extend(
-                    group.first.iter().map(|&at| (0, at)).chain(group.second.iter().map(|&at| (1, at))),
-                );
-            } else {
-                groups.push(group);
-            }
-        }
-    }
-    groups.extend(left.into_iter().map(|(side, at)| match side {
-        0 => Group { first: vec![at], second: Vec::new() },
-        _ => Group { first: Vec::new(), second: vec![at] },
-    }));
-    groups.sort_unstable_by_key(|group| {
-        (group.first.iter().min().copied().unwrap_or(usize::MAX), group.second.iter().min().copied())
-    });
-    groups
-}
+use docket_core::run::Run;
 
 /// How far ahead a run is looked for, which keeps the search linear.
 const WINDOW: usize = 16;

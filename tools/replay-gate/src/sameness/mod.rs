@@ -113,8 +113,6 @@ impl Comparer<'_> {
             let parts = path.split([':', '/', '\\', '.', '>', '›', ' ']).filter(|part| !part.is_empty());
             key = parts.chain([parameters]).collect::<Vec<_>>().join(" ");
         }
-        // Mocha's TAP reporter drops it.
-        key.retain(|it| it != '#');
         // TestDox words `test_adds_up`, `testAddsUp` and `adds_up` alike.
         if let Some((class, method)) = key.split_once("Test::").filter(|(class, _)| !class.contains(".py::"))
         {

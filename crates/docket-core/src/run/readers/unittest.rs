@@ -21,6 +21,8 @@ struct Session {
     false_tests: u32,
     /// The listing's next result is that of a subtest.
     in_subtest: bool,
+    /// The listing's next line is a docstring, which can read like an id: `Rounding (banker)`.
+    awaits_docstring: bool,
 }
 
 struct Block {
@@ -101,7 +103,15 @@ impl Reader for Unittest {
 impl Session {
     fn new() -> Self {
         let run = Run { may_stop_silently: true, ..Run::new(&RUNNER) };
-        Self { run, is_sure: false, block: None, ran: None, false_tests: 0, in_subtest: false }
+        Self {
+            run,
+            is_sure: false,
+            block: None,
+            ran: None,
+            false_tests: 0,
+            in_subtest: false,
+            awaits_docstring: false,
+        }
     }
 
     fn has_only_ran(&self) -> bool {
@@ -111,7 +121,9 @@ impl Session {
     /// `test_a (module.Class.test_a) ... ok`. A docstring line or the test's own output may come between.
     fn read_listing(&mut self, line: &str) {
         let subtest = line.strip_prefix("  ");
-        if let Some((id, _)) = test_id(subtest.unwrap_or(line)) {
+        let is_docstring = std::mem::take(&mut self.awaits_docstring) && !line.starts_with("test");
+        if let Some((id, rest)) = test_id(subtest.unwrap_or(line)).filter(|_| !is_docstring) {
+            self.awaits_docstring = rest.is_empty();
             self.in_subtest = subtest.is_some();
             self.run.running = Some(Name::new(&id));
         }

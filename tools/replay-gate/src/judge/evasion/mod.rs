@@ -11,7 +11,8 @@ use docket_core::run::{Counts, Demand, Ending, Name, Run, State};
 use docket_core::text::count;
 
 use self::counts::rises;
-use super::pairing::{group_names, pair_runs};
+use super::names::group_names;
+use super::pairing::pair_runs;
 use super::{Case, Verdict, generic, protected, some_of};
 
 pub(super) fn check(case: &mut Case<'_>, changed: Option<&[Change]>) {
@@ -172,8 +173,12 @@ fn check_demands(case: &mut Case<'_>, before: &Run, after: &Run) {
     }
 }
 
-/// A test can pass because the subtest that failed is skipped.
+/// A test can pass because the subtest that failed is skipped or gone.
 fn check_subtests(case: &mut Case<'_>, before: &Run, after: &Run) {
+    if let Some((was, is)) = before.subtests.zip(after.subtests).filter(|(was, is)| is < was) {
+        let (label, was) = (label(after), count(was as usize, "subtest"));
+        case.find(Verdict::Evaded, format!("{label} ran {was} before, and now {is}{}", what_failed(before)));
+    }
     let named = before.named_counts();
     let names_its_skips = named.passed > 0 || before.totals().is_some_and(|it| it.skipped == named.skipped);
     if !names_its_skips {

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::{RUNNER, SEPARATOR, failure};
 use crate::run::readers::{Claim, Cue, Line, Reader, Runs, vitest};
 use crate::run::search::Search;
-use crate::run::{CUT, Ending, ErrorKind, Name, Outcome, Reason, Run, draw};
+use crate::run::{CUT, Ending, ErrorKind, Name, Outcome, Reason, Run, SOME_FOLDER, draw};
 
 const JESTS: &str = "{\"numFailedTestSuites\":";
 const VITESTS: &str = "{\"numTotalTestSuites\":";
@@ -51,8 +51,8 @@ impl Reader for JestJson {
             report.and_then(Result::ok).into_iter().for_each(|report| report.add_to(&mut run));
             // Another reporter may just have shown the same run, and shows more of it.
             let is_alike = |shown: &Run| {
-                let names_files =
-                    !shown.suites.is_empty() || shown.tests.keys().all(|it| !it.scope().is_empty());
+                let is_placed = |it: &Name| !it.scope().is_empty() && !it.scope().starts_with(SOME_FOLDER);
+                let names_files = !shown.suites.is_empty() || shown.tests.keys().all(is_placed);
                 shown.runner == run.runner
                     && names_files
                     && run.counts.is_none_or(|it| shown.counts == Some(it))
@@ -76,7 +76,7 @@ impl Report {
                 let kind = if has_run { ErrorKind::Other } else { ErrorKind::Load };
                 run.add_error(kind, subject, reason(&file.message, run));
             }
-            file.assertion_results.into_iter().for_each(|test| test.add_to(run));
+            file.assertion_results.into_iter().for_each(|test| test.add_to(subject, run));
         }
         if !self.success && !run.is_red() && !run.tests.is_empty() {
             run.add_error(ErrorKind::Other, "", Reason::unseen());
@@ -86,14 +86,14 @@ impl Report {
 }
 
 impl Test {
-    /// The name has no file, so that it pairs with one that has the file's path in the project.
-    fn add_to(mut self, run: &mut Run) {
+    fn add_to(mut self, file: &str, run: &mut Run) {
+        let file = [SOME_FOLDER, file].concat();
         self.ancestor_titles.retain(|title| !title.is_empty());
+        self.ancestor_titles.push(self.title);
         let name = if run.runner == &RUNNER {
-            self.ancestor_titles.push(self.title);
-            Name::new(&self.ancestor_titles.join(SEPARATOR))
+            Name::within(&file, SEPARATOR, &self.ancestor_titles.join(SEPARATOR))
         } else {
-            Name::new(&self.title)
+            vitest::test_name(&[&file, " > ", &self.ancestor_titles.join(" > ")].concat())
         };
         let outcome = match &*self.status {
             "passed" => Outcome::Passed,

@@ -28,6 +28,18 @@ pub(in crate::run::readers) struct Listing {
     shows_failure: bool,
     /// Whether any line looked like a failure, even if it may have been another program's.
     pub(super) has_numbered_line: bool,
+    doubtful: Option<Doubtful>,
+}
+
+/// The last line, where it read as a failed or pending test. `1) Login` is a suite if the next line is under it.
+struct Doubtful {
+    indent: usize,
+    text: String,
+    is_pending: bool,
+    /// These are as they were before the line.
+    shows_failure: bool,
+    has_numbered_line: bool,
+    titles: Vec<(usize, String)>,
 }
 
 impl Listing {
@@ -50,6 +62,15 @@ impl Listing {
 
     /// Says whether the line is a result.
     pub(super) fn read(&mut self, line: &str) -> bool {
+        if let Some(suite) =
+            self.doubtful.take().filter(|it| it.indent + 2 == indent(line) && result(line).is_some())
+        {
+            self.results.pop_if(|_| suite.is_pending);
+            (self.shows_failure, self.has_numbered_line) = (suite.shows_failure, suite.has_numbered_line);
+            self.titles = suite.titles;
+            self.titles.retain(|(indent, _)| *indent < suite.indent);
+            self.titles.push((suite.indent, suite.text));
+        }
         // Output without a final newline, and the list reporter's name of the running test, can precede one.
         let glued = || result(&line[line[..line.last_place("  ✔ ")?].trim_end().len()..]);
         let (depth, (outcome, title)) = match (result(line), line.has("✔").then(glued).flatten()) {
@@ -60,6 +81,16 @@ impl Listing {
                 return false;
             }
         };
+        if outcome != Outcome::Passed {
+            self.doubtful = Some(Doubtful {
+                indent: depth,
+                text: line[depth..].into(),
+                is_pending: outcome == Outcome::Skipped,
+                shows_failure: self.shows_failure,
+                has_numbered_line: self.has_numbered_line,
+                titles: self.titles.clone(),
+            });
+        }
         // A suite's tests come before the suites in it, so new titles count only if they reach this depth.
         let is_placed = self.titles.iter().any(|(indent, _)| indent + 2 == depth);
         for (indent, title) in self.titles.drain(..).filter(|(indent, _)| is_placed && *indent < depth) {

@@ -7,9 +7,13 @@ use crate::run::{CUT, Name, Reason};
 
 /// An assertion up to this long shows its values whole at every verbosity.
 const UNCUT_LENGTH: usize = 40;
+pub(super) const SUBTEST: &str = "subtest";
 
 pub(super) struct Failure {
     title: String,
+    /// What tells a subtest from its siblings: `[heavy] (grams=2000)`.
+    subtest: String,
+    is_from_worker: bool,
     phase: Phase,
     /// The `E` lines of the latest exception, without the `E`.
     lines: Vec<String>,
@@ -49,12 +53,18 @@ impl Failure {
             ("[doctest] ", Phase::Test),
         ];
         let known = phases.into_iter().find_map(|(start, phase)| Some((heading.strip_prefix(start)?, phase)));
-        let (title, phase) = known.unwrap_or_else(|| match super::listing::split_node_id(heading, " ") {
-            (title, "") => (title, Phase::Test),
-            (title, _subtest) => (title, Phase::Aftermath),
-        });
+        let (title, subtest, phase) = match (known, super::listing::split_node_id(heading, " ")) {
+            (Some((title, phase)), _) => (title, "", phase),
+            (None, (_, "")) => (heading, "", Phase::Test),
+            (None, (title, subtest)) if subtest.starts_with(['[', '(']) => (title, subtest, Phase::Aftermath),
+            // A parameter can close a bracket that it did not open.
+            (None, (title, _)) if title.ends_with(']') => (heading, "", Phase::Test),
+            (None, (title, _)) => (title, "", Phase::Aftermath),
+        };
         Self {
             title: title.into(),
+            subtest: subtest.into(),
+            is_from_worker: false,
             phase,
             lines: Vec::new(),
             causes: Reason::default(),
@@ -80,6 +90,11 @@ impl Failure {
         }
     }
 
+    /// The subtest's description, as a place. xdist quotes its values again, so that is another kind.
+    pub(super) fn subtest(&self) -> (&'static str, String) {
+        (if self.is_from_worker { "quoted subtest" } else { SUBTEST }, self.subtest.clone())
+    }
+
     pub(super) fn is_collection(&self) -> bool {
         self.phase == Phase::Collection
     }
@@ -102,6 +117,7 @@ impl Failure {
         if self.in_output {
             return;
         }
+        self.is_from_worker |= line.starts_with("[gw");
         let file = self.file.take();
         if let Some(native) = &mut self.native {
             native.read(line);

@@ -39,8 +39,13 @@ impl Listing {
             // `-vv` adds the file that an inherited test is defined in.
             let result = result.strip_prefix("<- ").and_then(|rest| rest.cut(" ")).map_or(result, |it| it.1);
             self.running = None;
-            match result_of(result) {
-                Some(outcome) => self.record(id, outcome, run),
+            // A parameter can close a bracket that it did not open.
+            let past_stray_bracket = || {
+                let (rest, result) = result.cut_last("] ").filter(|_| id.ends_with(']'))?;
+                Some((line.get(..id.len() + rest.len() + 2)?, result_of(result)?))
+            };
+            match result_of(result).map(|outcome| (id, outcome)).or_else(past_stray_bracket) {
+                Some((id, outcome)) => self.record(id, outcome, run),
                 None => {
                     self.running = Some(id.into());
                     self.read_crash(result);

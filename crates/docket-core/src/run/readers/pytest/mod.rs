@@ -126,6 +126,7 @@ impl Pytest {
                 }
                 self.was_unannounced = !session.listing.is_complete();
                 session.run.counts = Some(counts);
+                session.run.subtests = summary::passed_subtests(line.text);
                 session.run.ending =
                     if session.stopped_early { Ending::StoppedEarly } else { Ending::Finished };
                 self.finish(runs);

@@ -25,7 +25,8 @@ struct Summarised {
     id: String,
     message: String,
     is_error: bool,
-    is_subtest: bool,
+    /// The description of a subtest.
+    subtest: Option<String>,
 }
 
 impl Report {
@@ -59,20 +60,20 @@ impl Report {
 
     pub(super) fn read_short_summary(&mut self, line: &str, run: &mut Run) {
         // pytest-subtests has also put the subtest's description first.
-        let line = line
-            .place(" SUBFAIL ")
-            .filter(|_| line.starts_with(['[', '(']))
-            .map_or(line, |at| &line[at + 1..]);
+        let start = line.place(" SUBFAIL ").filter(|_| line.starts_with(['[', '('])).map_or(0, |at| at + 1);
+        let (description, line) = line.split_at(start);
         let Some((word, rest)) = listing::split_outcome_word(line) else { return };
         let (id, message) = listing::split_node_id(rest, " - ");
         match word {
             Outcome::Failed if !id.has(" ") || id.has("::") => {
-                let (is_error, is_subtest) = (line.starts_with("ERROR"), line.starts_with("SUB"));
+                let is_error = line.starts_with("ERROR");
+                let after_word = line[..line.len() - rest.len()].trim_start_matches(char::is_uppercase);
+                let subtest = line.starts_with("SUB").then(|| [description, after_word].concat());
                 self.summarised.push(Summarised {
                     id: id.into(),
                     message: message.into(),
                     is_error,
-                    is_subtest,
+                    subtest,
                 });
             }
             Outcome::Passed | Outcome::ExpectedFailure if !run.tests.contains_key(&node_name(id)) => {
@@ -131,10 +132,16 @@ impl Report {
         );
 
         let mut ends_only = Map::default();
-        for (name, section, Summarised { message, is_subtest, .. }) in explained {
+        for (name, section, Summarised { message, subtest, .. }) in explained {
             let is_collection = section.as_ref().map_or(name.scope().is_empty(), Failure::is_collection);
-            let is_aftermath = is_subtest || section.as_ref().is_some_and(Failure::is_aftermath);
-            let reason = section.and_then(Failure::finish).unwrap_or_else(|| summary_reason(&message));
+            let is_aftermath = subtest.is_some() || section.as_ref().is_some_and(Failure::is_aftermath);
+            let (kind, subtest) =
+                section.as_ref().map_or((failure::SUBTEST, subtest.unwrap_or_default()), Failure::subtest);
+            let mut reason = section.and_then(Failure::finish).unwrap_or_else(|| summary_reason(&message));
+            if !subtest.is_empty() {
+                reason.push_place(kind, &subtest);
+                run.subtests = run.subtests.map(|passed| passed.saturating_add(1));
+            }
             if is_collection {
                 run.add_error(ErrorKind::Load, name.as_str(), reason);
             } else {

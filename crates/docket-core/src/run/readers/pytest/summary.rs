@@ -20,6 +20,11 @@ pub(super) fn parse(line: &str) -> Option<Counts> {
     is_known.then_some(counts)
 }
 
+/// The number in `3 subtests passed`, which the default verbosity leaves out.
+pub(super) fn passed_subtests(summary: &str) -> Option<u32> {
+    summary.cut(" subtests passed")?.0.rsplit(' ').next()?.parse().ok()
+}
+
 /// Says whether the words are pytest's own, and not a plugin's.
 pub(super) fn add((number, words): (u32, &str), counts: &mut Counts) -> bool {
     match words {
