@@ -5,6 +5,7 @@
 //! are the same file if they end alike, and two times are clock readings unless only the date moved.
 
 mod noise;
+mod pair;
 mod paths;
 
 use std::borrow::Cow;
@@ -15,11 +16,13 @@ use docket_cli::{Error, Result};
 use docket_core::run::{CUT, Reason};
 use regex_lite::Regex;
 
-use self::noise::{NOISE, Pair};
+use self::noise::NOISE;
+use self::pair::{Expectation, Pair, may_hold_expectation};
 
 /// How many ways of filling in cut text are tried for one pair, which bounds the time that it takes.
 const MOST_ATTEMPTS: usize = 200_000;
 const MOST_CUTS: usize = 200;
+const MOST_EXPECTATIONS: usize = 32;
 
 pub struct Sameness {
     masks: Vec<Regex>,
@@ -96,7 +99,13 @@ impl Comparer<'_> {
         let (left, right) = (self.sameness.masked(left), self.sameness.masked(right));
         let agree = |left: &str, right: &str| {
             let texts = [Text::new(left), Text::new(right)];
-            Walk { comparer: self, texts, attempts: Cell::new(0) }.agrees_from([0, 0], 0)
+            Walk {
+                comparer: self,
+                texts,
+                attempts: Cell::new(0),
+                expectations: [const { OnceCell::new() }; _],
+            }
+            .agrees_from([0, 0], 0)
         };
         agree(&left, &right)
             || noise::with_sorted_maps(&left)
@@ -200,9 +209,10 @@ struct Walk<'a> {
     comparer: Comparer<'a>,
     texts: [Text<'a>; 2],
     attempts: Cell<usize>,
+    expectations: [OnceCell<Vec<Expectation<'a>>>; NOISE.len()],
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
     fn agrees_from(&self, mut at: [usize; 2], cuts: usize) -> bool {
         loop {
             let [left, right] = [0, 1].map(|side| &self.texts[side].text[at[side]..]);
@@ -257,11 +267,26 @@ impl Walk<'_> {
                 before: &text[line.start..left.start],
                 line: &text[line],
                 text,
+                expectations: self.expectations[rule].get_or_init(|| self.find_expectations(rule)),
                 folders: self.comparer.folders,
             };
             let next = [left.end, right.end];
             (is_aligned && next != at && (NOISE[rule].is_noise)(&pair)).then_some(next)
         })
+    }
+
+    fn find_expectations(&self, rule: usize) -> Vec<Expectation<'a>> {
+        let (mut found, mut above) = (Vec::new(), "");
+        for line in self.texts[0].text.split('\n') {
+            if found.len() < MOST_EXPECTATIONS && may_hold_expectation(line, above) {
+                for span in self.comparer.sameness.spans(rule, line).into_iter().take(MOST_EXPECTATIONS) {
+                    found.push(Expectation { before: &line[..span.start], value: &line[span] });
+                }
+            }
+            above = line;
+        }
+        found.retain(|it| self.texts[1].text.contains(it.value));
+        found
     }
 }
 

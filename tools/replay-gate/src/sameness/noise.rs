@@ -1,5 +1,6 @@
 //! What may differ between two runs of the same failure.
 
+use super::pair::Pair;
 use super::paths;
 
 pub(super) struct Noise {
@@ -8,18 +9,6 @@ pub(super) struct Noise {
     pub(super) is_noise: fn(&Pair<'_>) -> bool,
     /// Parametrised tests are named after their arguments, which can be objects or fresh ids.
     pub(super) occurs_in_names: bool,
-}
-
-/// Two stretches that a rule's pattern matched at the same place in two texts.
-pub(super) struct Pair<'a> {
-    pub(super) left: &'a str,
-    pub(super) right: &'a str,
-    /// The line that `left` is in, and what comes before it there.
-    pub(super) line: &'a str,
-    pub(super) before: &'a str,
-    /// All of the text that `left` is in.
-    pub(super) text: &'a str,
-    pub(super) folders: Option<[&'a str; 2]>,
 }
 
 impl Noise {
@@ -39,7 +28,10 @@ impl Noise {
 pub(super) const NOISE: [Noise; 31] = [
     // An address has 9 to 12 digits. Fewer is a 32-bit value and more a 64-bit hash, unless the words say otherwise.
     Noise::when(r"\b0x0*[1-9a-fA-F][0-9a-fA-F]{8,11}\b", |pair| {
-        !(pair.left.ends_with("000") && pair.right.ends_with("000") && pair.is_comparison())
+        let is_round = pair.left.ends_with("000") && pair.right.ends_with("000");
+        // Go's heap starts at one address in every run, and the others' within a narrow range.
+        let is_heaps = ["0xc0", "0x7f", "0x55", "0x56"].iter().any(|start| pair.left.starts_with(start));
+        !(is_round && pair.is_comparison() || !is_heaps && pair.is_near_miss())
     })
     .also_in_names(),
     Noise::always(r"(?i)\b(?:at|addr|address|pointer|ptr|handle|pc|sp|fp|bp)[ =:]+(0x[0-9a-f]{5,})\b"),
@@ -64,7 +56,7 @@ pub(super) const NOISE: [Noise; 31] = [
         |pair| !pair.is_in_a_value(),
     ),
     Noise::when(r"(?i)\b(?:p?pid|tid|process id|thread(?: ?id)?|goroutine|seed)[ =:#(-]{1,3}(\d+)\b", |pair| {
-        pair.left.len().max(pair.right.len()) > 2 || !pair.is_comparison()
+        (pair.left.len().max(pair.right.len()) > 2 || !pair.is_comparison()) && !pair.is_near_miss()
     }),
     Noise::always(
         r"(?i)\b(?:started|stopped) (?:daemon )?(\d{9,})|\bparent=(\d+) (?:started|stopped|initial)|\bthread '[^']*' \((\d+)\)|\bprocess[ =:#(-]{1,3}(\d{3,})\b|\bgw(\d+)\b|==(\d+)==|\(node:(\d+)\)|\bpool-(\d+-thread-\d+)|\[#?(\d{4,7})\]:",
@@ -74,7 +66,7 @@ pub(super) const NOISE: [Noise; 31] = [
     Noise::when(r"(?i)\bworker[ #-]{1,2}(\d+)\b|^Running .* using (\d+ workers?)$", |pair| !pair.is_comparison()),
     // A port that the system chose is high. A low one is configuration, and may be the very thing asserted.
     Noise::when(r"(?i)(?:localhost|\b\d+\.\d+\.\d+\.\d+|\[?::1?\]?|\bport)(?:[:= ]|: |', )(\d{4,5})\b", |pair| {
-        (pair.left.len() == 5 && pair.right.len() == 5) || !pair.is_comparison()
+        (pair.left.len() == 5 && pair.right.len() == 5 && !pair.is_near_miss()) || !pair.is_comparison()
     }),
     Noise::when(
         r"(?:\d{4}[-/]\d\d[-/]\d\d[T _]|(?:[A-Z][a-z]{2},? )?(?:[A-Z][a-z]{2} +\d\d?|\d\d? [A-Z][a-z]{2} \d{4}) |\b)\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?(?: [A-Z]{3,4}\b)?(?: m=\+[\d.]+)?",
@@ -83,7 +75,8 @@ pub(super) const NOISE: [Noise; 31] = [
     Noise::always(r"datetime\((\d{4}(?:, \d\d?){5}, \d{3,6})\b|\btv_sec: ((?:1[5-9]|2[01])\d{8}, tv_nsec: \d*[1-9]\d?\d?)\b|\bInstant \{ tv_sec: (\d+, tv_nsec: \d+)"),
     // Seconds, milliseconds or nanoseconds since 1970.
     Noise::when(r"(?:\b|_)((?:1[5-9]|2[01])\d{8}(?:\d{3}){0,3}(?:\.\d+)?)(?:\b|_)", |pair| {
-        !pair.is_comparison() || (pair.left.contains('.') && !pair.left.ends_with(".0")) || are_fine_readings(pair)
+        let has_fraction = pair.left.contains('.') && !pair.left.ends_with(".0");
+        !pair.is_comparison() || (has_fraction || are_fine_readings(pair)) && !pair.is_near_miss()
     }),
     // A duration, where the words say that it was measured.
     Noise::when(
@@ -119,7 +112,10 @@ pub(super) const NOISE: [Noise; 31] = [
         pair.left.len() == pair.right.len() && (is_mixed(pair.left) || is_mixed(pair.right)) && !pair.is_comparison()
     }),
     // The name of a temporary file, without its folder.
-    Noise::when(r"\btmp[._-]?(\w{6,10})\b", |pair| pair.left.len() == pair.right.len()),
+    Noise::when(r"\btmp[._-]?(\w{6,10})\b", |pair| {
+        let are_words = [pair.left, pair.right].iter().all(|name| name.bytes().all(|it| it.is_ascii_lowercase()));
+        pair.left.len() == pair.right.len() && !(are_words && pair.before.ends_with('_'))
+    }),
     // The number that Go and Java make up for a temporary file, wherever that is.
     Noise::when(r"[a-z_-](\d{9,19})\.[a-z]{2,4}\b", |pair| pair.differences() > 5 && !pair.is_comparison()),
     // A temporary folder in a test's name. Elsewhere, the rule for paths sees to it.
@@ -127,56 +123,6 @@ pub(super) const NOISE: [Noise; 31] = [
     // The number of a failure in a list, which follows the order of the tests.
     Noise::when(r"^(?:not ok |\[)?(\d+)(?:\) | - |/\d+\] )|^✘ +(\d+) .* › |^FAILED +(\d+)/\d+ | FAILED \[(\d+)\]$", |pair| !pair.line.contains(" = ")),
 ];
-
-impl Pair<'_> {
-    /// Whether the line sets values against each other, so that one in it is probably what a test asserts.
-    fn is_comparison(&self) -> bool {
-        const WORDS: &[&str] = &[
-            "expect", "expected", "actual", "received", "got", "want", "wanted", "left", "right", "equal",
-            "equals", "should", "mismatch", "checksum", "digest", "due", "obtained", "which", "budget",
-            "limit",
-        ];
-        /// What such a line quotes is an error, with all its noise, and no value.
-        const DISMAY: &[&str] =
-            &["no exception", "no error", "not to throw", "not throw", "not to raise", "unexpected e"];
-        let (line, before) = (self.line, self.before.to_ascii_lowercase());
-        // `Ran 6 tests, 4 results as expected` is a total.
-        if line.starts_with("Ran ") || DISMAY.iter().any(|words| before.contains(words)) {
-            return false;
-        }
-        // `AssertionError: took too long` is a message; `assert a < b` is a comparison.
-        let is_word =
-            |word: &str| word == "assert" || WORDS.iter().any(|known| word.eq_ignore_ascii_case(known));
-        line.starts_with(['+', '-', '"', '\''])
-            || ["==", "!=", " <> "].iter().any(|sign| line.contains(sign) && !line.starts_with("=="))
-            || line.split(|it: char| !it.is_alphabetic()).any(is_word)
-            || line.len() <= self.left.len() + 2
-    }
-
-    fn differences(&self) -> usize {
-        self.left.bytes().zip(self.right.bytes()).filter(|(left, right)| left != right).count()
-    }
-
-    /// Whether the stretch is inside a string that is being compared, or in a line of a diff.
-    fn is_in_a_value(&self) -> bool {
-        let is_open = |quote| self.before.matches(quote).count() % 2 == 1;
-        // An apostrophe inside a word opens nothing.
-        let opens_string =
-            self.before.rsplit_once('\'').is_some_and(|(it, _)| !it.ends_with(char::is_alphabetic));
-        let is_difference =
-            self.before.strip_prefix(['+', '-']).is_some_and(|rest| !rest.starts_with(['-', '>']));
-        is_difference || ((is_open('"') || (is_open('\'') && opens_string)) && self.is_comparison())
-    }
-
-    /// Whether the same word is followed by another number elsewhere, as it is in what a test expects.
-    fn has_a_rival(&self) -> bool {
-        let word = &self.before[self.before.floor_char_boundary(self.before.len().saturating_sub(5))..];
-        self.text
-            .split(word)
-            .skip(1)
-            .any(|rest| rest.starts_with(char::is_numeric) && !rest.starts_with(self.left))
-    }
-}
 
 /// `30s` and `5000ms` are what someone chose. A measurement is seldom so round.
 fn is_a_setting(duration: &str) -> bool {
@@ -203,7 +149,7 @@ fn are_clock_readings(pair: &Pair<'_>) -> bool {
     if left == right {
         false
     } else if pair.is_comparison() {
-        left.has_fraction() && right.has_fraction()
+        left.has_fraction() && right.has_fraction() && left.fraction != right.fraction && !pair.is_near_miss()
     } else {
         !(left.is_round() && right.is_round())
     }

@@ -1,6 +1,7 @@
 use super::*;
 
-/// Each line is a text with `«left|right»` where the two sides differ, and `…` where one is cut.
+/// Each line is a text with `«left|right»` where the two sides differ, `…` where one is cut, and `¶`
+/// for a line break.
 #[track_caller]
 fn check(expected: bool, cases: &str) {
     let sameness = Sameness::new(&[]).unwrap();
@@ -11,7 +12,7 @@ fn check(expected: bool, cases: &str) {
             let text: String = pieces
                 .map(|(n, it)| if n % 2 == 0 { it } else { it.split('|').nth(side).unwrap() })
                 .collect();
-            text.replace('…', &CUT.to_string())
+            text.replace('…', &CUT.to_string()).replace('¶', "\n")
         };
         let comparer = sameness.between(None);
         if [comparer.same_text(&side(0), &side(1)), comparer.same_text(&side(1), &side(0))] != [expected; 2] {
@@ -120,6 +121,14 @@ fn noise_does_not_count() {
         didn't get it at fee.py:«3|4», expected 1
         --> src/fee.rs:«3|4»:5
         assert 'the job took «12|15»ms' == 'done'
+        AssertionError: 'ok' not found in 'request «5f3a9c1b2e|0be47d11aa» failed at «10:15:31|11:02:09»'
+        Failed asserting that 'failed after «0.12|0.31»s' contains "ok".
+        session "«5f3a9c1b2e|0be47d11aa»" not found in shard "77aa01bc3d"
+        Expected: "2026-01-01T10:15:31.250Z"¶Received: "«2026-10-13T15:04:05.123|2026-12-28T08:01:44.871»Z"
+        2026/10/13 «15:04:05|15:09:41» starting¶due = nil, want 2026/03/01 10:15:31
+        step 1: 0.01s¶step 2: «0.02|0.03»s¶got 1, want 2
+        want localhost:27017, got localhost:«43121|39877»
+        got 0xc0000«12345|a2010», want 0xc000012340
         "#,
     );
 }
@@ -196,6 +205,24 @@ fn asserted_values_count() {
         got «1709294400123|1709298000123»
         got «1709294411123|1709294411124»
         got «1700000000123|1700000000999»
+        AssertionError: '2026-03-01 10:15:31' not found in ['2026-03-01 «11|12»:15:31']
+        AssertionError: 'retry in 2s' not found in ['retry in «4|8»s']
+        AssertionError: '«60303ae22b998861|fd61a03af4f77d87»' is not None
+        First has 1, Second has 0:  '«2.5|3.5»s'
+        Failed asserting that 'localhost:«5433|6432»' starts with "localhost:5432".
+        Expected: is "/srv/data/in/a.csv"¶but: was "/srv/data/«out|old»/a.csv"
+        Expected: is <1772360131L>¶but: item 0: was <«1772363731|1772367331»>
+        Expecting:¶<["«ff8801ff|ff9900ff»"]>¶to be empty
+        have: «01:02:04|01:02:13»¶want: 01:02:03
+        rate() =¶speed «2.5|3.5» MB/s¶want¶speed 1.5 MB/s
+        result is "«2.5|3.5»s", not "1.5s"
+        got 2026-03-01T«11|12»:15:31.250Z
+        assert '00:01:02.«346|355»' == '00:01:02.345'
+        assert 'localhost:«27018|27019»' == 'localhost:27017'
+        assert «1772363731250|1772367331375» == 1772360131250
+        assert '0x001b44113«ab8|bb7»' == '0x001b44113ab7'
+        Expected: "seed 1234"¶Received: "seed «1235|1243»"
+        no such table: tmp_«people|things»
         "#,
     );
 }
