@@ -134,7 +134,12 @@ impl fmt::Display for Reason {
         for line in self.details.iter().flat_map(|(_, detail)| detail.lines()) {
             text.extend(["\n", line]);
         }
-        self.places.iter().for_each(|(_, place)| text.extend(["\n> ", place]));
+        // A folder is a place of its own, since a log may lack it, and its file comes next.
+        let mut is_in_folder = false;
+        for (kind, place) in &self.places {
+            text.extend([if is_in_folder { "" } else { "\n> " }, place]);
+            is_in_folder = kind.ends_with(" folder");
+        }
         formatter.write_str(&text.trim_start().replace(CUT, "..."))
     }
 }

@@ -47,6 +47,12 @@ pub(super) fn pair_runs<'a>(
             by_target.entry((run.runner.name, &run.target)).or_default().insert(at);
         }
     }
+    // Names can be swapped among runs, but one that the second log has nowhere is not another run's.
+    let targets: HashSet<_> = second.iter().map(|run| &*run.target).collect();
+    let is_gone = |run: &Run| {
+        !targets.contains(&*run.target)
+            && !second.iter().take(4 * WINDOW).any(|it| may_be_one_target(&run.target, &it.target))
+    };
     let mut named = vec![None; first.len()];
     for way in [Way::TargetAndTest, Way::Test, Way::Target] {
         for (run, pair) in first.iter().zip(&mut named).filter(|(_, pair)| pair.is_none()) {
@@ -57,7 +63,7 @@ pub(super) fn pair_runs<'a>(
                 Way::TargetAndTest => {
                     namesake.filter(|&at| !run.may_be_misnamed || share_a_test(run, &second[at]))
                 }
-                Way::Test if run.may_be_misnamed && run.names_every_pass() => {
+                Way::Test if run.may_be_misnamed && run.names_every_pass() && !is_gone(run) => {
                     free.iter().copied().take(4 * WINDOW).find(|&at| share_a_test(run, &second[at]))
                 }
                 Way::Test => None,

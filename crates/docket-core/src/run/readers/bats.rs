@@ -107,6 +107,10 @@ pub(super) fn reason(lines: &[&str]) -> Reason {
         lines.split_at(lines.iter().position(|line| line.trim() == "Last output:").unwrap_or(lines.len()));
     let mut reason: Reason = said.iter().filter(|line| !is_trace(line)).collect();
     added.iter().filter(|line| !is_trace(line)).for_each(|line| reason.push_detail("last output", line));
+    // A title is unique only within its file, and `[ "$status" -eq 0 ]` is in every one.
+    if let Some((path, _)) = said.iter().find_map(|line| line.cut("in test file ")?.1.cut(", line ")) {
+        reason.push_place("test", path.cut_last("/").map_or(path, |(_, file)| file));
+    }
     reason
 }
 

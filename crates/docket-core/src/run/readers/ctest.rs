@@ -203,7 +203,7 @@ impl Entry {
             self.runs.iter().any(|run| run.failing().next().is_some() || !run.errors.is_empty());
         let reason = (has_failed && !is_explained).then(|| {
             let printed = telling_lines(&self.output);
-            match status {
+            let mut reason = match status {
                 "Failed" if printed.is_empty() => Reason::unseen(),
                 "Failed" => printed.iter().collect(),
                 "Timeout" => Reason::new(death),
@@ -211,7 +211,10 @@ impl Entry {
                     reason.push_detail("output", text);
                     reason
                 }),
-            }
+            };
+            // Without its output, an entry that failed is still not one that timed out or crashed.
+            reason.push_place("ending", if status == "Failed" { "it exited" } else { "it did not exit" });
+            reason
         });
         Ended { name: self.name, outcome, is_verbose: self.is_verbose, runs: self.runs, reason }
     }

@@ -9,8 +9,14 @@ use crate::run::search::Search;
 /// class, and a package that was installed passes for a library.
 #[derive(Default)]
 pub(super) struct Origin {
-    in_test: Option<String>,
-    in_code: Option<String>,
+    in_test: Option<Frame>,
+    in_code: Option<Frame>,
+}
+
+struct Frame {
+    /// The file's own folder, which tells two `index.js` apart. That of an absolute path may be the checkout.
+    folder: String,
+    description: String,
 }
 
 /// Libraries' frames come and go with their versions and the runner's filters.
@@ -29,18 +35,18 @@ impl Origin {
     /// Takes a frame of a trace that starts with the innermost. `what` is its function or statement, if known.
     pub(super) fn add_outer(&mut self, path: &str, what: &str) {
         if let Some((slot, file)) = self.slot(path) {
-            slot.get_or_insert_with(|| describe(file, what));
+            slot.get_or_insert_with(|| Frame::new(path, file, what));
         }
     }
 
     /// Takes a frame of a trace that ends with the innermost.
     pub(super) fn add_inner(&mut self, path: &str, what: &str) {
         if let Some((slot, file)) = self.slot(path) {
-            *slot = Some(describe(file, what));
+            *slot = Some(Frame::new(path, file, what));
         }
     }
 
-    fn slot<'a>(&mut self, path: &'a str) -> Option<(&mut Option<String>, &'a str)> {
+    fn slot<'a>(&mut self, path: &'a str) -> Option<(&mut Option<Frame>, &'a str)> {
         let file = path.rsplit(['/', '\\']).next().filter(|file| file.has("."))?;
         if path.starts_with_any(&["<", "node:"]) || path.has_any(LIBRARIES) {
             return None;
@@ -50,11 +56,25 @@ impl Origin {
     }
 
     pub(super) fn add_to(&self, reason: &mut Reason) {
-        self.in_test.iter().for_each(|place| reason.locate("test", place));
-        self.in_code.iter().for_each(|place| reason.locate("code", place));
+        for (frame, kind, of_folder) in
+            [(&self.in_test, "test", "test folder"), (&self.in_code, "code", "code folder")]
+        {
+            let Some(Frame { folder, description }) = frame else { continue };
+            if !folder.is_empty() {
+                reason.locate(of_folder, folder);
+            }
+            reason.locate(kind, description);
+        }
     }
 }
 
-fn describe(file: &str, what: &str) -> String {
-    if what.is_empty() { file.into() } else { [file, ": ", what].concat() }
+impl Frame {
+    fn new(path: &str, file: &str, what: &str) -> Self {
+        let is_in_project = !path.starts_with(['/', '\\', '.']) && !path.has(":");
+        let folder = path.rsplit(['/', '\\']).nth(1).filter(|_| is_in_project);
+        Self {
+            folder: folder.map(|folder| [folder, "/"].concat()).unwrap_or_default(),
+            description: if what.is_empty() { file.into() } else { [file, ": ", what].concat() },
+        }
+    }
 }

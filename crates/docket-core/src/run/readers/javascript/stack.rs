@@ -127,7 +127,7 @@ mod tests {
         };
         assert_eq!(place("index.js"), "TypeError: x\n> index.js");
         assert_eq!(place("/srv/shop/index.js"), place("index.js"));
-        assert_eq!(place("events.js"), "TypeError: x\n> cart.js");
+        assert_eq!(place("events.js"), "TypeError: x\n> lib/cart.js");
         assert_eq!(place("_stream_readable.js"), place("events.js"));
     }
 

@@ -68,15 +68,20 @@ impl Reader for JestJson {
 
 impl Report {
     fn add_to(self, run: &mut Run) {
+        let paths: Vec<_> = self.test_results.iter().map(|file| file.name.clone()).collect();
         for file in self.test_results {
             // Its path is absolute, and the report does not say where the project is.
-            let subject = file.name.rsplit(['/', '\\']).next().unwrap_or_default();
+            let (folder, subject) = file.name.rsplit_once(['/', '\\']).unwrap_or(("", &file.name));
+            // A folder that some file is outside of is the project's own, and tells two `index.test.js` apart.
+            let is_outside =
+                |path: &String| !path.strip_prefix(folder).is_some_and(|it| it.starts_with(['/', '\\']));
+            let folder = folder.rsplit(['/', '\\']).next().filter(|_| paths.iter().any(is_outside));
             if file.status == "failed" && file.assertion_results.iter().all(|test| test.status != "failed") {
                 let has_run = file.assertion_results.iter().any(|test| test.status == "passed");
                 let kind = if has_run { ErrorKind::Other } else { ErrorKind::Load };
                 run.add_error(kind, subject, reason(&file.message, run));
             }
-            file.assertion_results.into_iter().for_each(|test| test.add_to(subject, run));
+            file.assertion_results.into_iter().for_each(|test| test.add_to(subject, folder, run));
         }
         if !self.success && !run.is_red() && !run.tests.is_empty() {
             run.add_error(ErrorKind::Other, "", Reason::unseen());
@@ -86,7 +91,7 @@ impl Report {
 }
 
 impl Test {
-    fn add_to(mut self, file: &str, run: &mut Run) {
+    fn add_to(mut self, file: &str, folder: Option<&str>, run: &mut Run) {
         let file = [SOME_FOLDER, file].concat();
         self.ancestor_titles.retain(|title| !title.is_empty());
         self.ancestor_titles.push(self.title);
@@ -102,7 +107,9 @@ impl Test {
         };
         run.record(name.clone(), outcome);
         for message in self.failure_messages.iter().flatten().filter(|_| outcome == Outcome::Failed) {
-            run.explain(name.clone(), reason(message, run));
+            let mut reason = reason(message, run);
+            folder.into_iter().for_each(|folder| reason.push_place("folder", &[folder, "/"].concat()));
+            run.explain(name.clone(), reason);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::run::Reason;
 use crate::run::lines::Line;
+use crate::run::readers::origin::Origin;
 use crate::run::search::Search;
 
 pub(super) struct Failure {
@@ -12,6 +13,7 @@ pub(super) struct Failure {
     /// The indentation of a bare `Failure/Error:`, while the deeper lines of its code last.
     code_under: Option<usize>,
     in_backtrace: bool,
+    origin: Origin,
 }
 
 impl Failure {
@@ -22,6 +24,7 @@ impl Failure {
             is_recognised: false,
             code_under: None,
             in_backtrace: false,
+            origin: Origin::default(),
         }
     }
 
@@ -53,6 +56,10 @@ impl Failure {
         } else if is_frame(text) {
             self.in_backtrace = true;
             self.is_recognised |= text.has(".rb:");
+            let in_project = text.strip_prefix("# ./").filter(|path| !path.has("/gems/"));
+            if let Some((path, _)) = in_project.and_then(|frame| frame.cut(":")) {
+                self.origin.add_outer(path, "");
+            }
         } else if let Some(cause) = text.strip_prefix("# ").filter(|_| self.in_backtrace) {
             self.reason.push_detail("cause", cause.trim_matches(['-', ' ']));
         } else if !text.starts_with("Shared Example Group: ") && !text.starts_with("[Screenshot") {
@@ -67,7 +74,8 @@ impl Failure {
         self.is_recognised
     }
 
-    pub(super) fn finish(self) -> Reason {
+    pub(super) fn finish(mut self) -> Reason {
+        self.origin.add_to(&mut self.reason);
         if self.reason.is_empty() { Reason::unseen() } else { self.reason }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::run::Reason;
 use crate::run::readers::block::Block;
-use crate::run::readers::javascript::{indent, is_frame, without_stack};
+use crate::run::readers::javascript::{indent, is_frame, locate, without_stack};
 use crate::run::readers::node_test::{self, Value};
 use crate::run::readers::{bats, mocha, vitest};
 use crate::run::search::Search;
@@ -56,7 +56,11 @@ impl Diagnostics {
     pub(super) fn reason(&self, description: &str) -> Reason {
         let reason = self.lines.reason(|lines| {
             let said: Vec<_> = match self.form {
-                Some(Form::Indented) => return mocha::reason(&without_repeated_message(lines)),
+                Some(Form::Indented) => {
+                    let mut reason = mocha::reason(&without_repeated_message(lines));
+                    locate(&mut reason, lines);
+                    return reason;
+                }
                 Some(Form::Yaml) => match &entries(lines)[..] {
                     [message, stack] if is_mochas(message, stack) => return mocha::reason(&stack.lines[1..]),
                     entries => entries.iter().flat_map(statement).collect(),
@@ -88,6 +92,12 @@ impl Diagnostics {
                 "code",
                 &text("code").filter(|code| !code.starts_with("ERR_")).unwrap_or_default(),
             );
+            let frames: Vec<_> = text("stack")
+                .iter()
+                .flat_map(|it| it.lines())
+                .map(|it| ["at ", it.trim()].concat())
+                .collect();
+            locate(&mut reason, &frames.iter().map(String::as_str).collect::<Vec<_>>());
             reason
         })
     }
