@@ -55,6 +55,10 @@ impl Origin {
         Some((if is_test { &mut self.in_test } else { &mut self.in_code }, file))
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.in_test.is_none() && self.in_code.is_none()
+    }
+
     pub(super) fn add_to(&self, reason: &mut Reason) {
         for (frame, kind, of_folder) in
             [(&self.in_test, "test", "test folder"), (&self.in_code, "code", "code folder")]

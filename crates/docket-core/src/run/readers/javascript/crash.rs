@@ -1,6 +1,6 @@
 //! The report that Node.js prints as it dies of an uncaught error.
 
-use super::{is_cause, is_frame, opens_properties, without_stack};
+use super::{is_cause, is_frame, opens_properties, thrown};
 use crate::run::lines::Recent;
 use crate::run::readers::block::Block;
 use crate::run::{Ending, ErrorKind, Reason, Run};
@@ -39,7 +39,7 @@ impl Crash {
 
     pub(in crate::run::readers) fn take(&mut self) -> Option<Reason> {
         let Self { report, is_over, .. } = std::mem::take(self);
-        Some(report.filter(|_| is_over)?.reason(|lines| without_stack(lines).into_iter().collect()))
+        Some(report.filter(|_| is_over)?.reason(|lines| thrown(lines, |_| None)))
     }
 
     /// Ends a run that is cut off because the process died.

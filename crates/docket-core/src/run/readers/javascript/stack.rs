@@ -25,14 +25,29 @@ pub(in crate::run::readers) fn locate(reason: &mut Reason, lines: &[&str]) {
         let cut = statement.strip_suffix('…').map(|start| format!("{start}{CUT}"));
         reason.locate("statement", cut.as_deref().unwrap_or(statement));
     }
-    let mut origin = Origin::default();
+    let (mut origin, mut function) = (Origin::default(), None);
     for frame in lines.iter().filter(|line| is_frame(line)) {
         let frame = frame.trim_end_matches(|it: char| it.is_ascii_digit() || ":) {,".contains(it));
-        // The names of functions vary with Node.js's version.
-        let path = frame.rsplit([' ', '(']).next().filter(|path| is_in_project(path));
-        path.into_iter().for_each(|path| origin.add_outer(path, ""));
+        let Some((call, path)) = frame.rsplit_once([' ', '(']).filter(|it| is_in_project(it.1)) else {
+            continue;
+        };
+        origin.add_outer(path, "");
+        function = function.or((!origin.is_empty()).then(|| function_name(call)));
     }
     origin.add_to(reason);
+    // The statement says more, and a source map can put any word of it in the function's place.
+    if let Some(function) = function.flatten().filter(|_| !lines.iter().any(|line| is_caret(line))) {
+        reason.locate("function", &[function, "()"].concat());
+    }
+}
+
+/// The `total` of `at async Cart.total [as sum]`. What is around it varies with Node.js's version.
+fn function_name(call: &str) -> Option<&str> {
+    let call = call.cut(" [as ").map_or(call, |(call, _)| call).trim_end();
+    let name = call.rsplit([' ', '.']).next()?;
+    let is_word =
+        name.starts_with(char::is_alphabetic) && name.chars().all(|it| it.is_alphanumeric() || it == '_');
+    (is_word && !matches!(name, "at" | "async")).then_some(name)
 }
 
 /// A file at the project's root has no folder, and nor have Node.js's own before version 16.
@@ -125,10 +140,21 @@ mod tests {
             let (inner, outer) = (format!("at f ({file}:9:1)"), "at g (lib/cart.js:1:1)");
             thrown(&["TypeError: x", &inner, outer], |_| None).to_string()
         };
-        assert_eq!(place("index.js"), "TypeError: x\n> index.js");
+        assert_eq!(place("index.js"), "TypeError: x\n> index.js\n> f()");
         assert_eq!(place("/srv/shop/index.js"), place("index.js"));
-        assert_eq!(place("events.js"), "TypeError: x\n> lib/cart.js");
+        assert_eq!(place("events.js"), "TypeError: x\n> lib/cart.js\n> g()");
         assert_eq!(place("_stream_readable.js"), place("events.js"));
+    }
+
+    #[test]
+    fn a_function_is_known_by_its_own_name_alone() {
+        let place = |call: &str| thrown(&["x", &format!("at {call}/a/cart.js:9:1")], |_| None).to_string();
+        for call in ["total (", "Object.total (", "async Cart.total (", "Object.exports.total [as sum] ("] {
+            assert_eq!(place(call), "x\n> cart.js\n> total()", "{call}");
+        }
+        for call in ["", "async ", "Context.<anonymous> (", "__vite_ssr_export_default__ ("] {
+            assert_eq!(place(call), "x\n> cart.js", "{call}");
+        }
     }
 
     #[test]

@@ -118,10 +118,12 @@ impl Failure {
         {
             let own = lines.iter().take_while(|line| !line.starts_with("Caused by:"));
             own.for_each(|line| java::add_frame(&mut origin, line));
-            origin.add_to(&mut reason);
         } else {
+            let own = lines.iter().take_while(|line| **line != "Caused by");
+            own.for_each(|line| phpunit::add_frame(&mut origin, line));
             javascript::locate(&mut reason, &lines);
         }
+        origin.add_to(&mut reason);
         reason
     }
 }

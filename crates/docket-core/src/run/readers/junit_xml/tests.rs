@@ -96,7 +96,7 @@ fn frames_and_code_go_and_values_stay() {
             "<failure message='Failed'>=== RUN   TestA\ndue\n  at 12:30\nhost.com:443\ngoroutine 7 [running]:\nmain()</failure>",
             "Failed\ndue\nat 12:30\nhost.com:443",
         ),
-        ("<failure message='got 2'>./spec/a_spec.rb:3:in `block'\n/a/T.php:8</failure>", "got 2"),
+        ("<failure message='got 2'>./spec/a_spec.rb:3:in `block'\n/a/T.php:8</failure>", "got 2\n> T.php"),
         (
             "<failure>thread 'a' (7) panicked at a.rs:1:2:\nleft: 1\nstack backtrace:\n 0: f</failure>",
             "left: 1\n> a.rs",

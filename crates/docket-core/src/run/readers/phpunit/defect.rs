@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::super::origin::Origin;
 use super::super::{Line, counted};
 use crate::run::search::Search;
 use crate::run::{ErrorKind, Name, Outcome, Reason, Run};
@@ -150,6 +151,7 @@ pub(super) struct Message {
     reason: Reason,
     /// Only the default reporter shows an exception's causes.
     is_in_cause: bool,
+    origin: Origin,
 }
 
 impl Message {
@@ -157,6 +159,9 @@ impl Message {
         let line = line.trim_ascii_start();
         self.is_in_cause |= line == "Caused by";
         if is_frame(line) {
+            if !self.is_in_cause {
+                add_frame(&mut self.origin, line);
+            }
         } else if self.is_in_cause {
             self.reason.push_detail("cause", line);
         } else {
@@ -164,8 +169,18 @@ impl Message {
         }
     }
 
-    pub(super) fn finish(self) -> Reason {
+    pub(super) fn finish(mut self) -> Reason {
+        self.origin.add_to(&mut self.reason);
         if self.reason.is_empty() { Reason::unseen() } else { self.reason }
+    }
+}
+
+/// Takes a line that may be a frame of the project's.
+pub(in super::super) fn add_frame(origin: &mut Origin, line: &str) {
+    const LIBRARIES: &[&str] = &["/vendor/", "\\vendor\\", "phar://", "/share/php", "/lib/php"];
+    let path = line.cut_last(":").map_or(line, |(path, _)| path);
+    if path.ends_with(".php") && is_frame(line) && !line.starts_with('#') && !path.has_any(LIBRARIES) {
+        origin.add_outer(path, "");
     }
 }
 

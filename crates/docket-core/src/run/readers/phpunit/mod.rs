@@ -6,8 +6,8 @@ mod listing;
 #[cfg(test)]
 mod tests;
 
-pub(super) use self::defect::is_frame;
 use self::defect::{Defects, Section};
+pub(super) use self::defect::{add_frame, is_frame};
 use self::fatal::Fatal;
 use self::listing::Listing;
 use super::{Claim, Cue, Line, Reader, Runs, counted};

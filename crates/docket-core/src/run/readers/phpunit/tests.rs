@@ -39,7 +39,7 @@ Tests: 3, Assertions: 2, Errors: 2, Warnings: 1.
         account(log),
         [
             "PHPUnit [] Finished 2/1/0",
-            "CartTest::testTotal with data set \"two items\": Exception: no price",
+            "CartTest::testTotal with data set \"two items\": Exception: no price\n> CartTest.php",
             "CartTest::testCodes (Load): The data provider specified for CartTest::testCodes is invalid",
         ]
     );

@@ -71,9 +71,10 @@ impl Diagnostics {
                     .map(|it| it.to_string())
                     .collect(),
             };
-            bats::reason(
-                &std::iter::once(description).chain(said.iter().map(String::as_str)).collect::<Vec<_>>(),
-            )
+            let said: Vec<_> = std::iter::once(description).chain(said.iter().map(String::as_str)).collect();
+            let mut reason = bats::reason(&said);
+            locate(&mut reason, lines);
+            reason
         });
         // The producer has nothing more to say, however it is run.
         if reason.is_empty() { Reason::new("not ok") } else { reason }
@@ -114,6 +115,7 @@ impl Diagnostics {
             for value in ["\nactual", "\nexpected"].into_iter().filter_map(string) {
                 value.lines().for_each(|line| reason.push_detail("YAML values", line));
             }
+            string("\nat").into_iter().for_each(|place| locate(&mut reason, &[&["at ", &place].concat()]));
             reason
         })
     }
