@@ -29,8 +29,8 @@ for tool in "$@"; do
   flags=$static_flags
   case $tool in
     docket-lint) profile=smallest ;;
-    # LLVM follows `#[inline]` as eagerly for size as for speed. Less of it saves 26 KB, for 2% more instructions.
-    replay-gate) profile=small flags="$flags -Cllvm-args=-inlinehint-threshold=200" ;;
+    # LLVM follows `#[inline]` as eagerly for size as for speed. Less of it saves 60 KB, for about 7% more instructions.
+    replay-gate) profile=small flags="$flags -Cllvm-args=-inlinehint-threshold=100" ;;
     *) profile=release ;;
   esac
   # Setting RUSTFLAGS also keeps a stray one from making the binary dynamic.
