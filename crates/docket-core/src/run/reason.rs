@@ -82,6 +82,13 @@ impl Reason {
         }
     }
 
+    /// Keeps the later lines of a test's title, which tell it from others that start alike.
+    pub(super) fn continue_title(&mut self, rest: &str) {
+        if !rest.trim().is_empty() {
+            self.push_place("title", rest);
+        }
+    }
+
     pub fn places(&self) -> &[(&'static str, String)] {
         &self.places
     }

@@ -73,11 +73,18 @@ pub(super) fn add_frame(origin: &mut Origin, frame: &str) {
     let Some((method, place)) = frame.strip_prefix("at ").and_then(|call| call.cut_last("(")) else { return };
     // A class loader or a module can come first.
     let method = method.cut_last("/").map_or(method, |(_, method)| method);
-    if let Some(((file, _), (_, name))) = place.cut(":").zip(method.cut_last("."))
+    if let Some(((file, _), (class, name))) = place.cut(":").zip(method.cut_last("."))
         && !FRAMEWORKS.split(' ').any(|package| method.starts_with(package))
     {
         // Compilers number lambdas each in their own way.
-        origin.add_outer(file, name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '$'));
+        let name = name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '$');
+        // Surefire 2 names the tests of nested classes after the outer one.
+        match class.cut_last("$").filter(|(_, nested)| nested.starts_with(char::is_uppercase)) {
+            Some((_, nested)) if !class.has("$$") && !nested.contains(char::is_numeric) => {
+                origin.add_outer(file, &[nested, ".", name].concat())
+            }
+            _ => origin.add_outer(file, name),
+        }
     }
 }
 

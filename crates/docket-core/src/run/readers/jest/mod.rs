@@ -13,6 +13,7 @@ use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
 
 const RUNNER: Runner = Runner { name: "Jest", verbose_flag: "--verbose" };
 const SEPARATOR: &str = " › ";
+const LONGEST_TITLE: usize = 4096;
 
 #[derive(Default)]
 pub(super) struct Jest(Option<Session>);
@@ -103,7 +104,10 @@ impl Session {
             // The rest of a title that spans lines.
             Section::Listing(_) if line.indent() == 0 && !is_own(line) => {}
             Section::Failure(_, block) if line.indent() >= 4 || line.text.is_empty() => block.push(line.text),
-            Section::Failure(_, block) if block.is_empty() && !is_own(line) => {}
+            Section::Failure(title, block) if block.is_empty() && !is_own(line) => {
+                title
+                    .extend((title.len() < LONGEST_TITLE).then_some(["\n", line.text]).into_iter().flatten());
+            }
             _ => {
                 self.end_section();
                 return self.read_outside_sections(line);
@@ -178,11 +182,14 @@ impl Session {
         if title == "Console" && opens_with(|line: &str| line.starts_with("console.")) {
             return;
         }
-        let reason = block.reason(failure::reason);
+        let mut reason = block.reason(failure::reason);
+        // A listing gives only the first line of a title, so that is the name.
+        let (title, rest) = title.cut("\n").unwrap_or((&title, ""));
+        reason.continue_title(rest);
         if title == "Test suite failed to run" {
             self.run.add_error(suite_error_kind(block.lines()), &self.file, reason);
         } else {
-            self.run.explain(Name::within(&self.file, SEPARATOR, &title), reason);
+            self.run.explain(Name::within(&self.file, SEPARATOR, title), reason);
         }
     }
 

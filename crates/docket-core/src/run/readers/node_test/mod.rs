@@ -12,7 +12,7 @@ use super::block::Block;
 use super::javascript::{Outline, split_duration};
 use super::{Claim, Cue, Line, Reader, Runs};
 use crate::run::search::Search;
-use crate::run::{Ending, Name, Outcome, Run};
+use crate::run::{Ending, Name, Outcome, Reason, Run};
 
 #[derive(Default)]
 pub(super) struct NodeTest(Option<Session>);
@@ -27,6 +27,8 @@ struct Session {
     failures: Vec<Failure>,
     /// Which failure the present lines explain, and the indentation of its title.
     reading: Option<(usize, usize)>,
+    /// That title has not ended with a duration, so it may span lines.
+    is_in_title: bool,
     /// After the summary or the dots: by title, the failures that the closing list has not come to yet.
     unlisted: Option<HashMap<String, VecDeque<usize>>>,
     /// How many failures the dot reporter has shown.
@@ -38,7 +40,14 @@ struct Failure {
     /// A parent of a failed test has an error only if something else went wrong too.
     is_parent: bool,
     error: Block,
+    rest_of_title: Reason,
     death: Death,
+}
+
+impl Failure {
+    fn new(name: Name, is_parent: bool, death: Death) -> Self {
+        Self { name, is_parent, error: Block::default(), rest_of_title: Reason::default(), death }
+    }
 }
 
 impl Reader for NodeTest {
@@ -90,6 +99,7 @@ impl Session {
             failed_at: None,
             failures: Vec::new(),
             reading: None,
+            is_in_title: false,
             unlisted: None,
             crosses: None,
         }
@@ -98,12 +108,24 @@ impl Session {
     /// Says whether the line is still part of the run.
     fn read(&mut self, line: &Line<'_>) -> bool {
         if let Some((index, indent)) = self.reading {
+            self.is_in_title &=
+                !line.text.is_empty() && marked(line.trimmed).is_none() && !line.text.starts_with("ℹ ");
+            let (words, duration) = split_duration(line.text);
+            if self.is_in_title && (duration.is_some() || line.indent() < indent + 2) {
+                self.is_in_title = duration.is_none();
+                self.failures
+                    .get_mut(index)
+                    .into_iter()
+                    .for_each(|failure| failure.rest_of_title.push(words));
+                return true;
+            }
             if line.text.is_empty() || line.indent() >= indent + 2 {
                 self.failures.get_mut(index).into_iter().for_each(|failure| failure.error.push(line.text));
                 return true;
             }
             self.reading = None;
         }
+        self.is_in_title = line.trimmed.strip_prefix("✖ ").is_some_and(|rest| result("✖", rest).1.is_none());
         if self.unlisted.is_some() {
             return self.read_closing_list(line);
         }
@@ -137,7 +159,7 @@ impl Session {
             let is_output = |text: &&str| !text.starts_with(' ') && marked(text).is_none();
             let death = self.results.take_death(line.recent.iter().next().filter(is_output));
             self.reading = Some((self.failures.len(), indent));
-            self.failures.push(Failure { name, is_parent, error: Block::default(), death });
+            self.failures.push(Failure::new(name, is_parent, death));
             self.failed_at = Some(indent);
         } else {
             // The error of a failing to-do is read and dropped.
@@ -167,25 +189,23 @@ impl Session {
             *crosses = crosses.saturating_sub(1);
             if outcome == Outcome::Failed {
                 index = Some(self.failures.len());
-                let (name, error) = (Name::new(title), Block::default());
-                self.failures.push(Failure {
-                    name,
-                    is_parent: false,
-                    error,
-                    death: Death::Exit(String::new()),
-                });
+                self.failures.push(Failure::new(Name::new(title), false, Death::Exit(String::new())));
             }
         }
         let index = index.unwrap_or(usize::MAX);
-        self.failures.get_mut(index).into_iter().for_each(|failure| failure.error = Block::default());
+        self.failures
+            .get_mut(index)
+            .into_iter()
+            .for_each(|failure| (failure.error, failure.rest_of_title) = Default::default());
         self.reading = Some((index, 0));
         true
     }
 
     fn into_run(mut self) -> Run {
         let mut is_whole = true;
-        for Failure { name, is_parent, error, death } in self.failures {
-            let reason = error.reason(error::inspected);
+        for Failure { name, is_parent, error, rest_of_title, death } in self.failures {
+            let mut reason = error.reason(error::inspected);
+            reason.continue_title(rest_of_title.message());
             let only_counts = reason.message().ends_with(" failed") && reason.message().has(" subtest");
             if reason.is_empty() {
                 is_whole &= is_parent;

@@ -14,6 +14,9 @@ pub(super) struct Failure {
     code_under: Option<usize>,
     in_backtrace: bool,
     origin: Origin,
+    has_text: bool,
+    /// The lines of the example's description after the first.
+    description: Reason,
 }
 
 impl Failure {
@@ -25,6 +28,8 @@ impl Failure {
             code_under: None,
             in_backtrace: false,
             origin: Origin::default(),
+            has_text: false,
+            description: Reason::default(),
         }
     }
 
@@ -42,6 +47,7 @@ impl Failure {
         if !belongs {
             return false;
         }
+        self.has_text = true;
         self.code_under = self.code_under.filter(|&indent| line.indent() > indent);
         if let Some(code) = text.strip_prefix("Failure/Error:") {
             // Mamba copies the label, and puts a Python file's name after it.
@@ -69,6 +75,15 @@ impl Failure {
         true
     }
 
+    /// Says whether the line, which comes before any of the failure's own, goes on with the description.
+    pub(super) fn read_description(&mut self, line: &Line<'_>) -> bool {
+        let goes_on = self.is_example && !self.has_text && line.indent() <= 2 && !line.text.is_empty();
+        if goes_on {
+            self.description.push(line.text);
+        }
+        goes_on
+    }
+
     /// Whether it has a line that only RSpec prints.
     pub(super) fn is_recognised(&self) -> bool {
         self.is_recognised
@@ -76,6 +91,7 @@ impl Failure {
 
     pub(super) fn finish(mut self) -> Reason {
         self.origin.add_to(&mut self.reason);
+        self.reason.continue_title(self.description.message());
         if self.reason.is_empty() { Reason::unseen() } else { self.reason }
     }
 }

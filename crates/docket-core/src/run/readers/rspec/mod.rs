@@ -66,7 +66,7 @@ impl Reader for RSpec {
             self.outline = outline;
         }
         if let Some((_, failure)) = &mut self.entry {
-            if failure.read(line) {
+            if failure.read(line) || self.section == Section::Failures && failure.read_description(line) {
                 self.is_sure |= failure.is_recognised();
                 return self.claim();
             }
