@@ -57,6 +57,14 @@ pub(super) fn split_duration(text: &str) -> (&str, Option<&str>) {
     timed().unwrap_or((text, None))
 }
 
+/// `TypeError [ERR_INVALID_URL]: Invalid URL` without its code, and the code. Node.js adds it to an error's stack,
+/// so reporters that print the name and the message do not show it.
+pub(super) fn split_code(heading: &str) -> Option<(String, &str)> {
+    let (name, message) = heading.cut(": ")?;
+    let (name, code) = name.strip_suffix(']')?.cut(" [")?;
+    (!name.has(" ")).then(|| ([name, ": ", message].concat(), code))
+}
+
 pub(super) fn is_script(path: &str) -> bool {
     path.cut_last(".").is_some_and(|(_, extension)| {
         matches!(extension, "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" | "vue" | "coffee")

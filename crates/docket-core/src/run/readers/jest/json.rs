@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::{RUNNER, SEPARATOR, failure};
+use crate::run::readers::javascript::split_code;
 use crate::run::readers::{Claim, Cue, Line, Reader, Runs, vitest};
 use crate::run::search::Search;
 use crate::run::{CUT, Ending, ErrorKind, Name, Outcome, Reason, Run, SOME_FOLDER, draw};
@@ -124,13 +125,19 @@ fn reason(message: &str, run: &Run) -> Reason {
         ["    ", &drawn].concat().trim_end().to_owned()
     };
     let lines: Vec<_> = message.lines().map(indented).collect();
-    let lines: Vec<_> = lines.iter().map(String::as_str).collect();
+    let mut lines: Vec<_> = lines.iter().map(String::as_str).collect();
     if is_jests {
         return failure::reason(&lines);
     }
+    let coded = lines.first().and_then(|first| split_code(first.trim_ascii_start()));
+    if let Some((heading, _)) = &coded {
+        lines[0] = heading;
+    }
     // Vitest shortens large values, and leaves out the diff that would show them.
-    match lines.first().filter(|line| line.has_any(&["…", "Array(", "Object ("])) {
+    let mut reason = match lines.first().filter(|line| line.has_any(&["…", "Array(", "Object ("])) {
         Some(shortened) => Reason::new(&format!("{shortened}{CUT}")),
         None => vitest::reason(&lines),
-    }
+    };
+    coded.iter().for_each(|(_, code)| reason.push_detail("code", code));
+    reason
 }

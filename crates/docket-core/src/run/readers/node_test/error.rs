@@ -1,7 +1,7 @@
 //! One wording for an error that the spec reporter inspects and the TAP reporter puts in YAML.
 
 use crate::run::Reason;
-use crate::run::readers::javascript::{indent, locate, opens_properties, without_stack};
+use crate::run::readers::javascript::{indent, locate, opens_properties, split_code, without_stack};
 use crate::run::search::Search;
 
 /// An assertion's `actual` or `expected`, which a custom message leaves out.
@@ -77,8 +77,5 @@ fn heading(line: &str) -> String {
     }
     // An error without a stack is put in brackets.
     let line = line.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(line);
-    match line.cut(": ").and_then(|(name, message)| Some((name.cut(" [")?.0, message))) {
-        Some((name, message)) if !name.has(" ") => format!("{name}: {message}"),
-        _ => line.into(),
-    }
+    split_code(line).map_or_else(|| line.into(), |(heading, _)| heading)
 }

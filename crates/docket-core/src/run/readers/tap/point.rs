@@ -11,7 +11,7 @@ pub(super) struct Point<'a> {
     pub(super) outcome: Outcome,
     pub(super) number: Option<u32>,
     pub(super) title: Cow<'a, str>,
-    /// tape, bats and Mocha have no dash before the title.
+    /// tape, bats and Mocha have no dash before the title, and escape nothing in it.
     pub(super) has_dash: bool,
     /// It ends in `# time=`, as Vitest's and node-tap's do.
     pub(super) is_timed: bool,
@@ -40,7 +40,7 @@ impl<'a> Point<'a> {
         Some(Self {
             outcome,
             number,
-            title: unescape(if dashed.is_some() { title } else { without_timing(title) }),
+            title: if dashed.is_some() { unescape(title) } else { without_timing(title).into() },
             has_dash: dashed.is_some(),
             is_timed: directive.starts_with("time="),
             opens_brace: dashed.is_some() && directive.ends_with(" {"),
@@ -85,6 +85,8 @@ mod tests {
             ("ok 3 # skip no network", "", Outcome::Skipped),
             ("not ok 3 - issue #12 # TODO", "issue #12", Outcome::ExpectedFailure),
             ("not ok 3 - a \\# SKIP", "a # SKIP", Outcome::Failed),
+            (r"ok 3 - splits \\host", r"splits \host", Outcome::Passed),
+            (r"ok 3 splits \\host", r"splits \\host", Outcome::Passed),
             ("ok 3 Array #skip() works", "Array #skip() works", Outcome::Passed),
             ("not ok 3 adds in 12ms # timeout after 1s", "adds", Outcome::Failed),
             ("ok 404s are logged", "404s are logged", Outcome::Passed),
