@@ -105,8 +105,9 @@ impl Session {
             Section::Listing(_) if line.indent() == 0 && !is_own(line) => {}
             Section::Failure(_, block) if line.indent() >= 4 || line.text.is_empty() => block.push(line.text),
             Section::Failure(title, block) if block.is_empty() && !is_own(line) => {
-                title
-                    .extend((title.len() < LONGEST_TITLE).then_some(["\n", line.text]).into_iter().flatten());
+                if title.len() < LONGEST_TITLE {
+                    title.extend(["\n", line.text]);
+                }
             }
             _ => {
                 self.end_section();

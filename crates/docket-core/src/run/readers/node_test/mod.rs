@@ -108,15 +108,7 @@ impl Session {
     /// Says whether the line is still part of the run.
     fn read(&mut self, line: &Line<'_>) -> bool {
         if let Some((index, indent)) = self.reading {
-            self.is_in_title &=
-                !line.text.is_empty() && marked(line.trimmed).is_none() && !line.text.starts_with("ℹ ");
-            let (words, duration) = split_duration(line.text);
-            if self.is_in_title && (duration.is_some() || line.indent() < indent + 2) {
-                self.is_in_title = duration.is_none();
-                self.failures
-                    .get_mut(index)
-                    .into_iter()
-                    .for_each(|failure| failure.rest_of_title.push(words));
+            if self.is_in_title && self.read_title(line, index, indent) {
                 return true;
             }
             if line.text.is_empty() || line.indent() >= indent + 2 {
@@ -198,6 +190,23 @@ impl Session {
             .into_iter()
             .for_each(|failure| (failure.error, failure.rest_of_title) = Default::default());
         self.reading = Some((index, 0));
+        true
+    }
+
+    /// Says whether the line goes on with the title of the failure that is being read.
+    fn read_title(&mut self, line: &Line<'_>, index: usize, indent: usize) -> bool {
+        if line.text.is_empty() || marked(line.trimmed).is_some() || line.text.starts_with("ℹ ") {
+            self.is_in_title = false;
+            return false;
+        }
+        let (words, duration) = split_duration(line.text);
+        if duration.is_none() && line.indent() >= indent + 2 {
+            return false;
+        }
+        self.is_in_title = duration.is_none();
+        if let Some(failure) = self.failures.get_mut(index) {
+            failure.rest_of_title.push(words);
+        }
         true
     }
 
