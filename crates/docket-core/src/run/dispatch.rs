@@ -13,7 +13,7 @@ use super::cues::{Cues, Readers};
 use super::excerpt::{Backlog, Excerpt};
 use super::lines::{Line, Recent};
 use super::readers::{Claim, READERS, Reader};
-use super::{Ending, Run};
+use super::{Ending, Run, Runner};
 
 const _: () = assert!(READERS.len() <= Readers::BITS as usize);
 
@@ -30,6 +30,18 @@ pub(super) struct Runs {
     line: u64,
     closed: bool,
     closed_before_line: bool,
+    /// Who has more to print, if it is the runner that it seems to be.
+    awaited: Option<&'static Runner>,
+}
+
+/// All that the readers found in a log.
+pub(super) struct Found {
+    /// In order.
+    pub(super) runs: Vec<Arc<Run>>,
+    /// What stands out in the output after the last of them.
+    pub(super) excerpt: Excerpt,
+    /// A runner that seems to have had more to print. Only an exit code can show that it had not.
+    pub(super) awaited: Option<&'static Runner>,
 }
 
 impl Runs {
@@ -59,6 +71,15 @@ impl Runs {
         });
         let start = self.found.last().map_or(0, |(start, _)| *start).max(self.claimed_at);
         self.found.push((start, run));
+    }
+
+    /// Says that the log should not end here, where the signs are too weak to call a run cut off.
+    pub(super) fn await_more(&mut self, runner: &'static Runner) {
+        self.awaited = Some(runner);
+    }
+
+    pub(super) fn stop_awaiting(&mut self, runner: &Runner) {
+        self.awaited.take_if(|awaited| *awaited == runner);
     }
 
     /// Takes back the latest run, for a reader that has found that it closed on a line that a test printed.
@@ -148,8 +169,7 @@ impl Dispatcher {
         &self.recent
     }
 
-    /// The runs in order, and what stands out in the output after the last of them.
-    pub(super) fn finish(mut self) -> (Vec<Arc<Run>>, Excerpt) {
+    pub(super) fn finish(mut self) -> Found {
         // The outermost goes first, since closing its run dismisses those inside it.
         while let Some(index) =
             members(self.claiming).min_by_key(|&it| (self.sure & (1 << it) == 0, self.readers[it].1))
@@ -162,7 +182,8 @@ impl Dispatcher {
                 self.dismiss_others(index, self.runs.claimed_at..u64::MAX);
             }
         }
-        (self.runs.found.into_iter().map(|(_, run)| run).collect(), self.unclaimed.finish())
+        let runs = self.runs.found.into_iter().map(|(_, run)| run).collect();
+        Found { runs, excerpt: self.unclaimed.finish(), awaited: self.runs.awaited }
     }
 }
 

@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use super::dispatch::Dispatcher;
+use super::dispatch::{Dispatcher, Found};
 use super::last_words::{self, LAST_WORDS};
 use super::lines::Splitter;
 use super::readers::{JUNIT_XML, Report};
 use super::text_hash::TextHasher;
-use super::{Ending, ErrorKind, Excerpt, Name, Reason, Run};
+use super::{Ending, ErrorKind, Excerpt, Name, Reason, Run, Runner};
 use crate::digest::Sha256;
 use crate::log::{self, Contents, Header, Record};
 use crate::text::{Unmarked, count};
@@ -78,7 +78,7 @@ fn read_pieces(source: &mut dyn Read, watch: &mut dyn FnMut(&[u8])) -> io::Resul
     has_ended.set(true);
     splitter.finish(&mut on_line);
     let last_words = last_words::at_end(dispatcher.recent()).unwrap_or_default().to_owned();
-    let (mut runs, excerpt) = dispatcher.finish();
+    let Found { mut runs, excerpt, awaited } = dispatcher.finish();
     // A job that prints its report has shown those tests already.
     if runs.iter().any(|run| run.runner != &JUNIT_XML) {
         runs.retain(|run| run.runner != &JUNIT_XML);
@@ -87,7 +87,7 @@ fn read_pieces(source: &mut dyn Read, watch: &mut dyn FnMut(&[u8])) -> io::Resul
 
     let mut reading = Reading { contents, sha256: source.finish(), state: State::Green, runs, excerpt };
     reading.settle_unfinished_runs(&last_words);
-    let state = report.and_then(|()| reading.assess(is_blank, splitter.saw_nul));
+    let state = report.and_then(|()| reading.assess(awaited, is_blank, splitter.saw_nul));
     reading.state = state.unwrap_or_else(State::Unreadable);
     Ok(reading)
 }
@@ -171,7 +171,7 @@ impl Reading {
         }
     }
 
-    fn assess(&self, is_blank: bool, is_binary: bool) -> Result<State, String> {
+    fn assess(&self, awaited: Option<&Runner>, is_blank: bool, is_binary: bool) -> Result<State, String> {
         if let Some(why) =
             self.contents.damage.as_ref().map(ToString::to_string).or_else(|| self.header()?.cut_short())
         {
@@ -182,6 +182,9 @@ impl Reading {
                 "{} never printed its summary, so the run or the log was cut short",
                 run.runner.name
             ));
+        }
+        if let Some(runner) = awaited.filter(|_| self.exit().is_none()) {
+            return Err(format!("it stops in the middle of {}'s output, and has no exit code", runner.name));
         }
         let failed = self
             .distinct_runs()

@@ -4,6 +4,7 @@ mod bad_input;
 mod ci_jobs;
 mod context;
 mod corpus;
+mod cut_off;
 mod generic;
 mod labelled;
 mod options;

@@ -92,15 +92,17 @@ pub(super) fn end(run: &mut Run, not_run: u32) {
     }
 }
 
+/// A line of the trace above the command that failed.
+pub(super) fn is_frame(line: &str) -> bool {
+    line.trim_ascii_start().trim_start_matches('(').starts_with_any(&["from function `", "in test file "])
+}
+
 /// The command that failed and what the test printed, without the trace.
 pub(super) fn reason(lines: &[&str]) -> Reason {
     let has_commands = lines.iter().any(|line| line.trim().starts_with("$ ["));
     let is_trace = |line: &str| {
         let line = line.trim().trim_start_matches('(');
-        (has_commands && line.starts_with('$'))
-            || line.starts_with("from function `")
-            || line.starts_with("in test file ")
-            || line.starts_with("bats warning: ")
+        (has_commands && line.starts_with('$')) || is_frame(line) || line.starts_with("bats warning: ")
     };
     // `--print-output-on-failure` adds the rest.
     let (said, added) =

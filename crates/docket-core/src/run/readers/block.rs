@@ -14,7 +14,7 @@ pub(super) struct Block {
 
 impl Block {
     pub(super) fn push(&mut self, line: &str) {
-        if self.text.len() < LIMIT {
+        if !self.is_full() {
             self.text.extend([line, "\n"]);
         } else if !super::javascript::is_frame(line) {
             self.overflow.get_or_insert_default().add(line.trim().as_bytes());
@@ -23,6 +23,11 @@ impl Block {
 
     pub(super) fn is_empty(&self) -> bool {
         self.text.is_empty()
+    }
+
+    /// Whether later lines may have been left out.
+    pub(super) fn is_full(&self) -> bool {
+        self.text.len() >= LIMIT
     }
 
     pub(super) fn lines(&self) -> std::str::Lines<'_> {

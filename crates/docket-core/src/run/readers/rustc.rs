@@ -13,6 +13,8 @@ pub(super) struct Rustc {
     in_error: bool,
     /// Lines since the last that was part of a diagnostic.
     distance: usize,
+    /// An error had one of rustc's codes, and neither it nor Cargo has summed up since.
+    is_unfinished: bool,
 }
 
 impl Reader for Rustc {
@@ -36,6 +38,8 @@ impl Reader for Rustc {
             self.errors.pop_if(|(file, _)| file.is_none());
             self.errors.push((None, Reason::new(line.text)));
             (self.in_error, self.distance) = (true, 0);
+            self.is_unfinished |= line.text.starts_with("error[E");
+            self.is_unfinished &= !line.text.starts_with("error: aborting due to ");
         } else if let Some((file, reason)) = self.errors.last_mut().filter(|_| self.in_error) {
             match (line.trimmed.strip_prefix("--> "), label(line.trimmed)) {
                 (Some(place), _) => {
@@ -54,7 +58,11 @@ impl Reader for Rustc {
         Claim::None
     }
 
-    fn finish(&mut self, _: &mut Runs) {}
+    fn finish(&mut self, runs: &mut Runs) {
+        if self.is_unfinished {
+            runs.await_more(&RUNNER);
+        }
+    }
 }
 
 /// The words under the carets, which hold the values: "expected `u32`, found `&str`".

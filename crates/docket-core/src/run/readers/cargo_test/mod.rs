@@ -15,6 +15,10 @@ pub(super) struct CargoTest {
     /// Cargo names a target on stderr just before libtest starts on stdout.
     next_target: String,
     target: Option<Target>,
+    /// A target has started without a name, so a name that comes last may be a late one.
+    has_unnamed: bool,
+    /// Nothing but its name has been seen of the next target.
+    is_announced: bool,
     events: events::Events,
 }
 
@@ -32,13 +36,14 @@ impl Reader for CargoTest {
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
         if self.target.is_none() && self.events.read(line.text, &mut self.next_target, runs) {
+            self.is_announced = false;
             return Claim::Sure;
         }
         let in_output = self.target.as_ref().is_some_and(|target| target.section == Section::Output);
         // Cargo's own lines are on stderr, which a CI system may put anywhere among libtest's.
         if let Some(name) = target_name(line) {
-            self.next_target = name;
-            return if self.target.is_some() { Claim::Sure } else { Claim::None };
+            (self.next_target, self.is_announced) = (name, self.is_next(line));
+            return self.claim();
         } else if self.target.as_ref().is_some_and(|it| it.section != Section::Results)
             && is_farewell(line.text)
         {
@@ -50,7 +55,14 @@ impl Reader for CargoTest {
         } else if let Some(counts) = summary(line.text) {
             self.end(counts, runs);
         }
-        let Some(target) = &mut self.target else { return Claim::None };
+        let Some(target) = &mut self.target else {
+            let is_cut = line.is_unended && "running ".starts_with(line.text.get(..8).unwrap_or(line.text));
+            self.is_announced &= line.text.is_empty() || is_cut;
+            // The log stops inside a target's name.
+            self.is_announced |=
+                line.is_unended && line.trimmed.starts_with("Running ") && self.is_next(line);
+            return self.claim();
+        };
         target.read(line);
         if target.run.ending == Ending::StoppedEarly {
             self.finish(runs);
@@ -64,16 +76,38 @@ impl Reader for CargoTest {
             runs.close(target.into_run());
         }
         self.events.finish(runs);
+        if self.is_announced {
+            runs.await_more(&RUNNER);
+        }
     }
 }
 
 impl CargoTest {
+    fn claim(&self) -> Claim {
+        match self.target {
+            Some(_) => Claim::Sure,
+            None if self.is_announced => Claim::Maybe,
+            None => Claim::None,
+        }
+    }
+
+    /// Whether the line is where Cargo would name a further target.
+    fn is_next(&self, line: &Line<'_>) -> bool {
+        let is_end = |above: &str| above.starts_with("test result: ") || is_farewell(above);
+        self.target.is_none()
+            && !self.has_unnamed
+            && line.indent() > 0
+            && line.recent.iter().find(|it| !it.is_empty()).is_some_and(is_end)
+    }
+
     fn start(&mut self, planned: u32, runs: &mut Runs) {
+        self.is_announced = false;
         if let Some(target) = self.target.as_mut().filter(|_| self.next_target.is_empty()) {
             target.nested = target.nested.saturating_add(1);
             return;
         }
         self.finish(runs);
+        self.has_unnamed |= self.next_target.is_empty();
         self.target = Some(Target::new(std::mem::take(&mut self.next_target), planned));
     }
 

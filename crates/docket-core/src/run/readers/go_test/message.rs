@@ -73,6 +73,8 @@ pub(super) struct Crash {
     /// Whether the frames so far have all been those of Go's own packages.
     is_in_runtime: bool,
     part: Part,
+    /// Whether a goroutine's outermost frame has been seen.
+    pub(super) has_whole_stack: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -104,6 +106,7 @@ impl Crash {
 
     pub(super) fn read(&mut self, text: &str) {
         let text = text.trim_ascii_start();
+        self.has_whole_stack |= text.starts_with_any(&["created by ", "main.main(", "runtime.goexit("]);
         self.part = match self.part {
             Part::Rest => Part::Rest,
             Part::Frames if text.is_empty() => Part::Rest,

@@ -84,6 +84,9 @@ impl Reader for GoTest {
         }
         // Without its last line a package has no known end, so it cannot be said to hold other runs.
         if self.package.has_started() {
+            if self.package.is_amid_a_crash() {
+                runs.await_more(&RUNNER);
+            }
             runs.add(std::mem::take(&mut self.package).without_trailer());
         }
         self.events.finish(runs);

@@ -1,7 +1,10 @@
 //! One wording for an error that the spec reporter inspects and the TAP reporter puts in YAML.
 
 use crate::run::Reason;
-use crate::run::readers::javascript::{indent, locate, opens_properties, split_code, without_stack};
+use crate::run::readers::block::Block;
+use crate::run::readers::javascript::{
+    indent, is_frame, locate, opens_properties, split_code, without_stack,
+};
 use crate::run::search::Search;
 
 /// An assertion's `actual` or `expected`, which a custom message leaves out.
@@ -78,4 +81,17 @@ fn heading(line: &str) -> String {
     // An error without a stack is put in brackets.
     let line = line.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(line);
     split_code(line).map_or_else(|| line.into(), |(heading, _)| heading)
+}
+
+/// Whether an inspected error stops before its stack, or among its properties. One that has no stack is in brackets.
+pub(super) fn is_unfinished(error: &Block) -> bool {
+    let Some(first) = error.lines().find(|line| !line.is_empty()).filter(|_| !error.is_full()) else {
+        return false;
+    };
+    let name = first.trim_ascii_start().split([':', ' ']).next().unwrap_or_default();
+    let lacks_stack =
+        name.ends_with("Error") && !name.starts_with(['[', '\'']) && !error.lines().any(is_frame);
+    let mut properties = error.lines().skip_while(|line| !opens_properties(line));
+    let is_end = |line: &str| line.trim_ascii_start() == "}" && indent(line) == indent(first);
+    lacks_stack || (properties.next().is_some() && !properties.any(is_end))
 }

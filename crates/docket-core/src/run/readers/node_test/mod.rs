@@ -14,6 +14,8 @@ use super::{Claim, Cue, Line, Reader, Runs};
 use crate::run::search::Search;
 use crate::run::{Ending, Name, Outcome, Reason, Run};
 
+const CLOSING_LIST: &str = "✖ failing tests:";
+
 #[derive(Default)]
 pub(super) struct NodeTest(Option<Session>);
 
@@ -31,6 +33,8 @@ struct Session {
     is_in_title: bool,
     /// After the summary or the dots: by title, the failures that the closing list has not come to yet.
     unlisted: Option<HashMap<String, VecDeque<usize>>>,
+    /// How many failures the closing list has shown, once it has begun.
+    listed: Option<usize>,
     /// How many failures the dot reporter has shown.
     crosses: Option<usize>,
 }
@@ -66,7 +70,7 @@ impl Reader for NodeTest {
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
         // A green run is followed by a list of its failing to-dos, perhaps after its coverage.
-        self.0.take_if(|session| !session.is_sure && line.text == "✖ failing tests:");
+        self.0.take_if(|session| !session.is_sure && line.text == CLOSING_LIST);
         if self.0.is_none() && !could_open(line) {
             return Claim::None;
         }
@@ -84,6 +88,9 @@ impl Reader for NodeTest {
 
     fn finish(&mut self, runs: &mut Runs) {
         if let Some(session) = self.0.take().filter(|session| session.is_sure) {
+            if session.is_amid_closing_list() {
+                runs.await_more(&RUNNER);
+            }
             runs.close(session.into_run());
         }
     }
@@ -101,6 +108,7 @@ impl Session {
             reading: None,
             is_in_title: false,
             unlisted: None,
+            listed: None,
             crosses: None,
         }
     }
@@ -175,6 +183,7 @@ impl Session {
             // A coverage report may come first.
             return line.text.is_empty() || line.text.starts_with("test at ") || line.text.starts_with("ℹ ");
         };
+        *self.listed.get_or_insert(0) += usize::from(line.text != CLOSING_LIST);
         let (title, _, outcome) = result(mark, rest);
         let mut index = self.unlisted.as_mut().and_then(|it| it.get_mut(title)?.pop_front());
         if let Some(crosses) = &mut self.crosses {
@@ -191,6 +200,13 @@ impl Session {
             .for_each(|failure| (failure.error, failure.rest_of_title) = Default::default());
         self.reading = Some((index, 0));
         true
+    }
+
+    /// No line ends that list, so only what it lacks shows a cut.
+    fn is_amid_closing_list(&self) -> bool {
+        let last = self.reading.and_then(|(index, _)| self.failures.get(index));
+        self.listed.is_some_and(|listed| listed < self.failures.iter().filter(|it| !it.is_parent).count())
+            || last.is_some_and(|failure| error::is_unfinished(&failure.error))
     }
 
     /// Says whether the line goes on with the title of the failure that is being read.

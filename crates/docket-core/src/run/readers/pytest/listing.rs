@@ -21,6 +21,8 @@ pub(super) struct Listing {
     is_shuffled: bool,
     /// What Python said as it crashed. Under xdist the run goes on, and reports that itself.
     fatal: Option<Reason>,
+    /// The stacks under that have not yet got past the test, to pytest's own frames.
+    pub(super) is_amid_a_crash: bool,
 }
 
 impl Listing {
@@ -71,7 +73,12 @@ impl Listing {
     fn read_crash(&mut self, line: &str) {
         if let Some((letters, signal)) = line.cut("Fatal Python error: ") {
             self.read_letters(letters);
-            self.fatal = Some(Reason::new(signal));
+            (self.fatal, self.is_amid_a_crash) = (Some(Reason::new(signal)), true);
+        } else if self.is_amid_a_crash
+            && (line == "  ..." || line.has_any(&["_pytest", "Extension modules: "]))
+        {
+            // Python shows at most a hundred frames.
+            self.is_amid_a_crash = false;
         } else if let Some(reason) = &mut self.fatal
             && let Some((_, function)) = line.strip_prefix("  File ").and_then(|frame| frame.cut_last(" in "))
             && function.starts_with("test")

@@ -74,6 +74,9 @@ impl Reader for Pytest {
 
     fn finish(&mut self, runs: &mut Runs) {
         if let Some(session) = self.session.take() {
+            if session.listing.is_amid_a_crash && session.run.ending == Ending::CutOff {
+                runs.await_more(&RUNNER);
+            }
             runs.close(session.into_run());
         }
     }

@@ -42,15 +42,23 @@ impl Reader for Tap {
             Start("# Test 0"),
             Start("# Failed"),
             Start("No subtests run"),
+            Start("Result: "),
+            Start("FAILED--"),
         ]
     }
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
+        if prove::is_farewell(line.text) {
+            runs.stop_awaiting(&prove::PROVE);
+        }
         if self.stream.is_none() {
             if self.early.read(line.trimmed) {
                 return Claim::Maybe;
             }
             self.stream = self.open(line);
+            if self.stream.is_some() && self.is_prove_verbose {
+                runs.await_more(&prove::PROVE);
+            }
             if line.text == "No subtests run" && self.unloaded.len() < MOST_UNLOADED {
                 self.unloaded.extend(Stderr::above(line.recent));
                 self.add_unloaded(runs);
@@ -61,7 +69,7 @@ impl Reader for Tap {
             Progress::Going if stream.is_sure() => Claim::Sure,
             Progress::Going => Claim::Maybe,
             Progress::Ended => {
-                self.finish(runs);
+                self.close(runs);
                 Claim::None
             }
             Progress::EndedBefore => {
@@ -75,14 +83,21 @@ impl Reader for Tap {
     }
 
     fn finish(&mut self, runs: &mut Runs) {
+        if self.stream.as_ref().is_some_and(Stream::is_unfinished) {
+            runs.await_more(&RUNNER);
+        }
+        self.close(runs);
+    }
+}
+
+impl Tap {
+    fn close(&mut self, runs: &mut Runs) {
         if let Some(stream) = self.take_stream() {
             runs.close(stream.into_run());
             self.add_unloaded(runs);
         }
     }
-}
 
-impl Tap {
     fn open(&mut self, &Line { text: line, recent, .. }: &Line<'_>) -> Option<Stream> {
         let count = match Point::parse(line).and_then(|point| point.number) {
             Some(1) => 0,

@@ -8,7 +8,10 @@ use super::point::{Point, plan};
 use crate::run::lines::Recent;
 use crate::run::readers::Map;
 use crate::run::search::Search;
-use crate::run::{Ending, ErrorKind, Reason, Run};
+use crate::run::{Ending, ErrorKind, Reason, Run, Runner};
+
+/// It has no runs of its own, only a summary of its scripts'.
+pub(super) const PROVE: Runner = Runner { name: "prove", verbose_flag: "-v" };
 
 #[derive(Default)]
 pub(super) struct EarlyDiagnostics {
@@ -84,6 +87,11 @@ fn heading(line: &str) -> Option<&str> {
 
 pub(super) fn is_obituary(comment: &str) -> bool {
     comment.starts_with_any(&["Looks like your test exited", "Tests were run but"])
+}
+
+/// The last line of `prove`, which is another after `Bail out!`.
+pub(super) fn is_farewell(line: &str) -> bool {
+    matches!(line, "Result: PASS" | "Result: FAIL" | "Result: NOTESTS") || line.starts_with("FAILED--Further")
 }
 
 /// Whether `prove` is saying what became of a script that did not pass.

@@ -27,11 +27,14 @@ pub(super) struct Stream {
     /// The number of the last result at the top level.
     count: u32,
     is_numbered: bool,
+    has_failure: bool,
     /// Mocha's failed hooks, which take a number without using it up.
     hooks: u32,
     /// The indentation of the YAML block that is being read.
     yaml: Option<usize>,
     follows_point: bool,
+    /// The last line, blank ones aside, could not be the end of the stream.
+    is_unfinished: bool,
     /// Only under `prove`.
     stderr: Option<Stderr>,
 }
@@ -46,9 +49,11 @@ impl Stream {
             plan: None,
             count,
             is_numbered: false,
+            has_failure: false,
             hooks: 0,
             yaml: None,
             follows_point: false,
+            is_unfinished: false,
             stderr,
         }
     }
@@ -62,12 +67,27 @@ impl Stream {
         self.has_version || self.plan.is_some_and(|plan| plan == 0 || self.count > 0)
     }
 
+    /// Whether the output seems to have been cut: in a trace of bats, or after a failure and before any plan.
+    pub(super) fn is_unfinished(&self) -> bool {
+        self.is_unfinished
+    }
+
     fn is_complete(&self) -> bool {
         self.plan.is_some_and(|plan| self.count.saturating_add(self.hooks) >= plan)
             && !self.tally.is_in_braces()
     }
 
     pub(super) fn read(&mut self, line: &Line<'_>) -> Progress {
+        if !line.text.is_empty() {
+            self.is_unfinished = match line.text.strip_prefix('#') {
+                Some(comment) if self.is_sure() => bats::is_frame(comment),
+                _ => {
+                    !self.is_sure()
+                        && self.has_failure
+                        && line.text.starts_with_any(&[" ", "#", "ok ", "not ok "])
+                }
+            };
+        }
         let follows_point = std::mem::take(&mut self.follows_point);
         if line.indent() > 0 && line.trimmed.starts_with(BATS_GIVES_UP) {
             // TAP 13 has it in the YAML of the last result.
@@ -126,6 +146,7 @@ impl Stream {
             if self.count == 0 {
                 self.guess_dialect(&point);
             }
+            self.has_failure |= point.outcome == Outcome::Failed;
             self.is_numbered = point.number.is_some();
             let is_hook = point.outcome == Outcome::Failed && mocha::is_hook(&point.title);
             let count = if is_hook { &mut self.hooks } else { &mut self.count };

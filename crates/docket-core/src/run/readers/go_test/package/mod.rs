@@ -206,6 +206,10 @@ impl Package {
         self.crash.is_some() || !self.run.tests.is_empty()
     }
 
+    pub(super) fn is_amid_a_crash(&self) -> bool {
+        self.crash.as_ref().is_some_and(|crash| crash.has_frames() && !crash.has_whole_stack)
+    }
+
     pub(super) fn running(&self) -> usize {
         self.running
     }
