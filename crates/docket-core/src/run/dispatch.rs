@@ -11,7 +11,7 @@ use foldhash::fast::FixedState;
 
 use super::cues::{Cues, Readers};
 use super::excerpt::{Backlog, Excerpt};
-use super::lines::{Line, Recent};
+use super::lines::{Line, Recent, abridged};
 use super::readers::{Claim, READERS, Reader};
 use super::{Ending, Run, Runner};
 
@@ -139,6 +139,7 @@ impl Dispatcher {
                 self.unclaimed.restart();
             }
         }
+        let text = &*abridged(text);
         match closed {
             Some((owner, start)) => {
                 self.dismiss_others(owner, start..u64::MAX);

@@ -1,5 +1,6 @@
 //! What cannot be read is never a yes.
 
+use crate::corpus::{four_lines, judge};
 use crate::project::{logs, project};
 
 #[test]
@@ -9,7 +10,7 @@ fn empty_binary_and_meaningless_logs_are_inconclusive() {
         .write("empty", "")
         .write("binary", b"\x7fELF\0\0FAIL Error\0\xff")
         .write("prose", "all is well\n");
-    sandbox.write("header", crate::corpus::four_lines("0"));
+    sandbox.write("header", four_lines("0"));
     for (log, why) in [("empty", "empty"), ("binary", "binary"), ("prose", "neither"), ("header", "empty")] {
         for arguments in
             ["LOG LOG", "red.log LOG", "--fixed red.log LOG", "--fixed LOG green.log", "--show LOG"]
@@ -56,10 +57,41 @@ fn an_altered_log_or_manifest_is_inconclusive() {
 fn an_exit_code_is_held_against_the_text() {
     let sandbox = logs();
     let with_exit = |exit: &str, log: &str| {
-        sandbox.write("after", crate::corpus::four_lines(exit) + &sandbox.read(log));
+        sandbox.write("after", four_lines(exit) + &sandbox.read(log));
         sandbox.sh("replay-gate --fixed red.log ./after")
     };
     with_exit("0", "red.log").exits(1).stderr_has("still-failing");
     with_exit("1", "green.log").exits(2).stderr_has("yet exit 1");
     with_exit("124", "green.log").exits(2).stderr_has("timed out");
+}
+
+#[test]
+fn a_json_report_is_read_up_to_16_mib() {
+    let sandbox = logs();
+    let jest = |padding: &str, message: &str| {
+        let test = format!(
+            r#"{{"ancestorTitles":[],"title":"adds","status":"failed","failureMessages":["{message}"]}}"#
+        );
+        let file = format!(
+            r#"{{"name":"/shop/a.test.js","status":"failed","message":"","assertionResults":[{test}]}}"#
+        );
+        format!(
+            r#"#9 1.120 {{"numFailedTestSuites":1,"x":"{padding}","success":false,"testResults":[{file}]}}"#
+        )
+    };
+    let rspec = |padding: &str, message: &str| {
+        let names = r#""description":"adds","full_description":"adds","status":"failed""#;
+        let example =
+            format!(r#"{{"id":"{padding}",{names},"exception":{{"class":"E","message":"{message}"}}}}"#);
+        four_lines("1") + &format!(r#"{{"version":"3.12.0","examples":[{example}],"summary":{{}}}}"#)
+    };
+    let (large, too_large) = ("x".repeat(1 << 20), "x".repeat(16 << 20));
+    for report in [jest, rspec] {
+        let compare = |padding: &str, message: &str| {
+            judge(&sandbox, "reproduced", report("", "got 4").as_bytes(), report(padding, message).as_bytes())
+        };
+        compare(&large, "got 4").exits(0);
+        compare(&large, "got 5").exits(1);
+        compare(&too_large, "got 4").exits(2);
+    }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use docket_core::run::{ErrorKind, Failure, Name, Reason, Run, State};
 use docket_core::text::count;
 
-use super::names::group_names;
+use super::names::{group_names, may_be_one_file};
 use super::{Case, Match, Verdict, generic, some_of};
 use crate::sameness::is_partly_unseen;
 use crate::side::Side;
@@ -254,7 +254,7 @@ fn part_lookalikes(case: &Case<'_>, pairs: &mut Vec<Pair<'_>>) {
     pairs.append(&mut parted);
 }
 
-/// An error's subject can be an absolute path.
+/// An error's subject can be an absolute path, or a file in a folder that the log does not name.
 fn join_errors_in_other_checkouts(case: &Case<'_>, pairs: &mut [Pair<'_>]) {
     const MOST: usize = 100;
     let alone = |side: usize| {
@@ -263,9 +263,9 @@ fn join_errors_in_other_checkouts(case: &Case<'_>, pairs: &mut [Pair<'_>]) {
     let (firsts, seconds) = (alone(0), alone(1));
     for at in firsts {
         let name = pairs[at][0].first().map_or("", |failure| failure.name.as_str());
-        let is_same = |&&other: &&usize| {
-            pairs[other][1].first().is_some_and(|it| case.comparer.same_text(name, it.name.as_str()))
-        };
+        let is_same_file = |other: &str| case.comparer.same_text(name, other) || may_be_one_file(name, other);
+        let is_same =
+            |&&other: &&usize| pairs[other][1].first().is_some_and(|it| is_same_file(it.name.as_str()));
         if let Some(&other) = seconds.iter().find(is_same) {
             pairs[at][1] = std::mem::take(&mut pairs[other][1]);
         }

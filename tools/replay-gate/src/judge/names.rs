@@ -84,6 +84,12 @@ pub(super) fn group_names<'a>(first: &[&'a Name], second: &[&'a Name], comparer:
     groups
 }
 
+/// Whether one path leaves out its folders, and the other has the same base name.
+pub(super) fn may_be_one_file(first: &str, second: &str) -> bool {
+    let [first_base, second_base] = [first, second].map(|path| path.rsplit(['/', '\\', ' ']).next());
+    first.starts_with(SOME_FOLDER) != second.starts_with(SOME_FOLDER) && first_base == second_base
+}
+
 /// A name without the folders of its file, or the project that Vitest puts before them.
 fn without_folders(name: &str) -> &str {
     let end = [" › ", " > "].iter().filter_map(|separator| name.find(separator)).min().unwrap_or(0);

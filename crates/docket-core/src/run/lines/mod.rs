@@ -6,15 +6,21 @@ mod prefix;
 mod recent;
 mod terminal;
 
+use std::borrow::Cow;
+
 pub(super) use recent::Recent;
 pub use terminal::draw;
 
 use super::reason::Overflow;
-use super::search::line_ends;
+use super::search::{Search, line_ends};
 use crate::text::decode_8bit;
 
 /// How much of a line is kept. The rest is replaced by its hash.
 const LONGEST_LINE: usize = 256 * 1024;
+
+/// The same for the JSON reports of Jest, Vitest and RSpec, which are one line for a whole run.
+const LONGEST_REPORT: usize = 16 * 1024 * 1024;
+const REPORTS: [&str; 3] = ["{\"numFailedTestSuites\":", "{\"numTotalTestSuites\":", "{\"version\":"];
 
 /// One clean line, as a reader gets it.
 pub(super) struct Line<'a> {
@@ -76,8 +82,8 @@ impl Splitter {
     /// Hands over the line that is being held, if there is one.
     pub(super) fn finish(&mut self, on_line: &mut impl FnMut(&str, bool)) {
         let mut line = std::mem::take(&mut self.partial);
-        if let Some(Overflow(hash)) = self.overflow.take() {
-            line.extend(format!(" [long line n{hash}]").bytes());
+        if let Some(overflow) = self.overflow.take() {
+            line.extend(mark(overflow).bytes());
         }
         if !line.is_empty() {
             line.push(b'\n');
@@ -86,11 +92,20 @@ impl Splitter {
     }
 
     fn hold(&mut self, bytes: &[u8]) {
-        let (kept, rest) = bytes.split_at(bytes.len().min(LONGEST_LINE - self.partial.len()));
-        self.partial.extend(kept);
+        let mut rest = self.hold_up_to(LONGEST_LINE, bytes);
+        if !rest.is_empty() && self.overflow.is_none() && is_report(&self.partial) {
+            rest = self.hold_up_to(LONGEST_REPORT, rest);
+        }
         if !rest.is_empty() {
             self.overflow.get_or_insert_default().add(rest);
         }
+    }
+
+    /// Gives back what there is no room for.
+    fn hold_up_to<'a>(&mut self, limit: usize, bytes: &'a [u8]) -> &'a [u8] {
+        let (kept, rest) = bytes.split_at(bytes.len().min(limit.saturating_sub(self.partial.len())));
+        self.partial.extend(kept);
+        rest
     }
 
     /// Decoding and the search for control characters are done for many lines at once, which is much faster.
@@ -121,6 +136,28 @@ impl Splitter {
             }
         });
     }
+}
+
+fn is_report(line: &[u8]) -> bool {
+    const ROOM_FOR_PREFIXES: usize = 256;
+    prefix::strip(&decode_8bit(&line[..line.len().min(ROOM_FOR_PREFIXES)])).starts_with_any(&REPORTS)
+}
+
+/// A report's line at the length of any other, for those who keep copies of lines.
+#[inline(always)]
+pub(super) fn abridged(line: &str) -> Cow<'_, str> {
+    #[cold]
+    fn abridge(line: &str) -> String {
+        let ((kept, rest), mut overflow) =
+            (line.split_at(line.floor_char_boundary(LONGEST_LINE)), Overflow::default());
+        overflow.add(rest.as_bytes());
+        kept.to_owned() + &mark(overflow)
+    }
+    if line.len() > 2 * LONGEST_LINE { abridge(line).into() } else { line.into() }
+}
+
+fn mark(Overflow(hash): Overflow) -> String {
+    format!(" [long line n{hash}]")
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{RUNNER, SEPARATOR, failure};
+use super::{NOT_RUN, RUNNER, SEPARATOR, failure};
 use crate::run::readers::javascript::split_code;
 use crate::run::readers::{Claim, Cue, Line, Reader, Runs, vitest};
 use crate::run::search::Search;
@@ -72,7 +72,8 @@ impl Report {
         let paths: Vec<_> = self.test_results.iter().map(|file| file.name.clone()).collect();
         for file in self.test_results {
             // Its path is absolute, and the report does not say where the project is.
-            let (folder, subject) = file.name.rsplit_once(['/', '\\']).unwrap_or(("", &file.name));
+            let (folder, base) = file.name.rsplit_once(['/', '\\']).unwrap_or(("", &file.name));
+            let subject = [SOME_FOLDER, base].concat();
             // A folder that some file is outside of is the project's own, and tells two `index.test.js` apart.
             let is_outside =
                 |path: &String| !path.strip_prefix(folder).is_some_and(|it| it.starts_with(['/', '\\']));
@@ -80,9 +81,11 @@ impl Report {
             if file.status == "failed" && file.assertion_results.iter().all(|test| test.status != "failed") {
                 let has_run = file.assertion_results.iter().any(|test| test.status == "passed");
                 let kind = if has_run { ErrorKind::Other } else { ErrorKind::Load };
-                run.add_error(kind, subject, reason(&file.message, run));
+                // Jest puts in the message what its other reporters have as a heading.
+                let message = file.message.cut(NOT_RUN).map_or(&*file.message, |(_, rest)| rest);
+                run.add_error(kind, &subject, placed(reason(message, run), folder));
             }
-            file.assertion_results.into_iter().for_each(|test| test.add_to(subject, folder, run));
+            file.assertion_results.into_iter().for_each(|test| test.add_to(&subject, folder, run));
         }
         if !self.success && !run.is_red() && !run.tests.is_empty() {
             run.add_error(ErrorKind::Other, "", Reason::unseen());
@@ -93,13 +96,12 @@ impl Report {
 
 impl Test {
     fn add_to(mut self, file: &str, folder: Option<&str>, run: &mut Run) {
-        let file = [SOME_FOLDER, file].concat();
         self.ancestor_titles.retain(|title| !title.is_empty());
         self.ancestor_titles.push(self.title);
         let name = if run.runner == &RUNNER {
-            Name::within(&file, SEPARATOR, &self.ancestor_titles.join(SEPARATOR))
+            Name::within(file, SEPARATOR, &self.ancestor_titles.join(SEPARATOR))
         } else {
-            vitest::test_name(&[&file, " > ", &self.ancestor_titles.join(" > ")].concat())
+            vitest::test_name(&[file, " > ", &self.ancestor_titles.join(" > ")].concat())
         };
         let outcome = match &*self.status {
             "passed" => Outcome::Passed,
@@ -108,11 +110,14 @@ impl Test {
         };
         run.record(name.clone(), outcome);
         for message in self.failure_messages.iter().flatten().filter(|_| outcome == Outcome::Failed) {
-            let mut reason = reason(message, run);
-            folder.into_iter().for_each(|folder| reason.push_place("folder", &[folder, "/"].concat()));
-            run.explain(name.clone(), reason);
+            run.explain(name.clone(), placed(reason(message, run), folder));
         }
     }
+}
+
+fn placed(mut reason: Reason, folder: Option<&str>) -> Reason {
+    folder.into_iter().for_each(|folder| reason.push_place("folder", &[folder, "/"].concat()));
+    reason
 }
 
 fn reason(message: &str, run: &Run) -> Reason {

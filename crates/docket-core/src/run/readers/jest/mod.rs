@@ -13,6 +13,7 @@ use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
 
 const RUNNER: Runner = Runner { name: "Jest", verbose_flag: "--verbose" };
 const SEPARATOR: &str = " › ";
+const NOT_RUN: &str = "Test suite failed to run";
 const LONGEST_TITLE: usize = 4096;
 
 #[derive(Default)]
@@ -187,7 +188,7 @@ impl Session {
         // A listing gives only the first line of a title, so that is the name.
         let (title, rest) = title.cut("\n").unwrap_or((&title, ""));
         reason.continue_title(rest);
-        if title == "Test suite failed to run" {
+        if title == NOT_RUN {
             self.run.add_error(suite_error_kind(block.lines()), &self.file, reason);
         } else {
             self.run.explain(Name::within(&self.file, SEPARATOR, title), reason);

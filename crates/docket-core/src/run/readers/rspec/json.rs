@@ -40,7 +40,9 @@ pub(super) fn read(text: &str) -> Option<Run> {
         return None;
     }
     // No line break follows it, so what is printed next is on the same line.
-    let report: Report = serde_json::Deserializer::from_str(text).into_iter().next()?.ok()?;
+    let Ok::<Report, _>(report) = serde_json::Deserializer::from_str(text).into_iter().next()? else {
+        return text.has("\"examples\":[{\"id\":\"").then(|| Run::new(&RUNNER));
+    };
     let mut run = Run { ending: Ending::Finished, ..Run::new(&RUNNER) };
     let mut counts = Counts::default();
     for example in report.examples {
