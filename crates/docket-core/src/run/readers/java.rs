@@ -40,6 +40,8 @@ impl Trace {
             || (starts_soft_failure(line) && self.reason.details().is_empty())
         {
             self.part = Part::Message;
+            // This one of JUnit 4 leaves its name out of a trace, and Surefire puts it back as it trims one.
+            let line = line.strip_prefix("org.junit.internal.ArrayComparisonFailure: ").unwrap_or(line);
             self.reason.push(&with_colon(line));
         }
     }

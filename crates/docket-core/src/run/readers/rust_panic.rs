@@ -16,6 +16,8 @@ pub(super) struct Panics {
     file: Option<String>,
     /// The last line of a doctest's program, which can exit without a panic.
     last_line: Option<String>,
+    /// What the test printed of its failed checks. It counts if the panic itself shows no value.
+    complaints: Reason,
 }
 
 impl Panics {
@@ -57,6 +59,15 @@ impl Panics {
             self.last_line = Some(String::new());
         } else if let Some(last_line) = self.last_line.as_mut().filter(|_| !line.is_empty()) {
             line.clone_into(last_line);
+        } else {
+            self.read_printed(line);
+        }
+    }
+
+    /// Takes a line that is the test's own.
+    pub(super) fn read_printed(&mut self, line: &str) {
+        if self.reason.is_empty() && line.has_any(&["FAIL", "xpected ", "xpected:", "ismatch"]) {
+            self.complaints.push(line);
         }
     }
 
@@ -98,12 +109,22 @@ impl Panics {
 
     pub(super) fn finish(mut self) -> Reason {
         self.file.iter().for_each(|file| self.reason.locate("file", file));
+        if is_bare(self.reason.message()) {
+            self.reason.push_detail("printed", self.complaints.message());
+        }
         if self.reason.is_empty() {
             self.reason = Reason::unseen();
             self.reason.push_detail(LAST_WORDS, &self.last_line.unwrap_or_default());
         }
         self.reason
     }
+}
+
+/// Whether it is what `assert!(all_ok)` or `panic!()` says, at the end of a table of cases.
+fn is_bare(message: &str) -> bool {
+    let is_word =
+        |text: &str| text.trim_start_matches('!').bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
+    message == "explicit panic" || message.strip_prefix("assertion failed: ").is_some_and(is_word)
 }
 
 fn ends_message(line: &str) -> bool {

@@ -56,12 +56,15 @@ impl Output {
             self.stream = Stream::Notes;
         } else if self.stream == Stream::Notes {
             self.notes.read(text);
-        } else if self.stream == Stream::Stderr {
-            // Where the streams are one, libtest's `test name ... ` can come in front.
+        } else {
+            // libtest's `test name ... ` can come in front.
             let text = text.strip_prefix("test ").and_then(|it| it.cut(" ...")).map_or(text, |it| it.1);
-            if text != " FAILED" {
+            if text == " FAILED" {
+            } else if self.stream == Stream::Stderr {
                 self.panics.read(text);
                 text.clone_into(&mut self.last_line);
+            } else if text != self.name.title() {
+                self.panics.read_printed(text);
             }
         }
     }

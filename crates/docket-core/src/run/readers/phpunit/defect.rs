@@ -93,8 +93,8 @@ impl Defects {
 
 /// What failed, if this entry only poses as a test.
 fn non_test(name: &Name, reason: &Reason) -> Option<(ErrorKind, String)> {
-    if let Some(rest) = reason.message().strip_prefix("The data provider specified for ") {
-        Some((ErrorKind::Load, rest.split(' ').next()?.into()))
+    if let Some(test) = test_without_data(reason) {
+        Some((ErrorKind::Load, test.into()))
     } else if name.title() == "setUpBeforeClass" {
         Some((ErrorKind::Load, name.scope().trim_end_matches(':').into()))
     } else if name.title() == "tearDownAfterClass" {
@@ -104,6 +104,11 @@ fn non_test(name: &Name, reason: &Reason) -> Option<(ErrorKind, String)> {
         (name.scope().is_empty() && !name.title().ends_with(".phpt"))
             .then(|| (ErrorKind::Load, name.to_string()))
     }
+}
+
+/// The test whose data provider failed, if that is the reason.
+pub(super) fn test_without_data(reason: &Reason) -> Option<&str> {
+    reason.message().strip_prefix("The data provider specified for ")?.split(' ').next()
 }
 
 /// `There were 3 failures:`, or `2 tests triggered 1 deprecation:`.

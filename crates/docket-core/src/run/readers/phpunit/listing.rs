@@ -2,9 +2,9 @@
 
 use super::super::Line;
 use super::RUNNER;
-use super::defect::{Message, test_name};
+use super::defect::{Message, is_frame, test_name, test_without_data};
 use crate::run::search::Search;
-use crate::run::{Counts, Name, Outcome, Run};
+use crate::run::{Counts, ErrorKind, Name, Outcome, Reason, Run};
 
 pub(super) struct Listing {
     run: Run,
@@ -96,7 +96,9 @@ impl Listing {
             self.started = value(event, "locationHint").and_then(|hint| Some(test_name(hint.cut("::\\")?.1)));
             return;
         }
-        let Some(name) = self.started.take() else { return };
+        // A data provider that failed is a test that never starts.
+        let unstarted = || event.starts_with("testFailed name='Error' ").then(|| Name::new("Error"));
+        let Some(name) = self.started.take().or_else(unstarted) else { return };
         let text = value(event, "message").unwrap_or_default();
         if kind != "testFailed" || text.starts_with("This test did not perform") {
             return self.add(
@@ -116,7 +118,20 @@ impl Listing {
         if let Some((expected, actual)) = values.filter(|_| text.has("Failed asserting that two ")) {
             diff(&expected, &actual).iter().for_each(|line| message.read(line));
         }
-        self.run.explain(name, message.finish());
+        let details = value(event, "details").unwrap_or_default();
+        let trace = details.lines().map(str::trim).take_while(|line| !line.starts_with("Caused by"));
+        trace.filter(|line| is_frame(line)).for_each(|line| message.read(line));
+        self.explain(name, message.finish());
+    }
+
+    fn explain(&mut self, name: Name, reason: Reason) {
+        match test_without_data(&reason) {
+            Some(test) => {
+                self.run.tests.shift_remove(&name);
+                self.run.add_error(ErrorKind::Load, test, reason.clone());
+            }
+            None => self.run.explain(name, reason),
+        }
     }
 
     fn add(&mut self, name: Name, outcome: Outcome, is_event: bool) {
@@ -128,7 +143,7 @@ impl Listing {
 
     fn end_failure(&mut self) {
         if let Some((name, message)) = self.failure.take() {
-            self.run.explain(name, message.finish());
+            self.explain(name, message.finish());
         }
     }
 
@@ -140,7 +155,11 @@ impl Listing {
     pub(super) fn add_to(mut self, run: &mut Run, has_any_failed: bool) {
         self.end_failure();
         let takes_failures = has_any_failed && run.failing().next().is_none() && run.errors.is_empty();
-        if !takes_failures {
+        if takes_failures {
+            run.errors = self.run.errors;
+            let posing = run.errors.len() as u32;
+            run.counts.iter_mut().for_each(|counts| counts.failed = counts.failed.saturating_sub(posing));
+        } else {
             self.run.tests.retain(|_, test| test.counts.failed == 0);
         }
         let listed = std::mem::replace(&mut run.tests, self.run.tests);

@@ -111,7 +111,12 @@ impl Reader for RSpec {
             return Claim::Maybe;
         } else if let Some(run) = json::read(line.text) {
             *self = Self::default();
-            runs.add(run);
+            // An error in a file given to `--require` is printed as text, and the report only counts it.
+            let is_echo = run.tests.is_empty() && run.errors.iter().any(|it| it.reason == Reason::unseen());
+            let text = runs.reopen_if(|text| {
+                is_echo && text.runner == &RUNNER && text.counts == run.counts && !text.errors.is_empty()
+            });
+            runs.add(text.unwrap_or(run));
         } else if line.text.starts_with("RSpec is shutting down") {
             (self.was_interrupted, self.is_sure) = (true, true);
         } else {
