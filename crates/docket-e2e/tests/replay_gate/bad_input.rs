@@ -95,3 +95,38 @@ fn a_json_report_is_read_up_to_16_mib() {
         compare(&too_large, "got 4").exits(2);
     }
 }
+
+#[test]
+fn without_an_exit_code_the_last_words_are_held_against_a_green_run() {
+    let sandbox = logs();
+    let followed_by = |ending: &str| {
+        sandbox.write("after", sandbox.read("green.log") + ending + "\n");
+        sandbox.sh("replay-gate --fixed red.log ./after")
+    };
+    for ending in [
+        "Segmentation fault (core dumped)",
+        "Fatal Python error: Aborted\n\nCurrent thread 0x7f01 (most recent call first):\n  <no Python frame>",
+        "Error: no rate\n    at fee (/shop/fee.js:1:9)\n\nNode.js v20.20.2",
+        "npm ERR! Test failed.  See above for more details.",
+        "error Command failed with exit code 1.\ninfo Visit the manual for documentation about this command.",
+        "\u{2009}ELIFECYCLE\u{2009} Test failed. See above for more details.\n\u{2009}WARN\u{2009} no node_modules",
+        "  py: FAIL code 1 (0.70=setup[0.20]+cmd[0.50] seconds)\n  evaluation failed :( (0.76 seconds)",
+        "nox > Session lint failed.",
+        "Coverage failure: total of 80 is less than fail-under=90",
+        "ERROR: Coverage for lines (80%) does not meet global threshold (90%)\n-----|-----\nFile | % Stmts",
+        "error: Recipe `test` failed on line 2 with exit code 1",
+        "task: Failed to run task \"test\": exit status 1",
+        "Script phpstan handling the test event returned with error code 1",
+        "rake aborted!\nCommand failed with status (1)\n(See full trace by running task with --trace)",
+    ] {
+        followed_by(ending).exits(1).stderr_has("regressed");
+    }
+    for ending in [
+        "Exception ignored in: <function Pool.__del__>\nTraceback (most recent call last):\nOSError: closed",
+        "npm ERR! no token, so coverage was not sent\nall done",
+        "npm ERR! no token, so coverage was not sent\nPost job cleanup.",
+        "Node.js v16 is deprecated",
+    ] {
+        followed_by(ending).exits(0);
+    }
+}

@@ -194,6 +194,8 @@ impl Collector {
     }
 
     pub(super) fn finish(mut self) -> Excerpt {
+        // A CI system that ends a step without an exit code has let it pass.
+        let is_open = self.end.is_none();
         self.close();
         let length = self.end.map_or(0, |end| end - self.start);
 
@@ -203,6 +205,7 @@ impl Collector {
             .then_some(2)
             .or(ends_with(wording::is_leak_report).then_some(1));
         Excerpt {
+            has_surrendered: is_open && wording::is_surrender(&self.ending),
             listing: self.is_counting().then_some(self.listing),
             is_short: length <= SHORT_OUTPUT,
             lines: renumbered(self.lines.into()),

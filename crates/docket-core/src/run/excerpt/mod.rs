@@ -26,6 +26,8 @@ pub struct Excerpt {
     pub is_short: bool,
     /// The exit code that a CI system or `make` reports in the text.
     pub reported_exit: Option<i32>,
+    /// Whether it ends with a wrapper's, a shell's or a runtime's word that the command failed.
+    pub(super) has_surrendered: bool,
     /// Whether there were more errors than could be kept.
     pub is_partial: bool,
 }

@@ -15,14 +15,50 @@ pub(super) fn is_leak_report(line: &str) -> bool {
 /// A wrapper's report that something inside it failed.
 pub(super) fn is_epilogue(line: &str) -> bool {
     (is_make_failure(line) && crash(line).is_none() || line.ends_with("] Aborted"))
-        || line.starts_with_any(&[
-            "npm ERR!",
-            "npm error",
-            "ninja: build stopped",
-            "error Command failed",
-            "BUILD FAILED",
-            "Traceback ",
-        ])
+        || line.starts_with_any(&["BUILD FAILED", "Traceback "])
+        || is_failed_task(line)
+}
+
+/// The last line of npm, Yarn, pnpm, Bun, Ninja, tox, nox, just, Task or Composer, when what it ran has failed.
+fn is_failed_task(line: &str) -> bool {
+    line.starts_with_any(&[
+        "npm ERR!",
+        "npm error",
+        "error Command failed",
+        "ELIFECYCLE",
+        "error: script \"",
+        "ninja: build stopped",
+        "evaluation failed :(",
+        "error: Recipe `",
+        "error: recipe `",
+        "task: Failed to run task ",
+    ]) || (line.starts_with("nox > Session ") && line.ends_with(" failed."))
+        || (line.starts_with("ERROR: ") && line.ends_with(": commands failed"))
+        || (line.starts_with("Script ") && line.has(" event returned with error code "))
+}
+
+/// Whether the last lines of an output say that the command failed. A traceback does not: Python prints one for an
+/// error that it logs or ignores.
+pub(super) fn is_surrender(ending: &[String]) -> bool {
+    /// Notes, stacks or tables follow these.
+    const NEAR_THE_END: &[&str] = &[
+        "error: test failed, to rerun ",
+        "error: doctest failed, to rerun ",
+        "Fatal Python error: ",
+        "rake aborted!",
+        "ERROR: Coverage for ",
+        "Coverage failure: ",
+    ];
+    let is_last_word = |line: &str| {
+        is_failed_task(line)
+            || crash(line).is_some()
+            || line.strip_prefix("Node.js v").is_some_and(|version| !version.has(" "))
+    };
+    // Yarn adds a link to its manual, and pnpm a guess at the cause.
+    let last =
+        ending.iter().rfind(|line| !line.is_empty() && !line.starts_with_any(&["info Visit ", "WARN"]));
+    last.is_some_and(|line| is_last_word(line))
+        || ending.iter().any(|line| line.starts_with_any(NEAR_THE_END))
 }
 
 /// A line that a program prints as it gives up.
