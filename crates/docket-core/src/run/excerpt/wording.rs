@@ -45,10 +45,15 @@ pub(super) fn is_surrender(ending: &[String]) -> bool {
         "error: test failed, to rerun ",
         "error: doctest failed, to rerun ",
         "Fatal Python error: ",
+        "PHP Fatal error: ",
         "rake aborted!",
         "ERROR: Coverage for ",
         "Coverage failure: ",
     ];
+    // pytest raises these warnings after its summary, under `-W error`.
+    let is_late_error = |line: &str| {
+        line.has("Jest: Got error running globalTeardown") || line.ends_with(", in collect_unraisable")
+    };
     let is_last_word = |line: &str| {
         is_failed_task(line)
             || crash(line).is_some()
@@ -58,7 +63,7 @@ pub(super) fn is_surrender(ending: &[String]) -> bool {
     let last =
         ending.iter().rfind(|line| !line.is_empty() && !line.starts_with_any(&["info Visit ", "WARN"]));
     last.is_some_and(|line| is_last_word(line))
-        || ending.iter().any(|line| line.starts_with_any(NEAR_THE_END))
+        || ending.iter().any(|line| line.starts_with_any(NEAR_THE_END) || is_late_error(line))
 }
 
 /// A line that a program prints as it gives up.
