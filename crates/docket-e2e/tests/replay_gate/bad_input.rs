@@ -112,7 +112,8 @@ fn without_an_exit_code_the_last_words_are_held_against_a_green_run() {
         "\u{2009}ELIFECYCLE\u{2009} Test failed. See above for more details.\n\u{2009}WARN\u{2009} no node_modules",
         "  py: FAIL code 1 (0.70=setup[0.20]+cmd[0.50] seconds)\n  evaluation failed :( (0.76 seconds)",
         "nox > Session lint failed.",
-        "PHP Fatal error:  Uncaught Exception: db in /shop/CartTest.php:1\nStack trace:\n#0 {main}",
+        "PHP Fatal error:  Uncaught Exception: db in /shop/CartTest.php:1\nStack trace:\n\
+         #0 [internal function]: CartTest->{closure}()\n#1 {main}\n  thrown in /shop/CartTest.php on line 1",
         "Error: Jest: Got error running globalTeardown - /shop/down.js, reason: db\n    at runJest (a.js:3:5)",
         "  File \"_pytest/unraisableexception.py\", line 63, in collect_unraisable\npytest.PytestWarning: x",
         "Coverage failure: total of 80 is less than fail-under=90",
