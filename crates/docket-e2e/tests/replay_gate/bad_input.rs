@@ -115,7 +115,7 @@ fn without_an_exit_code_the_last_words_are_held_against_a_green_run() {
         "PHP Fatal error:  Uncaught Exception: db in /shop/CartTest.php:1\nStack trace:\n\
          #0 [internal function]: CartTest->{closure}()\n#1 {main}\n  thrown in /shop/CartTest.php on line 1",
         "Error: Jest: Got error running globalTeardown - /shop/down.js, reason: db\n    at runJest (a.js:3:5)",
-        "  File \"_pytest/unraisableexception.py\", line 63, in collect_unraisable\npytest.PytestWarning: x",
+        "OSError: closed\n  File \"_pytest/unraisableexception.py\", line 63, in collect_unraisable",
         "Coverage failure: total of 80 is less than fail-under=90",
         "ERROR: Coverage for lines (80%) does not meet global threshold (90%)\n-----|-----\nFile | % Stmts",
         "error: Recipe `test` failed on line 2 with exit code 1",
@@ -125,6 +125,8 @@ fn without_an_exit_code_the_last_words_are_held_against_a_green_run() {
     ] {
         followed_by(ending).exits(1).stderr_has("regressed");
     }
+    // Frames alone leave nothing to show as the error.
+    followed_by("  File \"a.py\", line 63, in collect_unraisable").exits(2).stderr_has("yet ends in failure");
     for ending in [
         "Exception ignored in: <function Pool.__del__>\nTraceback (most recent call last):\nOSError: closed",
         "npm ERR! no token, so coverage was not sent\nall done",
