@@ -50,7 +50,7 @@ pub(super) fn is_surrender(ending: &[String]) -> bool {
         "ERROR: Coverage for ",
         "Coverage failure: ",
     ];
-    // pytest raises these warnings after its summary, under `-W error`.
+    // Jest's global tear-down comes after its summary, as do the warnings that pytest raises under `-W error`.
     let is_late_error = |line: &str| {
         line.has("Jest: Got error running globalTeardown") || line.ends_with(", in collect_unraisable")
     };

@@ -20,7 +20,11 @@ const LONGEST_LINE: usize = 256 * 1024;
 
 /// The same for the JSON reports of Jest, Vitest and RSpec, which are one line for a whole run.
 const LONGEST_REPORT: usize = 16 * 1024 * 1024;
-const REPORTS: [&str; 3] = ["{\"numFailedTestSuites\":", "{\"numTotalTestSuites\":", "{\"version\":"];
+
+/// How each of those starts.
+pub(super) const JEST_REPORT: &str = "{\"numFailedTestSuites\":";
+pub(super) const VITEST_REPORT: &str = "{\"numTotalTestSuites\":";
+pub(super) const RSPEC_REPORT: &str = "{\"version\":";
 
 /// One clean line, as a reader gets it.
 pub(super) struct Line<'a> {
@@ -140,7 +144,8 @@ impl Splitter {
 
 fn is_report(line: &[u8]) -> bool {
     const ROOM_FOR_PREFIXES: usize = 256;
-    prefix::strip(&decode_8bit(&line[..line.len().min(ROOM_FOR_PREFIXES)])).starts_with_any(&REPORTS)
+    let start = decode_8bit(&line[..line.len().min(ROOM_FOR_PREFIXES)]);
+    prefix::strip(&start).starts_with_any(&[JEST_REPORT, VITEST_REPORT, RSPEC_REPORT])
 }
 
 /// A report's line at the length of any other, for those who keep copies of lines.
@@ -148,8 +153,8 @@ fn is_report(line: &[u8]) -> bool {
 pub(super) fn abridged(line: &str) -> Cow<'_, str> {
     #[cold]
     fn abridge(line: &str) -> String {
-        let ((kept, rest), mut overflow) =
-            (line.split_at(line.floor_char_boundary(LONGEST_LINE)), Overflow::default());
+        let (kept, rest) = line.split_at(line.floor_char_boundary(LONGEST_LINE));
+        let mut overflow = Overflow::default();
         overflow.add(rest.as_bytes());
         kept.to_owned() + &mark(overflow)
     }

@@ -3,13 +3,11 @@
 use serde::Deserialize;
 
 use super::{NOT_RUN, RUNNER, SEPARATOR, failure};
+use crate::run::lines::{JEST_REPORT, VITEST_REPORT};
 use crate::run::readers::javascript::split_code;
 use crate::run::readers::{Claim, Cue, Line, Reader, Runs, vitest};
 use crate::run::search::Search;
 use crate::run::{CUT, Ending, ErrorKind, Name, Outcome, Reason, Run, SOME_FOLDER, draw};
-
-const JESTS: &str = "{\"numFailedTestSuites\":";
-const VITESTS: &str = "{\"numTotalTestSuites\":";
 
 #[derive(Default)]
 pub(in crate::run::readers) struct JestJson;
@@ -45,8 +43,8 @@ impl Reader for JestJson {
     }
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
-        let is_vitests = line.text.starts_with(VITESTS);
-        if is_vitests || line.text.starts_with(JESTS) {
+        let is_vitests = line.text.starts_with(VITEST_REPORT);
+        if is_vitests || line.text.starts_with(JEST_REPORT) {
             let mut run = Run::new(if is_vitests { &vitest::RUNNER } else { &RUNNER });
             let report = serde_json::Deserializer::from_str(line.text).into_iter::<Report>().next();
             report.and_then(Result::ok).into_iter().for_each(|report| report.add_to(&mut run));

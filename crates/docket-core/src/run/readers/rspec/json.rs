@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Failure, RUNNER, Subject, example_name, outside, record_pass};
-use crate::run::lines::{Line, Recent};
+use crate::run::lines::{Line, RSPEC_REPORT, Recent};
 use crate::run::search::Search;
 use crate::run::{Counts, Ending, ErrorKind, Outcome, Reason, Run};
 
@@ -36,7 +36,7 @@ struct Summary {
 }
 
 pub(super) fn read(text: &str) -> Option<Run> {
-    if !text.starts_with("{\"version\":") {
+    if !text.starts_with(RSPEC_REPORT) {
         return None;
     }
     // No line break follows it, so what is printed next is on the same line.

@@ -7,6 +7,7 @@ mod json;
 use self::documentation::Outline;
 use self::failure::Failure;
 use super::{Claim, Cue, Line, Reader, Runs, counted};
+use crate::run::lines::RSPEC_REPORT;
 use crate::run::search::Search;
 use crate::run::{Counts, Ending, Error, ErrorKind, Name, Outcome, Reason, Run, Runner};
 
@@ -53,7 +54,7 @@ impl Reader for RSpec {
             Cue::Start("1) "),
             Cue::Start("An error occurred"),
             Cue::Start("RSpec is shutting down"),
-            Cue::Start("{\"version\":"),
+            Cue::Start(RSPEC_REPORT),
         ]
     }
 
@@ -103,9 +104,7 @@ impl Reader for RSpec {
             let mut report = std::mem::take(self);
             // An error in a file given to `--require` is summed up again by each formatter.
             let is_echo = counts.total() == 0 && errors > 0 && report.errors.is_empty();
-            let first = runs.reopen_if(|run| {
-                is_echo && run.runner == &RUNNER && run.counts == Some(counts) && !run.errors.is_empty()
-            });
+            let first = runs.reopen_if(|run| is_echo && could_be_echoed(run, Some(counts)));
             runs.close(first.unwrap_or_else(|| report.take_run(counts, errors)));
             self.closed = Some(report.outline);
             return Claim::Maybe;
@@ -113,9 +112,7 @@ impl Reader for RSpec {
             *self = Self::default();
             // An error in a file given to `--require` is printed as text, and the report only counts it.
             let is_echo = run.tests.is_empty() && run.errors.iter().any(|it| it.reason == Reason::unseen());
-            let text = runs.reopen_if(|text| {
-                is_echo && text.runner == &RUNNER && text.counts == run.counts && !text.errors.is_empty()
-            });
+            let text = runs.reopen_if(|text| is_echo && could_be_echoed(text, run.counts));
             runs.add(text.unwrap_or(run));
         } else if line.text.starts_with("RSpec is shutting down") {
             (self.was_interrupted, self.is_sure) = (true, true);
@@ -217,6 +214,11 @@ fn is_progress(text: &str) -> bool {
 
 fn follows_empty_line(line: &Line<'_>) -> bool {
     line.recent.iter().next().is_none_or(str::is_empty)
+}
+
+/// Whether a later summary with these totals may only be counting this run's errors again.
+fn could_be_echoed(run: &Run, counts: Option<Counts>) -> bool {
+    run.runner == &RUNNER && run.counts == counts && !run.errors.is_empty()
 }
 
 fn heading(line: &Line<'_>) -> Option<Section> {
