@@ -10,6 +10,7 @@ use std::borrow::Cow;
 
 pub(super) use recent::Recent;
 pub use terminal::draw;
+pub(super) use terminal::drawn;
 
 use super::reason::Overflow;
 use super::search::{Search, line_ends};

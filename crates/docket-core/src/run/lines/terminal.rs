@@ -2,6 +2,16 @@
 
 use crate::run::search::places;
 
+/// What a terminal would show of a text that a JSON report quotes.
+pub(in crate::run) fn drawn(text: &str) -> String {
+    let (mut all, mut shown) = (String::new(), String::new());
+    for line in text.lines() {
+        draw(line, &mut shown);
+        all.extend([shown.trim_ascii_end(), "\n"]);
+    }
+    all
+}
+
 /// Draws `line` into `shown`: escape sequences vanish, and text that is drawn over is dropped.
 pub fn draw(mut line: &str, shown: &mut String) {
     shown.clear();

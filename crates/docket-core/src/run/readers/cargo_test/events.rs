@@ -3,8 +3,9 @@
 use serde::Deserialize;
 
 use super::{RUNNER, Runs, test_name};
+use crate::run::lines::drawn;
 use crate::run::readers::rust_panic::Panics;
-use crate::run::{Counts, Ending, Outcome, Run, draw};
+use crate::run::{Counts, Ending, Outcome, Run};
 
 pub(super) const START: &str = "{ \"type\": ";
 
@@ -58,13 +59,10 @@ impl Event {
             "ok" => run.record(name, Outcome::Passed),
             "ignored" => run.record(name, Outcome::Skipped),
             "failed" => {
-                let (mut panics, mut drawn) = (Panics::default(), String::new());
+                let mut panics = Panics::default();
                 let note =
                     if self.message.is_empty() { self.message } else { format!("note: {}", self.message) };
-                for line in self.stdout.lines().chain(note.lines()) {
-                    draw(line, &mut drawn);
-                    panics.read(&drawn);
-                }
+                drawn(&[self.stdout, note].join("\n")).lines().for_each(|line| panics.read(line));
                 run.record(name.clone(), Outcome::Failed);
                 run.explain(name, panics.finish());
             }

@@ -8,7 +8,7 @@ use super::build::Diagnostics;
 use super::line::{Status, Trailer};
 use super::package::Package;
 use crate::run::dispatch::Runs;
-use crate::run::lines::Recent;
+use crate::run::lines::{Recent, drawn};
 
 #[derive(Default)]
 pub(super) struct Events {
@@ -99,6 +99,10 @@ impl Stream {
         self.partial.push_str(&event.output);
         if !self.partial.ends_with('\n') && self.partial.len() < LONGEST_LINE {
             return;
+        }
+        // Ginkgo colours its output even in a pipe.
+        if self.partial.contains('\x1b') {
+            self.partial = drawn(&self.partial);
         }
         for text in self.partial.lines().map(str::trim_ascii_end) {
             if let Some(trailer) = Trailer::parse(text).filter(|trailer| trailer.package == event.package) {

@@ -3,11 +3,11 @@
 use serde::Deserialize;
 
 use super::{NOT_RUN, RUNNER, SEPARATOR, failure};
-use crate::run::lines::{JEST_REPORT, VITEST_REPORT};
+use crate::run::lines::{JEST_REPORT, VITEST_REPORT, drawn};
 use crate::run::readers::javascript::split_code;
 use crate::run::readers::{Claim, Cue, Line, Reader, Runs, vitest};
 use crate::run::search::Search;
-use crate::run::{CUT, Ending, ErrorKind, Name, Outcome, Reason, Run, SOME_FOLDER, draw};
+use crate::run::{CUT, Ending, ErrorKind, Name, Outcome, Reason, Run, SOME_FOLDER};
 
 #[derive(Default)]
 pub(in crate::run::readers) struct JestJson;
@@ -34,7 +34,8 @@ struct Test {
     ancestor_titles: Vec<String>,
     title: String,
     status: String,
-    failure_messages: Option<Vec<String>>,
+    /// Vitest has a null for a thrown value that is no `Error`.
+    failure_messages: Option<Vec<Option<String>>>,
 }
 
 impl Reader for JestJson {
@@ -108,7 +109,8 @@ impl Test {
         };
         run.record(name.clone(), outcome);
         for message in self.failure_messages.iter().flatten().filter(|_| outcome == Outcome::Failed) {
-            run.explain(name.clone(), placed(reason(message, run), folder));
+            let reason = message.as_ref().map_or_else(Reason::unseen, |message| reason(message, run));
+            run.explain(name.clone(), placed(reason, folder));
         }
     }
 }
@@ -122,13 +124,8 @@ fn reason(message: &str, run: &Run) -> Reason {
     let is_jests = run.runner == &RUNNER;
     // Jest's own reporters drop the name of a plain error, and indent the rest.
     let message = message.strip_prefix("Error: ").filter(|_| is_jests).unwrap_or(message);
-    let indented = |line| {
-        let mut drawn = String::new();
-        draw(line, &mut drawn);
-        ["    ", &drawn].concat().trim_end().to_owned()
-    };
-    let lines: Vec<_> = message.lines().map(indented).collect();
-    let mut lines: Vec<_> = lines.iter().map(String::as_str).collect();
+    let lines: Vec<_> = drawn(message).lines().map(|line| ["    ", line].concat()).collect();
+    let mut lines: Vec<_> = lines.iter().map(|line| line.trim_end()).collect();
     if is_jests {
         return failure::reason(&lines);
     }
@@ -143,4 +140,22 @@ fn reason(message: &str, run: &Run) -> Reason {
     };
     coded.iter().for_each(|(_, code)| reason.push_detail("code", code));
     reason
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::run::readers::account::account;
+
+    #[test]
+    fn a_thrown_value_without_a_message_is_a_failure() {
+        let test = r#"{"ancestorTitles":[],"title":"pays","status":"failed","failureMessages":[null]}"#;
+        let file = format!(
+            r#"{{"name":"/a/b.test.js","status":"failed","message":"","assertionResults":[{test}]}}"#
+        );
+        let log = format!("{{\"numTotalTestSuites\":1,\"success\":false,\"testResults\":[{file}]}}\n");
+        assert_eq!(
+            account(&log),
+            ["Vitest [] Finished 0/1/0", ".../b.test.js > pays: (the log does not say why)"]
+        );
+    }
 }

@@ -6,7 +6,7 @@ use super::super::rust_panic::Panics;
 use super::super::{java, javascript, phpunit, pytest, python};
 use super::xml::unescape;
 use crate::run::Reason;
-use crate::run::lines::draw;
+use crate::run::lines::drawn;
 use crate::run::reason::Overflow;
 use crate::run::search::Search;
 use crate::text::decode_8bit;
@@ -145,12 +145,7 @@ fn without_colour(text: &str) -> String {
     let text = ["#x1B[", "#x1b[", "&#27;[", "&amp#27;[", "\u{FFFD}["]
         .iter()
         .fold(text.to_owned(), |text, spelling| text.replace(spelling, "\x1b["));
-    let (mut plain, mut drawn) = (String::new(), String::new());
-    for line in text.split(['\n', '\r']) {
-        draw(line, &mut drawn);
-        plain.extend([&drawn, "\n"]);
-    }
-    plain
+    drawn(&text.replace('\r', "\n"))
 }
 
 /// The lines that are neither frames nor code. Some runners put the values after the frames.

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::{RUNNER, blame, reason};
+use crate::run::lines::drawn;
 use crate::run::readers::{Claim, Cue, Line, Reader, Runs};
 use crate::run::search::Search;
 use crate::run::{Ending, Name, Outcome, Reason, Run};
@@ -103,7 +104,7 @@ impl Entry {
         let name = Name::within(suites, " ", &title);
         if outcome == Outcome::Failed {
             let text = stack.filter(|stack| !stack.is_empty()).unwrap_or(message);
-            let mut reason: Reason = reason(&text.lines().collect::<Vec<_>>());
+            let mut reason: Reason = reason(&drawn(&text).lines().collect::<Vec<_>>());
             values.iter().for_each(|value| reason.push_detail("JSON values", value));
             blame(run, name, reason);
         } else {
