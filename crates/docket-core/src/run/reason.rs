@@ -105,6 +105,11 @@ impl Reason {
         self.message.is_empty()
     }
 
+    /// Whether the log leaves out all of the message. There may still be details.
+    pub(super) fn is_unseen(&self) -> bool {
+        self.message.chars().eq([CUT])
+    }
+
     /// Whether what did not fit in the two messages is the same.
     pub fn overflows_like(&self, other: &Self) -> bool {
         self.overflow == other.overflow
@@ -134,7 +139,7 @@ impl<S: AsRef<str>> FromIterator<S> for Reason {
 /// The message, its details and its places, for people.
 impl fmt::Display for Reason {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.message.chars().eq([CUT]) && self.details.is_empty() {
+        if self.is_unseen() && self.details.is_empty() {
             return formatter.write_str("(the log does not say why)");
         }
         let mut text = self.message.clone();

@@ -19,6 +19,7 @@ mod nextest;
 mod node_test;
 mod origin;
 mod phpunit;
+mod printed;
 mod pytest;
 mod python;
 mod rspec;

@@ -25,7 +25,8 @@ pub(super) struct Traceback {
 
 impl Traceback {
     pub(super) fn is_start(line: &str) -> bool {
-        line.ends_with("Traceback (most recent call last):")
+        // Quoted source is indented further, and a docstring in it can show a traceback.
+        line.ends_with("Traceback (most recent call last):") && !line.starts_with("    ")
     }
 
     pub(super) fn read(&mut self, line: &str) {
@@ -49,6 +50,11 @@ impl Traceback {
                 self.lines.push(line.into());
             }
         }
+    }
+
+    /// Those of the latest exception.
+    pub(super) fn lines(&self) -> &[String] {
+        &self.lines
     }
 
     pub(super) fn finish(mut self) -> Reason {

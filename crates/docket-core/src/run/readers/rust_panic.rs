@@ -1,9 +1,18 @@
 //! Why a Rust test failed, from what it printed. libtest and nextest both show this text.
 
+use super::printed::Printed;
 use super::rustc;
 use crate::run::Reason;
 use crate::run::last_words::LAST_WORDS;
 use crate::run::search::Search;
+
+/// How color-eyre and color-backtrace start a panic, which then names no thread.
+const HOOKED_PANIC: &str = "The application panicked (crashed).";
+/// All that assert2, googletest and `panic_any` fail with. Why has been printed before.
+const WORDLESS: [&str; 4] =
+    ["assertion failed", "check failed", "Error: See failure output above", "Box<dyn Any>"];
+/// What is in the last panic of proptest and of quickcheck.
+const SHRUNK: [&str; 2] = ["minimal failing input: ", "[quickcheck] TEST FAILED"];
 
 /// Picks the panic messages, or the returned error, out of one test's output.
 #[derive(Default)]
@@ -16,8 +25,11 @@ pub(super) struct Panics {
     file: Option<String>,
     /// The last line of a doctest's program, which can exit without a panic.
     last_line: Option<String>,
-    /// What the test printed of its failed checks. It counts if the panic itself shows no value.
-    complaints: Reason,
+    /// A hook has printed the panic, with a label before its message and its place.
+    is_hooked: bool,
+    /// Where the latest panic starts in the message.
+    latest: usize,
+    printed: Printed,
 }
 
 impl Panics {
@@ -27,9 +39,22 @@ impl Panics {
         Some((thread, rest.cut("panicked at ")?.1))
     }
 
+    /// Whether the line starts a failure and does not say whose.
+    pub(super) fn is_anonymous_start(line: &str) -> bool {
+        is_returned_error(line) || line == HOOKED_PANIC
+    }
+
     pub(super) fn read(&mut self, line: &str) {
         let line = line.trim_start();
-        if let Some((_, rest)) = Self::start(line) {
+        if line == HOOKED_PANIC {
+            (self.in_message, self.is_hooked, self.latest) = (true, true, self.message().len());
+        } else if let Some(message) = line.strip_prefix("Message:").filter(|_| self.is_hooked) {
+            self.reason.push(message);
+        } else if let Some(place) = line.strip_prefix("Location: ").filter(|_| self.is_hooked) {
+            self.note_file(place);
+            self.in_message = false;
+        } else if let Some((_, rest)) = Self::start(line) {
+            self.latest = self.message().len();
             (self.in_message, self.is_quoted) = (true, rest.starts_with('\''));
             if let Some(message) = rest.strip_prefix('\'') {
                 self.read_message(message);
@@ -44,17 +69,13 @@ impl Panics {
             // `should_panic` was disappointed. Newer versions add where, which is only a line number.
             self.reason.push(note.cut(" at ").map_or(note, |(note, _)| note));
             self.in_message = true;
-        } else if self.in_message || line.starts_with("Error: ") || is_compile_error(line) {
+        } else if self.in_message || is_returned_error(line) || is_compile_error(line) {
             // expect-test prints its diff under that line, and then panics without a word.
-            self.in_message =
-                self.in_message || line.starts_with_any(&["Error: ", "error: expect test failed"]);
+            self.in_message |= is_returned_error(line) || line.starts_with("error: expect test failed");
             self.read_message(line);
         } else if let Some(label) = rustc::label(line).filter(|_| self.reason.message().starts_with("error"))
         {
             self.reason.push_detail("label", label);
-        } else if let Some((_, change)) = line.cut("│").filter(|(_, rest)| rest.starts_with(['+', '-'])) {
-            // insta's panic only names the snapshot.
-            self.reason.push_detail("snapshot", change);
         } else if line.starts_with("Test executable failed") {
             self.last_line = Some(String::new());
         } else if let Some(last_line) = self.last_line.as_mut().filter(|_| !line.is_empty()) {
@@ -66,9 +87,18 @@ impl Panics {
 
     /// Takes a line that is the test's own.
     pub(super) fn read_printed(&mut self, line: &str) {
-        if self.reason.is_empty() && line.has_any(&["FAIL", "xpected ", "xpected:", "ismatch"]) {
-            self.complaints.push(line);
+        if let Some((_, change)) = line.cut("│").filter(|(_, rest)| rest.starts_with(['+', '-'])) {
+            // insta's panic only names the snapshot.
+            self.reason.push_detail("snapshot", change);
+        } else if self.reason.is_empty() {
+            self.printed.read(line);
         }
+    }
+
+    /// Takes a line that got past the capture while only this test ran.
+    pub(super) fn read_uncaptured(&mut self, line: &str) {
+        self.printed.is_uncaptured = true;
+        self.read_printed(line.trim_start());
     }
 
     /// Takes a line from among the output of all tests, if it is in the list under a returned error.
@@ -108,13 +138,24 @@ impl Panics {
     }
 
     pub(super) fn finish(mut self) -> Reason {
-        self.file.iter().for_each(|file| self.reason.locate("file", file));
-        if is_bare(self.reason.message()) {
-            self.reason.push_detail("printed", self.complaints.message());
+        // A property test panics at each failing input that it comes across, and last with the smallest.
+        if let Some(last) = self.message().get(self.latest..).filter(|it| it.has_any(&SHRUNK)) {
+            self.reason = last.lines().take_while(|line| !line.starts_with("successes: ")).collect();
         }
-        if self.reason.is_empty() {
+        self.file.iter().for_each(|file| self.reason.locate("file", file));
+        if is_bare(self.message()) {
+            self.printed.add_complaints_to(&mut self.reason);
+        } else if self.message().ends_with(".success()") {
+            self.printed.add_last_line_to(&mut self.reason);
+        } else if WORDLESS.contains(&self.message()) {
+            self.printed.add_last_lines_to(&mut self.reason);
+        } else if self.reason.is_empty() {
             self.reason = Reason::unseen();
-            self.reason.push_detail(LAST_WORDS, &self.last_line.unwrap_or_default());
+            match self.last_line {
+                Some(last_line) => self.reason.push_detail(LAST_WORDS, &last_line),
+                // A panic hook of the project's own may have printed anything.
+                None => self.printed.add_last_lines_to(&mut self.reason),
+            }
         }
         self.reason
     }
@@ -127,6 +168,11 @@ fn is_bare(message: &str) -> bool {
     message == "explicit panic" || message.strip_prefix("assertion failed: ").is_some_and(is_word)
 }
 
+/// eyre starts on the next line.
+fn is_returned_error(line: &str) -> bool {
+    line.starts_with("Error: ") || line == "Error:"
+}
+
 fn ends_message(line: &str) -> bool {
     line.starts_with_any(&[
         "note: run with `RUST_BACKTRACE",
@@ -134,7 +180,8 @@ fn ends_message(line: &str) -> bool {
         "note: Some details",
         "stack backtrace:",
         "Stack backtrace:",
-    ])
+        "Backtrace omitted. ",
+    ]) || line.has("━ BACKTRACE ━")
 }
 
 /// A doctest can fail to compile.

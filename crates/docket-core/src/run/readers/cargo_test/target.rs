@@ -24,6 +24,8 @@ pub(super) struct Target {
     demand: Option<Demand>,
     /// With `--nocapture`, an error that a test has returned. It names no thread, so the next to fail is blamed.
     returned: Option<Panics>,
+    /// What the one test that is running has printed past the capture.
+    uncaptured: Option<Panics>,
     /// What trybuild has printed, past the capture, of the files that failed. Its panic only counts them.
     ui_failures: Reason,
     is_in_ui_failure: bool,
@@ -53,6 +55,7 @@ impl Target {
             speaker: None,
             demand: None,
             returned: None,
+            uncaptured: None,
             ui_failures: Reason::default(),
             is_in_ui_failure: false,
             last_line: String::new(),
@@ -84,7 +87,8 @@ impl Target {
 
     fn read_output(&mut self, line: &str) {
         if let Some(test) = &self.speaker {
-            self.output.entry(test.clone()).or_default().read(line);
+            let uncaptured = self.uncaptured.take().unwrap_or_default();
+            self.output.entry(test.clone()).or_insert(uncaptured).read(line);
         }
     }
 
@@ -107,14 +111,23 @@ impl Target {
         if let Some((name, outcome)) =
             outcome(rest).and_then(|outcome| Some((self.run.running.take()?, outcome)))
         {
-            if let Some(error) = self.returned.take_if(|_| outcome == Outcome::Failed) {
-                self.output.entry(name.to_string()).or_insert(error);
+            // A doctest's output comes later, under a heading.
+            let uncaptured = self.uncaptured.take().filter(|_| !name.as_str().has(" - "));
+            if outcome == Outcome::Failed
+                && let Some(printed) = self.returned.take().or(uncaptured)
+            {
+                self.output.entry(name.to_string()).or_insert(printed);
             }
             let test = self.run.tests.entry(name).or_default();
             test.counts.add(outcome, 1);
             (test.demand, self.speaker) = (self.demand.take(), None);
-        } else if rest.starts_with("Error: ") && self.speaker.is_none() {
-            self.returned.insert(Panics::default()).read(rest);
+        } else if Panics::is_anonymous_start(rest) && self.speaker.is_none() {
+            // With one thread, the test that is running has been named.
+            self.speaker = self.run.running.as_ref().map(Name::to_string);
+            match self.speaker {
+                Some(_) => self.read_output(rest),
+                None => self.returned.insert(Panics::default()).read(rest),
+            }
         } else if let Some((thread, _)) = Panics::start(rest) {
             let running = self.run.running.as_ref().filter(|_| thread == "main" || is_spawned(thread));
             self.speaker = Some(running.map_or(thread, Name::as_str).into());
@@ -131,6 +144,9 @@ impl Target {
             || !self.speaker.as_ref().and_then(|it| self.output.get(it)).is_some_and(Panics::is_in_message)
         {
             self.speaker = None;
+            if self.run.running.is_some() || self.planned == 1 {
+                self.uncaptured.get_or_insert_default().read_uncaptured(rest);
+            }
             let printed = rest.trim_start_matches('.');
             if !printed.is_empty()
                 && !printed.starts_with_any(&[" ", "error: test failed", "Caused by:", "running "])

@@ -44,6 +44,8 @@ impl Output {
     }
 
     pub(super) fn read(&mut self, text: &str) {
+        // Where nextest takes the colours out of a test's output, the tabs go with them.
+        let text = &*text.replace('\t', "");
         let is_frame = matches!(text, "" | "FAILED" | "running 1 test")
             || text.bytes().all(|it| it == b'-') && text.len() == 12
             || text.starts_with_any(&["────────────", "(test ", "test result: ", "warning: "]);
@@ -71,19 +73,20 @@ impl Output {
 
     pub(super) fn into_reason(self) -> Reason {
         let parts = [self.panics.finish(), self.notes.finish()];
-        let mut parts = parts.into_iter().filter(|part| *part != Reason::unseen());
-        let mut printed = parts.next().unwrap_or_else(|| Reason::new(&self.last_line));
+        let wordless =
+            if self.last_line.is_empty() { parts[0].clone() } else { Reason::new(&self.last_line) };
+        let mut parts = parts.into_iter().filter(|part| !part.is_unseen());
+        let mut printed = parts.next().unwrap_or(wordless);
         parts.for_each(|notes| notes.message().lines().for_each(|text| printed.push(text)));
         match self.death {
             Some(death) => {
                 let mut reason = Reason::new(&death);
                 // How far a test gets before it is stopped is chance.
-                if death.starts_with("SIG") {
+                if death.starts_with("SIG") && !printed.is_unseen() {
                     printed.message().lines().for_each(|text| reason.push_detail("output", text));
                 }
                 reason
             }
-            None if printed.is_empty() => Reason::unseen(),
             None => printed,
         }
     }

@@ -1,7 +1,9 @@
 //! pytest, with or without xdist.
 
+mod assertion;
 mod failure;
 mod listing;
+mod output;
 mod report;
 mod summary;
 
@@ -167,7 +169,7 @@ impl Session {
         let may_be_own = matches!(
             line.as_bytes(),
             [] | [
-                b'=' | b'!' | b'_' | RULE | b'[' | b' ' | b'0'
+                b'=' | b'!' | b'_' | b'-' | RULE | b'[' | b' ' | b'0'
                     ..=b'9' | b'E' | b'F' | b'P' | b'R' | b'S' | b'T' | b'X' | b'n' | b'x',
                 ..
             ]
@@ -176,7 +178,7 @@ impl Session {
             && !line.starts_with(INTERNAL_ERROR)
             && match self.section {
                 Section::Listing => self.listing.is_amid_output(line) && !self.report.has_early(),
-                Section::Failures => self.report.is_in_output(),
+                Section::Failures => self.report.ignores_output(),
                 Section::Other => true,
                 Section::ShortSummary | Section::Results => false,
             }
@@ -307,5 +309,5 @@ fn section(title: &str) -> Section {
 pub(super) fn reason_in<'a>(section: impl Iterator<Item = &'a str>) -> Option<Reason> {
     let mut failure = Failure::new("");
     section.for_each(|line| failure.read(line));
-    failure.finish()
+    failure.finish(None)
 }

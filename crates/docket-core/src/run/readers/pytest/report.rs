@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::assertion::headline;
 use super::failure::{self, Failure};
 use super::framed;
 use super::listing::{self, node_name};
@@ -87,6 +88,10 @@ impl Report {
         self.sections.last().is_some_and(Failure::is_in_output)
     }
 
+    pub(super) fn ignores_output(&self) -> bool {
+        self.sections.last().is_some_and(Failure::ignores_output)
+    }
+
     pub(super) fn has_early(&self) -> bool {
         !self.early.is_empty()
     }
@@ -137,7 +142,8 @@ impl Report {
             let is_aftermath = subtest.is_some() || section.as_ref().is_some_and(Failure::is_aftermath);
             let (kind, subtest) =
                 section.as_ref().map_or((failure::SUBTEST, subtest.unwrap_or_default()), Failure::subtest);
-            let mut reason = section.and_then(Failure::finish).unwrap_or_else(|| summary_reason(&message));
+            let summary = summary_reason(&message);
+            let mut reason = section.and_then(|it| it.finish(Some(summary.clone()))).unwrap_or(summary);
             if !subtest.is_empty() {
                 reason.push_place(kind, &subtest);
                 run.subtests = run.subtests.map(|passed| passed.saturating_add(1));
@@ -157,9 +163,9 @@ impl Report {
 /// All that `--tb=no` leaves: the first line, cut to the terminal's width.
 fn summary_reason(message: &str) -> Reason {
     let Some(start) = message.strip_suffix("...") else {
-        return if message.is_empty() { Reason::unseen() } else { Reason::new(&failure::headline(message)) };
+        return if message.is_empty() { Reason::unseen() } else { Reason::new(&headline(message)) };
     };
-    let start = failure::headline(start.trim_end_matches(['.', ',', ' ']));
+    let start = headline(start.trim_end_matches(['.', ',', ' ']));
     let is_cut_in_its_prefix = "AssertionError: assert".starts_with(&start);
     if is_cut_in_its_prefix { Reason::unseen() } else { Reason::new(&format!("{start}{CUT}")) }
 }

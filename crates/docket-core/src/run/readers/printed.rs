@@ -1,0 +1,49 @@
+//! What a test printed before it failed. That is mostly noise, so it counts only where the failure itself says little.
+
+use std::collections::VecDeque;
+
+use crate::run::Reason;
+use crate::run::search::Search;
+
+const LAST_LINES: usize = 30;
+
+#[derive(Default)]
+pub(super) struct Printed {
+    /// Uncaptured output also has that of child processes, so it is held only against its like.
+    pub(super) is_uncaptured: bool,
+    complaints: Reason,
+    last: VecDeque<String>,
+}
+
+impl Printed {
+    pub(super) fn read(&mut self, line: &str) {
+        if line.has_any(&["FAIL", "xpected ", "xpected:", "ismatch", "MISMATCH", ", want "]) {
+            self.complaints.push(line);
+        }
+        if !line.is_empty() {
+            if self.last.len() == LAST_LINES {
+                self.last.pop_front();
+            }
+            self.last.push_back(line.into());
+        }
+    }
+
+    fn kind(&self) -> &'static str {
+        if self.is_uncaptured { "uncaptured" } else { "printed" }
+    }
+
+    /// Adds the mismatches that a table of cases prints before it asserts a flag.
+    pub(super) fn add_complaints_to(&self, reason: &mut Reason) {
+        reason.push_detail(self.kind(), self.complaints.message());
+    }
+
+    /// Adds the last line, where a test has passed on the output of a program that failed.
+    pub(super) fn add_last_line_to(&self, reason: &mut Reason) {
+        self.last.back().into_iter().for_each(|line| reason.push_detail(self.kind(), line));
+    }
+
+    /// Adds the last lines, for a library that prints its report and then fails without a word of it.
+    pub(super) fn add_last_lines_to(&self, reason: &mut Reason) {
+        self.last.iter().for_each(|line| reason.push_detail(self.kind(), line));
+    }
+}
