@@ -181,7 +181,11 @@ impl Failure {
     fn reason(&self) -> Reason {
         let mut log = self.log.clone();
         self.crash.iter().for_each(|crash| log.add_crash(crash));
-        log.printed = self.printed.message().into();
-        if self.is_not_built && log.printed.is_empty() { Reason::unseen() } else { log.reason(true) }
+        log.printed.last_words = self.printed.message().into();
+        if self.is_not_built && log.printed.last_words.is_empty() {
+            Reason::unseen()
+        } else {
+            log.reason(true)
+        }
     }
 }

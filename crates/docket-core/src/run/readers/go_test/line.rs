@@ -129,5 +129,6 @@ pub(super) fn is_framing(text: &str) -> bool {
     Turn::parse(text).is_some()
         || Verdict::after_output(text).is_some()
         || Trailer::parse(text).is_some()
-        || logged(text.trim_ascii_start()).is_some()
+        // A library that prints its own messages, as `is` does, indents them with a tab.
+        || (!text.starts_with('\t') && logged(text.trim_ascii_start()).is_some())
 }

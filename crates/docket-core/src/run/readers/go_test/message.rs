@@ -9,9 +9,18 @@ use crate::run::search::Search;
 #[derive(Clone, Default)]
 pub(super) struct Log {
     reason: Reason,
-    /// What came just before the verdict. A suite of another framework logs nothing, and prints its report.
-    pub(super) printed: String,
+    pub(super) printed: Printed,
     in_frames: bool,
+}
+
+/// What was printed before a verdict, and not logged.
+#[derive(Clone, Default)]
+pub(super) struct Printed {
+    /// A test can print why it fails, and log nothing.
+    pub(super) last_words: String,
+    /// The failures of a suite that the test ran.
+    pub(super) suite: String,
+    pub(super) races: String,
 }
 
 impl Log {
@@ -47,18 +56,26 @@ impl Log {
     }
 
     pub(super) fn reason(&self, is_verbose: bool) -> Reason {
-        if !self.is_empty() {
-            return self.reason.clone();
+        let Printed { last_words, suite, races } = &self.printed;
+        if !self.is_empty() || !suite.is_empty() {
+            let mut reason = self.reason.clone();
+            suite.lines().for_each(|text| reason.push(text));
+            if reason.message().has("race detected during") {
+                reason.push_detail("races", races);
+            }
+            return reason;
         }
         // Only `-v` sets one test's output apart from the others', so the two kinds are never compared.
         let kind = if is_verbose { "output" } else { "mixed output" };
         let mut reason = Reason::new("failed without a message");
-        self.printed.lines().for_each(|text| reason.push_detail(kind, text));
+        last_words.lines().for_each(|text| reason.push_detail(kind, text));
         reason
     }
 }
 
-fn is_goroutine(text: &str) -> bool {
+pub(super) fn is_goroutine(text: &str) -> bool {
+    // testify has a label before the stack of a panic that it caught.
+    let text = text.strip_prefix("Panic stack:").map_or(text, str::trim_ascii_start);
     text.starts_with("goroutine ") && text.ends_with("]:")
 }
 
@@ -132,18 +149,24 @@ impl Crash {
 
     /// Without `-v`, only a frame such as `example.com/shop.TestQuote.func1()` tells whose goroutine it was.
     fn read_frame(&mut self, text: &str) -> Part {
-        if let Some((function, _)) = text.cut_last("(").filter(|_| self.is_in_runtime && text.ends_with(')'))
-            && !function.starts_with_any(&["panic", "runtime", "testing.", "reflect.", "internal/", "sync."])
-        {
-            // Closures are numbered differently where they were inlined.
-            let function = function.cut(".func").map_or(function, |(outer, _)| outer);
-            self.reason.locate("function", function.cut_last("/").map_or(function, |(_, name)| name));
+        if let Some(function) = own_function(text).filter(|_| self.is_in_runtime) {
+            self.reason.locate("function", function);
             self.is_in_runtime = false;
         }
         let Some(at) = text.place(".Test").filter(|_| !self.was_caught) else { return Part::Frames };
         self.reason.push_detail("test", text[at + 1..].split(['.', '(', ' ']).next().unwrap_or_default());
         Part::Rest
     }
+}
+
+/// The `shop.Total` of the frame `example.com/shop.Total.func1(0x2)`, unless it is one of Go's own.
+pub(super) fn own_function(frame: &str) -> Option<&str> {
+    let (function, _) = frame.strip_suffix(')')?.cut_last("(")?;
+    let is_gos =
+        function.starts_with_any(&["panic", "runtime", "testing.", "reflect.", "internal/", "sync."]);
+    // Closures are numbered differently where they were inlined.
+    let function = function.cut(".func").map_or(function, |(outer, _)| outer);
+    (!is_gos).then(|| function.cut_last("/").map_or(function, |(_, name)| name))
 }
 
 /// The last few lines that the code printed for itself, in order.

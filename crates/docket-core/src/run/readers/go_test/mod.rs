@@ -6,6 +6,8 @@ mod gotestsum;
 mod line;
 mod message;
 mod package;
+mod race;
+mod suites;
 
 use self::build::Diagnostics;
 use self::events::Events;
@@ -50,6 +52,10 @@ impl Reader for GoTest {
             Cue::Start("panic: "),
             Cue::Start("fatal error: "),
             Cue::Start("Benchmark"),
+            Cue::End("seconds]"),
+            Cue::Start("WARNING: DATA RACE"),
+            Cue::Start("PANIC: "),
+            Cue::Start("Line 0"),
             Cue::Start("{\"Time\":"),
             Cue::Start("{\"Action\":"),
             Cue::Start("{\"ImportPath\":"),

@@ -8,7 +8,9 @@ mod ending;
 pub(super) use self::ending::parents;
 use super::RUNNER;
 use super::line::{self, Turn, Verdict};
-use super::message::{Crash, Log, last_words};
+use super::message::{Crash, Log, Printed, last_words};
+use super::race::Races;
+use super::suites::{self, Suite};
 use crate::run::lines::Recent;
 use crate::run::readers::Map;
 use crate::run::search::Search;
@@ -32,6 +34,10 @@ pub(super) struct Package {
     /// The message that deeper lines go on with, and its depth.
     message: Option<(Owner, usize)>,
     crash: Option<Crash>,
+    suite: Suite,
+    races: Races,
+    /// What came before the latest failure that is no subtest's. Its subtests' verdicts follow it.
+    printed: Printed,
     /// The binary's own last word, `PASS` or `FAIL`.
     has_passed: Option<bool>,
 }
@@ -57,6 +63,9 @@ impl Default for Package {
             headings: Vec::new(),
             message: None,
             crash: None,
+            suite: Suite::default(),
+            races: Races::default(),
+            printed: Printed::default(),
             has_passed: None,
         }
     }
@@ -122,6 +131,12 @@ impl Package {
             // With `-v`, a benchmark's name stands in for `=== RUN`.
             self.speaker = Some(self.enlist(text));
             self.headings.clear();
+        } else if let Some(specs) = suites::judged(text) {
+            self.run.subtests = Some(self.run.subtests.unwrap_or(0).saturating_add(specs));
+            self.suite.end_failure();
+        } else {
+            self.suite.read(text.trim_ascii_start(), recent);
+            self.races.read(text);
         }
     }
 
@@ -150,10 +165,12 @@ impl Package {
         (self.speaker, self.crash, self.has_passed) = (None, None, None);
         let mut log = self.logs.swap_remove(&test).unwrap_or_default();
         let failure = (verdict.outcome == Outcome::Failed).then_some(self.failures.len());
+        if depth == 0 && (failure.is_some() || self.suite.has_failures()) {
+            let (suite, races) = (self.suite.take_failures(), self.races.take_writers());
+            self.printed = Printed { last_words: last_words(recent).join("\n"), suite, races };
+        }
         if failure.is_some() {
-            if log.is_empty() && depth == 0 {
-                log.printed = last_words(recent).join("\n");
-            }
+            log.printed = self.printed.clone();
             self.failures.push((Name::new(verdict.name), log));
         } else {
             self.run.tests[test].counts.add(verdict.outcome, 1);
@@ -203,7 +220,10 @@ impl Package {
 
     /// Whether there were lines that matter if a package's last line follows, but could be any program's.
     pub(super) fn has_clues(&self) -> bool {
-        self.crash.is_some() || !self.run.tests.is_empty()
+        self.crash.is_some()
+            || !self.run.tests.is_empty()
+            || self.suite.has_failures()
+            || self.races.has_any()
     }
 
     pub(super) fn is_amid_a_crash(&self) -> bool {

@@ -1,0 +1,40 @@
+//! The race detector's reports. The test's own message only says that there was one.
+
+use super::message::own_function;
+use crate::run::search::Search;
+
+const MOST_WRITERS: usize = 100;
+
+/// The functions whose writes raced. Which reads are caught with them is chance, and so is their order.
+#[derive(Clone, Default)]
+pub(super) struct Races {
+    has_any: bool,
+    in_write: bool,
+    writers: Vec<String>,
+}
+
+impl Races {
+    pub(super) fn read(&mut self, text: &str) {
+        self.has_any |= text == "WARNING: DATA RACE";
+        if !self.has_any {
+        } else if !text.starts_with(' ') {
+            self.in_write = text.starts_with_any(&["Write at 0x", "Previous write at 0x"]);
+        } else if let Some(function) = own_function(text.trim_ascii_start()).filter(|_| self.in_write) {
+            self.in_write = false;
+            let line = ["write in ", function].concat();
+            if let Some(at) =
+                self.writers.binary_search(&line).err().filter(|_| self.writers.len() < MOST_WRITERS)
+            {
+                self.writers.insert(at, line);
+            }
+        }
+    }
+
+    pub(super) fn has_any(&self) -> bool {
+        self.has_any
+    }
+
+    pub(super) fn take_writers(&mut self) -> String {
+        std::mem::take(self).writers.join("\n")
+    }
+}
