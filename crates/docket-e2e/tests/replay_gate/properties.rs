@@ -6,6 +6,7 @@ use docket_e2e::Sandbox;
 use fastrand::Rng;
 
 use crate::corpus::{Form, fault, folders, judge};
+use crate::libraries;
 
 const BUILD_NOISE: &str = "\
     Cloning into 'shop'...\n\
@@ -153,6 +154,7 @@ fn no_garbled_log_panics() {
         .flat_map(|folder| {
             folder.runs.iter().map(|run| folder.log(&run["file"], Form::Plain, &folder.output(&run["file"])))
         })
+        .chain(libraries::folders().iter().map(|folder| std::fs::read(folder.join("again.log")).unwrap()))
         .collect();
     let oddities: [&[u8]; 12] = [
         b"\n",

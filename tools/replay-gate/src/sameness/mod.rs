@@ -147,8 +147,14 @@ pub fn is_partly_unseen(left: &Reason, right: &Reason) -> bool {
 /// A message without what is left of the words that were cut in two, where its details have them whole.
 /// Half of a UUID or a path does not look like noise.
 fn without_stumps(reason: &Reason) -> String {
-    let is_shown =
-        |stump: &str| stump.len() > 2 && reason.details().iter().any(|(_, text)| text.contains(stump));
+    // Under this heading pytest lists all that differs, so a stump that is not there is the same on both sides.
+    let lists_all = |(kind, text): &(&str, String)| *kind == "items" && text.starts_with("Differing ");
+    let is_shown = |stump: &str| {
+        reason
+            .details()
+            .iter()
+            .any(|detail| lists_all(detail) || (stump.len() > 2 && detail.1.contains(stump)))
+    };
     let is_in_word = |it: char| it.is_alphanumeric() || "-_:./".contains(it);
     let (mut text, mut pieces) = (String::new(), reason.message().split(CUT).peekable());
     while let Some(mut piece) = pieces.next() {

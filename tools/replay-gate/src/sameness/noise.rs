@@ -25,7 +25,7 @@ impl Noise {
     }
 }
 
-pub(super) const NOISE: [Noise; 31] = [
+pub(super) const NOISE: [Noise; 34] = [
     // An address has 9 to 12 digits. Fewer is a 32-bit value and more a 64-bit hash, unless the words say otherwise.
     Noise::when(r"\b0x0*[1-9a-fA-F][0-9a-fA-F]{8,11}\b", |pair| {
         let is_round = pair.left.ends_with("000") && pair.right.ends_with("000");
@@ -69,10 +69,21 @@ pub(super) const NOISE: [Noise; 31] = [
         (pair.left.len() == 5 && pair.right.len() == 5 && !pair.is_near_miss()) || !pair.is_comparison()
     }),
     Noise::when(
-        r"(?:\d{4}[-/]\d\d[-/]\d\d[T _]|(?:[A-Z][a-z]{2},? )?(?:[A-Z][a-z]{2} +\d\d?|\d\d? [A-Z][a-z]{2} \d{4}) |\b)\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?(?: [A-Z]{3,4}\b)?(?: m=\+[\d.]+)?",
+        r"(?:\d{4}[-/]\d\d[-/]\d\d[T _]|(?:[A-Z][a-z]{2},? )?(?:[A-Z][a-z]{2} +\d\d?|\d\d? [A-Z][a-z]{2} \d{4}) |\\n|\b)\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?(?: [A-Z]{3,4}\b)?(?: m=\+[\d.]+)?",
         are_clock_readings,
     ),
     Noise::always(r"datetime\((\d{4}(?:, \d\d?){5}, \d{3,6})\b|\btv_sec: ((?:1[5-9]|2[01])\d{8}, tv_nsec: \d*[1-9]\d?\d?)\b|\bInstant \{ tv_sec: (\d+, tv_nsec: \d+)"),
+    // How Go spells out a time. One that a test makes up has a round number of nanoseconds, and no monotonic reading.
+    Noise::when(
+        r"time\.Date\((\d{4}, time\.\w+(?:, \d\d?){4}, \d{4,9}), |\{(?:wall: ?)?((?:0x[89a-f][0-9a-f]{15}|1[345]\d{18}),? (?:ext: ?)?\d+,? [\w:.*()]+)\}",
+        |pair| ![pair.left, pair.right].iter().any(|time| time.ends_with("000000") || time.ends_with("999999")),
+    ),
+    // The arguments and the offset of a frame, in a goroutine's stack that a message quotes.
+    Noise::when(r"\w\(([{ ]*0x[0-9a-fx?{},. ]+)\)$|\.go:\d+ \+(0x[0-9a-f]+)$", |pair| pair.text.contains("goroutine ")),
+    // How a property test came by its counterexample: fast-check's, then testing/quick's.
+    Noise::always(
+        r#"Property failed after (\d+) tests|^\{ seed: (-?\d+, path: "[\d:]*")|^Shrunk (\d+) time|#(\d+): failed on input "#,
+    ),
     // Seconds, milliseconds or nanoseconds since 1970.
     Noise::when(r"(?:\b|_)((?:1[5-9]|2[01])\d{8}(?:\d{3}){0,3}(?:\.\d+)?)(?:\b|_)", |pair| {
         let has_fraction = pair.left.contains('.') && !pair.left.ends_with(".0");

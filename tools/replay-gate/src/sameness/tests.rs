@@ -108,6 +108,11 @@ fn noise_does_not_count() {
         ══ Results ══════«══|»
         «(fail)|✗» should be due
         [-] should be due «37|43»ms
+        actual  : O{At:time.Date(2026, time.December, 29, 3, 53, «36, 65342075|39, 310304822», time.Local)}
+        got {2 {«14034600796108331189 229020700|14034600799327160909 232325681» 0xfe1920} <nil>}
+        left:  "\n04:19:«30.087|31.556» [error] no rate\n"
+        Property failed after «2|14» tests¶{ seed: «940906566, path: "1:1:0"|-16097, path: "0:3"», endOnFailure: true }
+        goroutine 7 [select]:¶shop.poll(«0xc18c58?|0x0?»)¶/src/shop/poll.go:14 +«0x31|0x2c»
         -> at shop.CartTest.adds(CartTest.java:«35|36»)
         expected no Exception, got #<Stale: at «2026-12-25 18:57:04 +0000|2026-12-26 03:57:34 +0900»>
         cannot write /tmp/«a/hold4O3FfS|b/holdQSjfxW»
@@ -303,4 +308,21 @@ fn no_pair_of_texts_panics_or_hangs() {
         sameness.between(None).same_text(&left, &right);
         assert!(!sameness.between(None).same_text(&format!("{left} yes"), &format!("{right} no")));
     }
+}
+
+#[test]
+fn what_libraries_print_beside_their_noise_counts() {
+    check(
+        false,
+        r#"
+        actual  : time.Date(2026, time.May, «1|2», 9, 0, 0, 0, time.UTC)
+        actual  : time.Date(2026, time.May, «1|2», 23, 59, 59, 999999999, time.UTC)
+        actual  : time.Date(2026, time.May, 1, 9, 0, 0, «250|500»000000, time.UTC)
+        got {wall:0x0, ext:«63713433600|63713520000», loc:(*time.Location)(nil)}
+        Property failed after 2 tests¶Counterexample: [«100|101»]
+        #«1|5»: failed on input «3|4»
+        bad frame¶crc(«0xbeef|0xbee0»)
+        goroutine 7 [select]:¶shop.«poll|send»(0x0?)
+        "#,
+    );
 }

@@ -70,7 +70,8 @@ pub(in crate::run::readers) fn without_stack<'a>(lines: &[&'a str]) -> Vec<&'a s
         let is_excerpt = code(first).is_some() && (after_frame || group.iter().any(|line| is_pointer(line)));
         let is_module = super::is_script(first) || first.starts_with("- ");
         in_require_stack = first == "Require stack:" || (in_require_stack && is_module);
-        after_frame = is_frame(first);
+        // SuperTest joins two stacks with a rule.
+        after_frame = is_frame(first) || (after_frame && first == "----");
         // Node.js points at a difference only where the terminal is wide enough.
         if !(matches!(first, "" | "^") || after_frame || is_excerpt || in_require_stack) {
             kept.extend(group);

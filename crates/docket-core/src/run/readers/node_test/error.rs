@@ -24,6 +24,9 @@ pub(in crate::run::readers) fn reason(
     let mut reason =
         Reason::new(lines.next().map_or("", |first| first.strip_prefix("Error: ").unwrap_or(first)));
     lines.for_each(|line| reason.push(line));
+    if reason.is_empty() {
+        reason = Reason::unseen();
+    }
     for key in ["actual", "expected"] {
         match values.iter().find(|value| value.key == key).map(|value| &value.lines[..]) {
             Some([plain]) if is_plain(plain) => reason.push_detail(key, &format!("{key}: {plain}")),
@@ -80,7 +83,14 @@ fn heading(line: &str) -> String {
     }
     // An error without a stack is put in brackets.
     let line = line.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(line);
-    split_code(line).map_or_else(|| line.into(), |(heading, _)| heading)
+    match split_code(line) {
+        // A name that was set after the stack was taken stands where a code would.
+        Some((heading, name)) if name.ends_with("Error") && heading.starts_with("Error: ") => {
+            heading.replacen("Error", name, 1)
+        }
+        Some((heading, _)) => heading,
+        None => line.into(),
+    }
 }
 
 /// Whether an inspected error stops before its stack, or among its properties. One that has no stack is in brackets.

@@ -107,7 +107,7 @@ fn is_class(text: &str) -> bool {
 }
 
 /// `# ./spec/loan_spec.rb:9:in 'block'`. Inside `aggregate_failures` a frame can lack its `#`.
-fn is_frame(text: &str) -> bool {
+pub(super) fn is_frame(text: &str) -> bool {
     let has_line = |place: &str| place.cut_last(":").is_some_and(|(_, line)| line.parse::<u32>().is_ok());
     match (text.strip_prefix("# "), text.cut(":in ")) {
         (Some(_), Some((place, _))) => has_line(place),

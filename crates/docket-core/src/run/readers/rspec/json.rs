@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::failure::is_frame;
 use super::{Failure, RUNNER, Subject, example_name, outside, record_pass};
 use crate::run::lines::{Line, RSPEC_REPORT, Recent};
 use crate::run::search::Search;
@@ -60,7 +61,8 @@ pub(super) fn read(text: &str) -> Option<Run> {
         if let Some(Exception { class, message }) = example.exception.filter(|_| outcome == Outcome::Failed) {
             // The other formatters name every class but RSpec's own.
             let text = if class.has("RSpec") { message } else { format!("{class}:\n{message}") };
-            run.explain(name, Reason::new(&text));
+            // `not_to raise_error` quotes a backtrace.
+            run.explain(name, text.lines().filter(|line| !is_frame(line.trim())).collect());
         }
     }
     run.counts = Some(counts);

@@ -86,8 +86,7 @@ impl Diagnostics {
             let text = |key| entries.iter().find(|entry| entry.key == key).map(|entry| text(&entry.lines));
             let error = text("error").unwrap_or_default();
             let message = text("name").map_or(error.clone(), |name| format!("{name}: {error}"));
-            let values = if text("code").as_deref() == Some("ERR_ASSERTION") { &entries[..] } else { &[] };
-            let mut reason = node_test::reason(&message.lines().collect::<Vec<_>>(), values, "YAML values");
+            let mut reason = node_test::reason(&message.lines().collect::<Vec<_>>(), &entries, "YAML values");
             // Of a thrown object that is no `Error`, this is all that is shown.
             reason.push_detail(
                 "code",
@@ -111,6 +110,10 @@ impl Diagnostics {
                 |key: &str| yaml.split_once(&format!("{key}: \"")).map(|(_, rest)| up_to_quote(rest));
             let error =
                 format!("{}: {}", string("name").unwrap_or_default(), string("message").unwrap_or_default());
+            // That is all there is of a thrown value that is no `Error`.
+            if error == "Unknown Error: undefined" {
+                return Reason::unseen();
+            }
             let mut reason = vitest::reason(&error.lines().collect::<Vec<_>>());
             for value in ["\nactual", "\nexpected"].into_iter().filter_map(string) {
                 value.lines().for_each(|line| reason.push_detail("YAML values", line));
