@@ -16,5 +16,11 @@ __printf_fp = abort;
 __printf_fp_l = abort;
 __printf_fphex = abort;
 
+/* Nor does one go to a stream of wide characters. A table of methods would keep that printf linked in. */
+__vfwprintf_internal = abort;
+SECTIONS {
+  /DISCARD/ : { *vfwprintf-internal.o(*) }
+} INSERT AFTER .text;
+
 /* No tool sets a locale, and in the default one glibc looks for no translations of its messages. */
 _nl_find_domain = abort;
