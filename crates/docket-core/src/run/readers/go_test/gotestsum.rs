@@ -1,9 +1,9 @@
 //! The summary that gotestsum ends with, which in most of its formats stands in for `go test`'s own lines.
 
 use super::super::counted;
-use super::line::{self, Trailer};
-use super::message::{Crash, Log};
+use super::line::Trailer;
 use super::package::parents;
+use super::quoted::Quoted;
 use crate::run::dispatch::Runs;
 use crate::run::lines::Recent;
 use crate::run::search::Search;
@@ -30,18 +30,12 @@ enum Section {
     Errors,
 }
 
-#[derive(Default)]
 struct Failure {
     package: String,
     /// Empty where the package itself failed.
     test: String,
     rerun: u32,
-    log: Log,
-    /// testify's messages start with an empty line.
-    has_logged: bool,
-    crash: Option<Crash>,
-    printed: Reason,
-    is_not_built: bool,
+    output: Quoted,
 }
 
 /// `DONE 2 runs, 7 tests, 1 skipped, 1 failure in 0.833s`.
@@ -98,12 +92,12 @@ impl Summary {
                 package: package.into(),
                 test: test.into(),
                 rerun,
-                ..Failure::default()
+                output: Quoted::new(test),
             });
         } else if self.section == Section::Errors && !text.starts_with("go: downloading ") {
             self.errors.push(text);
         } else if let (Section::Failed, Some(failure)) = (&self.section, self.failures.last_mut()) {
-            failure.read(text);
+            failure.output.read(text);
         }
     }
 
@@ -119,15 +113,14 @@ impl Summary {
         let parents = parents(self.failures.iter().map(|failure| failure.test.as_str()));
         let mut failed = if self.section == Section::Skipped { totals.failures } else { 0 };
         for failure in &self.failures {
-            let mut reason = failure.reason();
+            let mut reason = failure.output.reason();
             if failure.test.is_empty() {
-                let kind = if failure.is_not_built { ErrorKind::Load } else { ErrorKind::Other };
+                let kind = if failure.output.is_not_built { ErrorKind::Load } else { ErrorKind::Other };
                 run.add_error(kind, &failure.package, reason);
                 continue;
             }
             failed += 1;
-            if !(failure.log.is_empty() && failure.crash.is_none() && parents.contains(failure.test.as_str()))
-            {
+            if !(failure.output.is_silent() && parents.contains(failure.test.as_str())) {
                 reason.push_detail("package", &failure.package);
                 run.explain(Name::new(&failure.test), reason);
             }
@@ -156,36 +149,4 @@ fn is_repeat(totals: &Totals, runs: &mut Runs) -> bool {
     let is_kept = |run: &Run| is_repeat || !run.is_red() || (totals.failures, totals.errors) == (0, 0);
     packages.into_iter().rev().filter(is_kept).for_each(|run| runs.add(run));
     is_repeat
-}
-
-impl Failure {
-    fn read(&mut self, text: &str) {
-        let (trimmed, is_indented) = (text.trim_ascii_start(), text.starts_with([' ', '\t']));
-        if let Some(crash) = &mut self.crash {
-            crash.read(text);
-        } else if let Some(crash) = Crash::start(text) {
-            self.crash = Some(crash);
-        } else if let Some(trailer) = Trailer::parse(text) {
-            self.is_not_built = trailer.status == line::Status::NotBuilt;
-        } else if let Some(message) = line::logged(trimmed).filter(|_| is_indented) {
-            self.log.start(message);
-            self.has_logged = true;
-        } else if line::is_framing(trimmed) {
-        } else if is_indented && self.has_logged || self.test.starts_with("Example") {
-            self.log.read(trimmed);
-        } else {
-            self.printed.push(text);
-        }
-    }
-
-    fn reason(&self) -> Reason {
-        let mut log = self.log.clone();
-        self.crash.iter().for_each(|crash| log.add_crash(crash));
-        log.printed.last_words = self.printed.message().into();
-        if self.is_not_built && log.printed.last_words.is_empty() {
-            Reason::unseen()
-        } else {
-            log.reason(true)
-        }
-    }
 }

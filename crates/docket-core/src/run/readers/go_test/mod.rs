@@ -6,6 +6,7 @@ mod gotestsum;
 mod line;
 mod message;
 mod package;
+mod quoted;
 mod race;
 mod suites;
 
@@ -14,6 +15,7 @@ use self::events::Events;
 use self::gotestsum::{Summary, Totals};
 use self::line::Trailer;
 use self::package::Package;
+pub(super) use self::quoted::reason_in;
 use super::{Claim, Cue, Line, Reader, Runs};
 use crate::run::{Run, Runner};
 

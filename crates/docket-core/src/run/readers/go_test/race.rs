@@ -8,15 +8,15 @@ const MOST_WRITERS: usize = 100;
 /// The functions whose writes raced. Which reads are caught with them is chance, and so is their order.
 #[derive(Clone, Default)]
 pub(super) struct Races {
-    has_any: bool,
+    is_open: bool,
     in_write: bool,
     writers: Vec<String>,
 }
 
 impl Races {
     pub(super) fn read(&mut self, text: &str) {
-        self.has_any |= text == "WARNING: DATA RACE";
-        if !self.has_any {
+        self.is_open = text == "WARNING: DATA RACE" || (self.is_open && !text.starts_with("====="));
+        if !self.is_open {
         } else if !text.starts_with(' ') {
             self.in_write = text.starts_with_any(&["Write at 0x", "Previous write at 0x"]);
         } else if let Some(function) = own_function(text.trim_ascii_start()).filter(|_| self.in_write) {
@@ -30,11 +30,15 @@ impl Races {
         }
     }
 
-    pub(super) fn has_any(&self) -> bool {
-        self.has_any
+    pub(super) fn is_open(&self) -> bool {
+        self.is_open
     }
 
-    pub(super) fn take_writers(&mut self) -> String {
-        std::mem::take(self).writers.join("\n")
+    pub(super) fn has_any(&self) -> bool {
+        self.is_open || !self.writers.is_empty()
+    }
+
+    pub(super) fn writers(&self) -> String {
+        self.writers.join("\n")
     }
 }

@@ -2,7 +2,6 @@
 
 use super::message::is_goroutine;
 use crate::run::Reason;
-use crate::run::lines::Recent;
 use crate::run::readers::counted;
 use crate::run::search::Search;
 
@@ -26,8 +25,9 @@ enum Part {
 }
 
 impl Suite {
-    pub(super) fn read(&mut self, text: &str, recent: &Recent) {
-        if let Some(first) = opening(text, recent) {
+    /// Takes a line, and the one above it.
+    pub(super) fn read(&mut self, text: &str, above: &str) {
+        if let Some(first) = opening(text, above) {
             if self.failures.len() < MOST_FAILURES {
                 self.failures.push(Reason::default());
             }
@@ -36,7 +36,7 @@ impl Suite {
         }
         match self.part {
             Part::Between => {}
-            _ if ends_failure(text) => self.end_failure(),
+            _ if ends_failure(text) => self.part = Part::Between,
             Part::Timeline if text.starts_with("<< ") => self.part = Part::Failure,
             Part::Timeline => {}
             Part::Failure if text.ends_with(" >>") => self.part = Part::Timeline,
@@ -45,8 +45,8 @@ impl Suite {
         }
     }
 
-    pub(super) fn end_failure(&mut self) {
-        self.part = Part::Between;
+    pub(super) fn is_open(&self) -> bool {
+        self.part != Part::Between
     }
 
     fn push(&mut self, text: &str) {
@@ -58,30 +58,29 @@ impl Suite {
     }
 
     /// The failures in an order of their own, since Ginkgo shuffles its specs.
-    pub(super) fn take_failures(&mut self) -> String {
-        let failures = std::mem::take(self).failures;
-        let mut messages: Vec<_> = failures.iter().map(Reason::message).collect();
+    pub(super) fn failures(&self) -> String {
+        let mut messages: Vec<_> = self.failures.iter().map(Reason::message).collect();
         messages.sort_unstable();
         messages.join("\n")
     }
 }
 
 /// The words that belong to the failure, if the line starts one.
-fn opening<'a>(text: &'a str, recent: &Recent) -> Option<&'a str> {
+fn opening<'a>(text: &'a str, above: &str) -> Option<&'a str> {
     const GINKGO: [&str; 6] = ["Failure ", "Panic ", "Timeout ", "[FAILED]", "[PANICKED]", "[TIMEDOUT]"];
     if text.ends_with(" seconds]") {
         return (text.has_any(&GINKGO) && !text.has("FLAKEY")).then_some("");
     }
     if let Some(rest) = text.strip_prefix("Line ") {
-        let is_file = |above: &str| above.trim_ascii_start().starts_with("* ") && above.ends_with(".go");
-        return rest.cut(":").map(|(_, rest)| rest).filter(|_| recent.iter().next().is_some_and(is_file));
+        let is_file = above.trim_ascii_start().starts_with("* ") && above.ends_with(".go");
+        return rest.cut(":").map(|(_, rest)| rest).filter(|_| is_file);
     }
     let rest = text.strip_prefix("FAIL: ").or_else(|| text.strip_prefix("PANIC: "))?;
     rest.cut(": ").filter(|(place, _)| place.has(".go:")).map(|(_, test)| test)
 }
 
 fn ends_failure(text: &str) -> bool {
-    text.starts_with_any(&["------------------------------", "Full Stack Trace", "Summarizing "])
+    text.starts_with_any(&["------------------------------", "Full Stack Trace", "OOPS: ", "Summarizing "])
         || is_goroutine(text)
         || text.has(" total assertion")
 }

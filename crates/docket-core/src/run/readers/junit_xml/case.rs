@@ -84,7 +84,7 @@ impl Case {
             let kind = if inner.counts.skipped > 0 { ErrorKind::Load } else { ErrorKind::Other };
             self.stands_for.get_or_insert((kind, self.name.to_string()));
         }
-        let mut reason = failure.reason(self.is_pytest);
+        let mut reason = failure.reason(self.name.title(), self.is_pytest);
         let mut is_first = !std::mem::replace(&mut self.has_failed, true);
         // unittest's writers give each failed subtest a case, `test_half (n=3)`, and those that pass none.
         if let Some((method, subtest)) =

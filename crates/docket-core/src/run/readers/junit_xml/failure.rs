@@ -3,7 +3,7 @@
 use super::super::google_test::Cases;
 use super::super::origin::Origin;
 use super::super::rust_panic::Panics;
-use super::super::{java, javascript, phpunit, pytest, python};
+use super::super::{go_test, java, javascript, nextest, phpunit, pytest, python};
 use super::xml::unescape;
 use crate::run::Reason;
 use crate::run::lines::drawn;
@@ -23,6 +23,8 @@ pub(super) struct Failure {
     overflow: Option<Overflow>,
     /// The text is all that the test printed.
     is_output: bool,
+    /// Where the test's stdout and stderr start in the text. nextest's own text is only the last panic.
+    streams: [Option<usize>; 2],
 }
 
 impl Failure {
@@ -36,6 +38,15 @@ impl Failure {
 
     pub(super) fn says_nothing(&self) -> bool {
         matches!(&*self.message, "" | "Failed") && self.text.trim_ascii().is_empty()
+    }
+
+    pub(super) fn is_nextests(&self) -> bool {
+        self.kind.starts_with("test failure")
+    }
+
+    /// Says that the text to come is the test's stdout, or its stderr.
+    pub(super) fn start_stream(&mut self, is_stderr: bool) {
+        self.streams[usize::from(is_stderr)] = Some(self.text.len());
     }
 
     pub(super) fn add_text(&mut self, text: &[u8]) {
@@ -63,8 +74,17 @@ impl Failure {
         self.text.trim_ascii_start().starts_with(b"Traceback (")
     }
 
-    pub(super) fn reason(&self, is_pytest: bool) -> Reason {
-        let text = without_colour(&unescape(decode_8bit(&self.text)));
+    pub(super) fn reason(&self, test: &str, is_pytest: bool) -> Reason {
+        let decoded = |text: &[u8]| without_colour(&unescape(decode_8bit(text)));
+        if let ([Some(stdout), Some(stderr)], None) = (self.streams, self.overflow)
+            && stdout <= stderr
+        {
+            return nextest::reason_in(
+                test,
+                &[decoded(&self.text[stdout..stderr]), decoded(&self.text[stderr..])],
+            );
+        }
+        let text = decoded(&self.text[..self.streams.into_iter().flatten().min().unwrap_or(self.text.len())]);
         let has_line = |wanted: fn(&str) -> bool| text.lines().any(wanted);
         let is_python = is_pytest
             || text.trim_start().lines().next().is_some_and(python::Traceback::is_start)
@@ -79,7 +99,7 @@ impl Failure {
         } else if self.is_output {
             google_tests_in(&text)
         } else {
-            None
+            go_test::reason_in(test, &text)
         }
         .unwrap_or_else(|| self.general_reason(&text));
         if let Some(Overflow(hash)) = self.overflow {
@@ -102,8 +122,8 @@ impl Failure {
             reason.push_detail("type", &format!("({kind})"));
             text = rest;
         }
-        // Some writers drop or change the line ends in an attribute.
-        let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+        // Some writers drop or change the line ends in an attribute, and node:test escapes its quotes twice.
+        let squeezed = |text: &str| text.replace("&quot;", "\"").split_whitespace().collect::<String>();
         let said = squeezed(text);
         let attributes = [&self.kind, &self.message].into_iter().filter(|it| !said.contains(&squeezed(it)));
         attributes

@@ -33,6 +33,8 @@ struct Tree {
     failure: Option<Failure>,
     /// CTest's failures have no text. The case's output follows, and takes its place.
     awaits_output: bool,
+    /// One of nextest's, which takes in the streams that follow it.
+    held: Option<Failure>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,6 +58,7 @@ impl Report {
             case: None,
             failure: None,
             awaits_output: false,
+            held: None,
         };
         Self { scanner: Scanner::default(), tree, fault: None }
     }
@@ -134,6 +137,13 @@ impl Tree {
                 self.failure = Some(Failure::of_output());
                 Element::Failure
             }
+            ("system-out" | "system-err", Some(_))
+                if self.held.is_some() && parent == Some(Element::Case) =>
+            {
+                self.failure = self.held.take();
+                self.failure.iter_mut().for_each(|failure| failure.start_stream(tag.name == "system-err"));
+                Element::Failure
+            }
             ("skipped", Some(case)) if parent == Some(Element::Case) => {
                 let [kind] = tag.attributes(["type"])?;
                 let is_expected = matches!(&*kind, "pytest.xfail" | "todo");
@@ -147,14 +157,22 @@ impl Tree {
     fn end(&mut self) {
         match self.open.pop() {
             Some(Element::Suite) => self.suites.leave(),
-            Some(Element::Case) => self.case.take().into_iter().for_each(|case| case.finish(&mut self.run)),
+            Some(Element::Case) => {
+                if let Some(mut case) = self.case.take() {
+                    self.held.take().iter().for_each(|failure| case.fail(failure, &mut self.run));
+                    case.finish(&mut self.run);
+                }
+            }
             Some(Element::Failure) => match (self.failure.take(), &mut self.case) {
+                (Some(failure), Some(_)) if failure.is_nextests() && self.held.is_none() => {
+                    self.held = Some(failure)
+                }
                 (Some(failure), Some(case)) if case.outcome == Outcome::Failed && failure.says_nothing() => {
                     self.awaits_output = true
                 }
                 (Some(failure), Some(case)) => case.fail(&failure, &mut self.run),
                 (Some(failure), None) => {
-                    self.run.add_error(ErrorKind::Other, self.suites.path(), failure.reason(false))
+                    self.run.add_error(ErrorKind::Other, self.suites.path(), failure.reason("", false))
                 }
                 (None, _) => {}
             },

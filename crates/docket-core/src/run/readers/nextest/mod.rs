@@ -2,6 +2,7 @@
 
 mod output;
 
+pub(super) use self::output::reason_in;
 use self::output::{Output, Stream, stream};
 use super::{Claim, Cue, Line, Reader, Runs, counted};
 use crate::run::search::Search;

@@ -37,6 +37,16 @@ pub(super) fn stream(text: &str) -> Option<Stream> {
     }
 }
 
+/// The reason in what a JUnit report has of a test's two streams.
+pub(in crate::run::readers) fn reason_in(test: &str, [stdout, stderr]: &[String; 2]) -> Reason {
+    let mut output = Output::new(Name::new(test), None);
+    for (stream, text) in [(Stream::Stdout, stdout), (Stream::Stderr, stderr)] {
+        output.stream = stream;
+        text.lines().for_each(|line| output.read(line.trim_ascii_start()));
+    }
+    output.into_reason()
+}
+
 impl Output {
     pub(super) fn new(name: Name, death: Option<String>) -> Self {
         let (panics, notes, last_line) = Default::default();

@@ -131,11 +131,11 @@ impl Package {
             // With `-v`, a benchmark's name stands in for `=== RUN`.
             self.speaker = Some(self.enlist(text));
             self.headings.clear();
-        } else if let Some(specs) = suites::judged(text) {
-            self.run.subtests = Some(self.run.subtests.unwrap_or(0).saturating_add(specs));
-            self.suite.end_failure();
         } else {
-            self.suite.read(text.trim_ascii_start(), recent);
+            if let Some(specs) = suites::judged(text) {
+                self.run.subtests = Some(self.run.subtests.unwrap_or(0).saturating_add(specs));
+            }
+            self.suite.read(text.trim_ascii_start(), recent.iter().next().unwrap_or_default());
             self.races.read(text);
         }
     }
@@ -166,7 +166,8 @@ impl Package {
         let mut log = self.logs.swap_remove(&test).unwrap_or_default();
         let failure = (verdict.outcome == Outcome::Failed).then_some(self.failures.len());
         if depth == 0 && (failure.is_some() || self.suite.has_failures()) {
-            let (suite, races) = (self.suite.take_failures(), self.races.take_writers());
+            let (suite, races) =
+                (std::mem::take(&mut self.suite).failures(), std::mem::take(&mut self.races).writers());
             self.printed = Printed { last_words: last_words(recent).join("\n"), suite, races };
         }
         if failure.is_some() {
