@@ -42,11 +42,15 @@ impl Traceback {
         if is_chain_link(line) {
             self.causes = caused_by(&std::mem::take(self).finish());
         } else if Self::is_start(line) || line.starts_with("  File \"") {
+            // An assertion's message can go on with a subprocess's traceback.
+            if self.in_frames && line.starts_with("AssertionError: ") {
+                self.lines.push(line.into());
+            }
             (self.in_frames, self.is_syntax_error) = (true, !line.has(", in "));
             self.file = file_of(line.trim_ascii_start()).map(String::from);
         } else if !(self.in_frames && line.starts_with(' ')) {
             self.in_frames = false;
-            if !line.is_empty() && !line.starts_with("? ") && self.lines.len() < MOST_LINES {
+            if !line.is_empty() && !is_diff_hint(line) && self.lines.len() < MOST_LINES {
                 self.lines.push(line.into());
             }
         }
@@ -64,6 +68,12 @@ impl Traceback {
         self.origin.add_to(&mut self.causes);
         self.causes
     }
+}
+
+/// The line under one of a diff that points at what changed: `?    ^^ +`.
+pub(super) fn is_diff_hint(line: &str) -> bool {
+    // pytest can cut it short.
+    line.strip_prefix("? ").is_some_and(|marks| marks.bytes().all(|it| b" \t^+-.".contains(&it)))
 }
 
 /// The path in `File "shop.py", line 3`.

@@ -1,5 +1,6 @@
 //! Python's unittest, which Django's runner also prints like.
 
+use super::pytest::Output;
 use super::python::Traceback;
 use super::{Claim, Cue, Line, Reader, Runs, counted};
 use crate::run::search::Search;
@@ -32,7 +33,7 @@ struct Block {
     /// `None` until the rule under the heading, which a docstring line may precede.
     traceback: Option<Traceback>,
     /// With `--buffer`, what the test printed follows its traceback.
-    in_output: bool,
+    output: Option<Output>,
 }
 
 impl Reader for Unittest {
@@ -79,7 +80,7 @@ impl Reader for Unittest {
                 traceback.read("unexpected success");
                 traceback
             });
-            session.block = Some(Block { id, subtest: subtest.into(), traceback, in_output: false });
+            session.block = Some(Block { id, subtest: subtest.into(), traceback, output: None });
             session.is_sure = true;
         } else if ran.is_some() {
             session.ran = ran;
@@ -148,9 +149,10 @@ impl Session {
     }
 
     fn end_block(&mut self) {
-        let Some(Block { id, subtest, traceback, .. }) = self.block.take() else { return };
+        let Some(Block { id, subtest, traceback, output }) = self.block.take() else { return };
         let mut reason = traceback.map_or_else(Reason::unseen, Traceback::finish);
         reason.push(&subtest);
+        output.iter().for_each(|output| output.add_to(&mut reason));
         let (owner, method) = id.cut_last(".").unwrap_or(("", &id));
         let unloaded = ["unittest.loader._FailedTest.", "unittest.loader.ModuleImportFailure."];
         if let Some(module) = unloaded.iter().find_map(|class| id.strip_prefix(class)) {
@@ -213,8 +215,13 @@ impl Block {
         let is_rule = ends_in_rule(line, '-') || ends_in_rule(line, '=');
         match &mut self.traceback {
             None if is_rule => self.traceback = Some(Traceback::default()),
-            Some(_) if ends_traceback(line) => self.in_output = true,
-            Some(traceback) if !is_rule && !self.in_output => traceback.read(line),
+            Some(traceback) if ends_traceback(line) => {
+                self.output.get_or_insert_with(|| Output::new(traceback.lines())).enter(line);
+            }
+            Some(traceback) if !is_rule => match &mut self.output {
+                Some(output) => output.read(line),
+                None => traceback.read(line),
+            },
             _ => {}
         }
     }

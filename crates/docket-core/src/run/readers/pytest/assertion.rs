@@ -38,7 +38,7 @@ pub(super) fn explain(lines: &[impl AsRef<str>], mut reason: Reason) -> Reason {
     lines.truncate(
         lines.iter().position(|line| *line == "pytest introspection follows:").unwrap_or(lines.len()),
     );
-    lines.retain(|line| !line.is_empty() && !line.starts_with("? "));
+    lines.retain(|line| !line.is_empty() && !python::is_diff_hint(line));
     if !lines.iter().any(|line| line.starts_with("assert ") || line.starts_with("AssertionError: assert ")) {
         python::sort_members(&mut lines);
     }

@@ -9,6 +9,7 @@ mod summary;
 
 use self::failure::Failure;
 use self::listing::Listing;
+pub(super) use self::output::Output;
 use self::report::Report;
 use super::{Claim, Cue, Line, Reader, Runs, counted};
 use crate::run::search::Search;

@@ -1,4 +1,4 @@
-//! What pytest captured of a failing test's output, where the failure is only a symptom of what that says.
+//! What pytest or `unittest -b` captured of a failing test's output, where the failure is only a symptom of what that says.
 
 use super::super::printed::Printed;
 use super::super::python::Traceback;
@@ -6,7 +6,7 @@ use super::assertion::{headline, is_bare};
 use crate::run::Reason;
 use crate::run::search::Search;
 
-pub(super) struct Output {
+pub(in crate::run::readers) struct Output {
     symptom: Symptom,
     printed: Printed,
     in_stderr: bool,
@@ -28,11 +28,12 @@ enum Symptom {
 
 impl Output {
     /// `error` has the lines of the test's own exception.
-    pub(super) fn new(error: &[String]) -> Self {
+    pub(in crate::run::readers) fn new(error: &[String]) -> Self {
         let first = headline(error.first().map_or("", String::as_str));
         let is_exit_code =
             |line: &String| line.ends_with(".returncode") || line.ends_with("= subprocess.call");
-        let symptom = if is_bare(&first) || first == "Failed" {
+        let symptom = if is_bare(&first) || matches!(&*first, "Failed" | "AssertionError: False is not true")
+        {
             Symptom::Flag
         } else if first.has("CalledProcessError: ") || error.iter().any(is_exit_code) {
             Symptom::ExitCode
@@ -51,8 +52,8 @@ impl Output {
     }
 
     /// Takes a heading such as `Captured stderr call`.
-    pub(super) fn enter(&mut self, heading: &str) {
-        self.in_stderr = heading == "Captured stderr call";
+    pub(in crate::run::readers) fn enter(&mut self, heading: &str) {
+        self.in_stderr = matches!(heading, "Captured stderr call" | "Stderr:");
     }
 
     /// Whether any line could matter, and not only a heading or the start of a traceback.
@@ -62,7 +63,7 @@ impl Output {
             || (self.symptom == Symptom::ExitCode && self.in_stderr)
     }
 
-    pub(super) fn read(&mut self, line: &str) {
+    pub(in crate::run::readers) fn read(&mut self, line: &str) {
         if Traceback::is_start(line) {
             self.in_traceback = self.symptom != Symptom::None;
         } else if self.in_traceback && !line.starts_with(' ') {
@@ -74,7 +75,7 @@ impl Output {
         }
     }
 
-    pub(super) fn add_to(&self, reason: &mut Reason) {
+    pub(in crate::run::readers) fn add_to(&self, reason: &mut Reason) {
         reason.push_detail("caught", &self.caught);
         match self.symptom {
             Symptom::Flag => self.printed.add_complaints_to(reason),
