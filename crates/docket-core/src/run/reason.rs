@@ -15,7 +15,7 @@ const LIMIT: usize = 64 * 1024;
 const LONGEST_PLACE: usize = 300;
 
 /// The part of a failure that is the same whenever the same thing goes wrong: the error, its values and
-/// where it was raised, without line numbers, timings and captured output.
+/// where it was raised, without line numbers, timings and most captured output.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Reason {
     message: String,
