@@ -6,26 +6,36 @@ use crate::run::Reason;
 use crate::run::search::Search;
 
 const LAST_LINES: usize = 30;
+/// Searching a line takes several times as long as passing over it.
+const MOST_SEARCHED: u32 = 100_000;
 
 #[derive(Default)]
 pub(super) struct Printed {
     /// Uncaptured output also has that of child processes, so it is held only against its like.
     pub(super) is_uncaptured: bool,
     complaints: Reason,
+    searched: u32,
     last: VecDeque<String>,
 }
 
 impl Printed {
     pub(super) fn read(&mut self, line: &str) {
-        if line.has_any(&["FAIL", "xpected ", "xpected:", "ismatch", "MISMATCH", ", want "]) {
-            self.complaints.push(line);
+        if self.seeks_complaints() {
+            self.searched += 1;
+            if line.has_any(&["FAIL", "xpected ", "xpected:", "ismatch", "MISMATCH", ", want "]) {
+                self.complaints.push(line);
+            }
         }
         if !line.is_empty() {
-            if self.last.len() == LAST_LINES {
-                self.last.pop_front();
-            }
-            self.last.push_back(line.into());
+            let oldest = if self.last.len() == LAST_LINES { self.last.pop_front() } else { None };
+            let mut kept = oldest.unwrap_or_default();
+            line.clone_into(&mut kept);
+            self.last.push_back(kept);
         }
+    }
+
+    pub(super) fn seeks_complaints(&self) -> bool {
+        self.searched < MOST_SEARCHED
     }
 
     fn kind(&self) -> &'static str {

@@ -59,7 +59,7 @@ impl Output {
     /// Whether any line could matter, and not only a heading or the start of a traceback.
     pub(super) fn is_listening(&self) -> bool {
         self.in_traceback
-            || self.symptom == Symptom::Flag
+            || (self.symptom == Symptom::Flag && self.printed.seeks_complaints())
             || (self.symptom == Symptom::ExitCode && self.in_stderr)
     }
 
