@@ -63,7 +63,9 @@ impl Diagnostics {
                 }
                 Some(Form::Yaml) => match &entries(lines)[..] {
                     [message, stack] if is_mochas(message, stack) => return mocha::reason(&stack.lines[1..]),
-                    entries => entries.iter().flat_map(statement).collect(),
+                    entries => {
+                        entries.iter().flat_map(statement).chain(unsaid_error(entries, description)).collect()
+                    }
                 },
                 _ => lines
                     .iter()
@@ -147,6 +149,14 @@ fn is_mochas(message: &Value<'_>, stack: &Value<'_>) -> bool {
     let repeats = |(said, top): (&&str, &&str)| top.ends_with(said.trim().trim_start_matches("Uncaught "));
     (message.key, stack.key) == ("message", "stack")
         && message.lines.get(1).zip(stack.lines.get(1)).is_some_and(repeats)
+}
+
+/// The error that tape's `t.error(error, "saves")` shows only at the top of its stack.
+fn unsaid_error(entries: &[Value<'_>], description: &str) -> Vec<String> {
+    let lines = |key| entries.iter().find(|entry| entry.key == key).map_or(&[][..], |entry| &entry.lines);
+    let error = lines("stack").iter().skip(1).take_while(|line| !is_frame(line)).map(|line| line.trim());
+    let is_unsaid = |line: &&str| lines("operator") == ["error"] && !description.has(line);
+    error.filter(|line| !line.is_empty()).filter(is_unsaid).map(String::from).collect()
 }
 
 /// An entry's lines as part of a reason. bats puts under `message` what it otherwise prints as comments.
