@@ -50,6 +50,8 @@ struct Session {
 enum Section {
     Listing,
     Failures,
+    /// What passing tests printed, with `-rP` or `-rA`.
+    Passes,
     ShortSummary,
     /// The totals of pytest-sugar and pytest-pretty, a line each.
     Results,
@@ -123,7 +125,7 @@ impl Pytest {
         match summary {
             _ if is_banner => session.nested = session.nested.saturating_add(1),
             Some(_) if session.nested > 0 => session.nested -= 1,
-            Some(counts) if session.can_end_with(counts, title.is_some()) => {
+            Some(counts) if session.can_end_with(counts, title.map(|_| line.text)) => {
                 // Two summaries to one start: the first was printed by a test under `-s`.
                 if !session.has_start && self.was_unannounced {
                     runs.reopen_if(|run| {
@@ -180,29 +182,36 @@ impl Session {
             && match self.section {
                 Section::Listing => self.listing.is_amid_output(line) && !self.report.has_early(),
                 Section::Failures => self.report.ignores_output(),
-                Section::Other => true,
+                Section::Passes | Section::Other => true,
                 Section::ShortSummary | Section::Results => false,
             }
     }
 
-    fn can_end_with(&self, counts: Counts, is_framed: bool) -> bool {
-        let in_output = self.section == Section::Failures && self.report.is_in_output();
+    fn is_in_output(&self) -> bool {
+        self.section == Section::Passes || (self.section == Section::Failures && self.report.is_in_output())
+    }
 
-        let fits_progress =
-            !in_output || self.listing.totals().total() == 0 || self.listing.totals().passed == counts.passed;
-        (is_framed || !self.has_banner)
+    /// pytest's own rules fill the terminal's width, which one that a test prints seldom does.
+    fn is_own_rule(&self, line: &str) -> bool {
+        !self.is_in_output() || line.chars().count() + 1 >= self.width
+    }
+
+    /// `rule` is the summary's line, if it is framed.
+    fn can_end_with(&self, counts: Counts, rule: Option<&str>) -> bool {
+        let fits_progress = !self.is_in_output()
+            || self.listing.totals().total() == 0
+            || self.listing.totals().passed == counts.passed;
+        rule.map_or(!self.has_banner, |rule| self.is_own_rule(rule))
             && (counts.failed > 0 || !self.report.has_any())
             && fits_progress
             && !self.listing.is_amid_a_test(counts)
     }
 
     fn read(&mut self, line: &str, title: Option<&str>) {
-        let in_output = self.section == Section::Failures && self.report.is_in_output();
-        let is_own = |width: usize| !in_output || line.chars().count() + 1 >= width;
         if let Some(title) =
             title.filter(|title| self.section != Section::Listing || section(title) != Section::Other)
         {
-            if is_own(self.width) {
+            if self.is_own_rule(line) {
                 self.width = line.chars().count();
                 self.section = section(title);
                 if title == "FAILURES" {
@@ -225,9 +234,9 @@ impl Session {
                     self.listing.read(line, &mut self.run);
                     self.report.read_early(line);
                 }
-                Section::Failures => self.report.read_section(line, is_own(self.width)),
+                Section::Failures => self.report.read_section(line, self.is_own_rule(line)),
                 Section::ShortSummary => self.report.read_short_summary(line, &mut self.run),
-                Section::Other | Section::Results => {}
+                Section::Passes | Section::Other | Section::Results => {}
             }
         }
     }
@@ -301,6 +310,7 @@ fn inside_rule(line: &str, rule: u8) -> Option<&str> {
 fn section(title: &str) -> Section {
     match title {
         "FAILURES" | "ERRORS" => Section::Failures,
+        "PASSES" => Section::Passes,
         "short test summary info" => Section::ShortSummary,
         _ => Section::Other,
     }
