@@ -25,7 +25,7 @@ impl Noise {
     }
 }
 
-pub(super) const NOISE: [Noise; 34] = [
+pub(super) const NOISE: [Noise; 35] = [
     // An address has 9 to 12 digits. Fewer is a 32-bit value and more a 64-bit hash, unless the words say otherwise.
     Noise::when(r"\b0x0*[1-9a-fA-F][0-9a-fA-F]{8,11}\b", |pair| {
         let is_round = pair.left.ends_with("000") && pair.right.ends_with("000");
@@ -80,6 +80,8 @@ pub(super) const NOISE: [Noise; 34] = [
     ),
     // The arguments and the offset of a frame, in a goroutine's stack that a message quotes.
     Noise::when(r"\w\(([{ ]*0x[0-9a-fx?{},. ]+)\)$|\.go:\d+ \+(0x[0-9a-f]+)$", |pair| pair.text.contains("goroutine ")),
+    // GoogleMock adds the length of a string that it has just shown whole, noise and all.
+    Noise::always(r#"", whose size is (\d+)"#),
     // How a property test came by its counterexample: fast-check's, then testing/quick's.
     Noise::always(
         r#"Property failed after (\d+) tests|^\{ seed: (-?\d+, path: "[\d:]*")|^Shrunk (\d+) time|#(\d+): failed on input "#,

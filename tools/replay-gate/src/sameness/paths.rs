@@ -157,6 +157,7 @@ fn is_leaf(path: &Path<'_>, index: usize) -> bool {
 /// Folders below the temporary one are made up for the run. So is a name directly in it, if it looks random.
 fn same_temporary(left: &[&str], right: &[&str], is_asserted: bool) -> bool {
     match (left, right) {
+        _ if part_inside_a_project(left, right) => false,
         // Nothing makes up a folder's name from a plain word.
         ([.., left, _], [.., right, _])
             if is_asserted && left != right && is_word(left) && is_word(right) =>
@@ -175,6 +176,19 @@ fn same_temporary(left: &[&str], right: &[&str], is_asserted: bool) -> bool {
         }
         _ => false,
     }
+}
+
+/// A checkout can be in the temporary folder. Two paths that enter its `src` together and then part are two places.
+fn part_inside_a_project(left: &[&str], right: &[&str]) -> bool {
+    const FOLDERS: [&str; 8] =
+        ["src", "test", "tests", "spec", "vendor", "node_modules", "fixtures", "testdata"];
+    let shared = left.iter().zip(right).take_while(|(left, right)| left == right).count();
+    let is_chosen = |names: &[&str]| {
+        names
+            .get(shared)
+            .is_some_and(|name| is_word(&name.replace(['-', '_'], "")) && shared + 1 < names.len())
+    };
+    left[..shared].iter().skip(1).any(|name| FOLDERS.contains(name)) && is_chosen(left) && is_chosen(right)
 }
 
 fn ends_in_hex(name: &str) -> bool {
