@@ -21,12 +21,29 @@ pub(super) fn extras(ours: &Excerpt, theirs: &Excerpt) -> Vec<bool> {
                 || listed_failure(&line.text).is_some_and(is_headed)
         })
         .collect();
+    if !theirs.lines.iter().any(heads_skip) {
+        mark_skips(&ours.lines, &mut extras);
+    }
     // Without equal totals, a result that only one log has may be one more failure.
     let failed = Totals::of(ours).failed;
     if failed > Some(0) && failed == Totals::of(theirs).failed {
         mark_restated_results(&ours.lines, theirs, &mut extras);
     }
     extras
+}
+
+/// With `-v`, minitest lists its skips among its failures.
+fn heads_skip(line: &ExcerptLine) -> bool {
+    line.text.strip_suffix(") Skipped:").is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
+/// Finds each such heading, with the test's name and the reason under it.
+fn mark_skips(lines: &[ExcerptLine], extras: &mut [bool]) {
+    let mut heading = None;
+    for (line, is_extra) in lines.iter().zip(extras) {
+        heading = heads_skip(line).then_some(line.number).or(heading);
+        *is_extra |= heading.is_some_and(|heading| line.number <= heading + 2);
+    }
 }
 
 /// Finds the results that say nothing new, in a style that the other log does not use. Where they make a list

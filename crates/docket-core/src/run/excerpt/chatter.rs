@@ -67,7 +67,7 @@ fn after_dots(line: &str) -> &str {
     }
     let marks = &line[..line.bytes().take_while(|it| b".+-FES*".contains(it)).count()];
     let rest = &line[marks.trim_end_matches(char::is_alphabetic).len()..];
-    if marks.len() < line.len() && marks.has_any(&["...", "++++"]) && rest.starts_with(char::is_alphabetic) {
+    if marks.len() < line.len() && marks.has_any(&["..", "++++"]) && rest.starts_with(char::is_alphabetic) {
         rest
     } else {
         line
@@ -175,7 +175,7 @@ fn is_setting(line: &str) -> bool {
     let is_echo = line.starts_with(">>> ") && line.has("MALLOC_PERTURB_=");
     is_echo
         || (line.starts_with_any(&["Random", "Test order", "Shuffl"]) && line.has(" seed"))
-        || line.starts_with_any(&["--seed", "Run options:", "Started on "])
+        || line.starts_with_any(&["--seed", "Run options:", "Started on ", "You have skipped tests. Run"])
 }
 
 fn is_position(line: &str) -> bool {

@@ -159,10 +159,13 @@ fn swapped_test(before: &Listing<'_>, after: &Listing<'_>) -> Option<String> {
     mentioned.sort_unstable();
     mentioned.dedup();
     let (mended, missing): (Vec<_>, Vec<_>) = mentioned.into_iter().partition(|name| passed.contains(name));
-    let lists_all = passed.len() >= after.totals.tests? as usize;
+    let lists_all =
+        passed.len() >= after.totals.tests?.saturating_sub(after.totals.skipped.unwrap_or(0)) as usize;
+    // One that was skipped in both runs is mentioned in both.
+    let still_there: Vec<_> = after.lines.iter().filter_map(|(_, line)| test_name(line)).collect();
     missing
         .into_iter()
-        .next()
+        .min_by_key(|name| still_there.contains(name))
         .filter(|_| lists_all && mended.len() < before.totals.failed.unwrap_or(1) as usize)
 }
 
