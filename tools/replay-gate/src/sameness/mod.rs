@@ -138,10 +138,15 @@ impl Comparer<'_> {
 
 /// Whether some of two reasons that agree could not be compared, because a log leaves it out.
 pub fn is_partly_unseen(left: &Reason, right: &Reason) -> bool {
+    /// These kinds of detail stand beside the message, and do not show what was cut from it.
+    const ASIDES: [&str; 4] = ["cause", "caught", "printed", "uncaptured"];
     let is_cut = |reason: &Reason| reason.message().contains(CUT);
-    let both_have_details = !left.details().is_empty() && !right.details().is_empty();
-    (is_cut(left) || is_cut(right) || both_have_details)
-        && shared(left.details(), right.details()).next().is_none()
+    let is_shared = |kind: &&str| right.details().iter().any(|(other, _)| other == kind);
+    let mut kinds = left.details().iter().map(|(kind, _)| *kind).filter(is_shared);
+    if is_cut(left) || is_cut(right) {
+        return kinds.all(|kind| ASIDES.contains(&kind));
+    }
+    !left.details().is_empty() && !right.details().is_empty() && kinds.next().is_none()
 }
 
 /// A message without what is left of the words that were cut in two, where its details have them whole.

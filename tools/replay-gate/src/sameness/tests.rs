@@ -330,3 +330,14 @@ fn what_libraries_print_beside_their_noise_counts() {
         "#,
     );
 }
+
+#[test]
+fn printed_output_does_not_make_up_for_a_cut_message() {
+    let with = |kind| {
+        let mut reason = Reason::new(&format!("assert 'ab{CUT}yz' == ''"));
+        reason.push_detail(kind, "+ m");
+        reason
+    };
+    assert!(!is_partly_unseen(&with("changes"), &with("changes")));
+    assert!(is_partly_unseen(&with("caught"), &with("caught")));
+}

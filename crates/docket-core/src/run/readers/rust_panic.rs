@@ -6,7 +6,7 @@ use crate::run::Reason;
 use crate::run::last_words::LAST_WORDS;
 use crate::run::search::Search;
 
-/// How color-eyre and color-backtrace start a panic, which then names no thread.
+/// How color-eyre starts a panic, which then names no thread.
 const HOOKED_PANIC: &str = "The application panicked (crashed).";
 /// All that assert2, googletest and `panic_any` fail with. Why has been printed before.
 const WORDLESS: [&str; 4] =

@@ -1,4 +1,4 @@
-//! What pytest or `unittest -b` captured of a failing test's output, where the failure is only a symptom of what that says.
+//! What pytest or `unittest -b` captured of a test's output, for a failure that is only a symptom.
 
 use super::super::printed::Printed;
 use super::super::python::Traceback;
