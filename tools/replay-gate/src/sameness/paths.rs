@@ -157,6 +157,7 @@ fn is_leaf(path: &Path<'_>, index: usize) -> bool {
 /// Folders below the temporary one are made up for the run. So is a name directly in it, if it looks random.
 fn same_temporary(left: &[&str], right: &[&str], is_asserted: bool) -> bool {
     match (left, right) {
+        ([], []) => !is_asserted,
         _ if part_inside_a_project(left, right) => false,
         // Nothing makes up a folder's name from a plain word.
         ([.., left, _], [.., right, _])

@@ -109,6 +109,7 @@ fn noise_does_not_count() {
         «(fail)|✗» should be due
         [-] should be due «37|43»ms
         Actual: "no room in «/tmp/spool.mErtnL|/srv/ci/7/tmp/spool.8WExk9»: full", whose size is «34|43»
+        work dir «/tmp/shunit.3BZQNe|/tmp/shunit.2tAeJY»/tmp, pid 7
         cannot open /tmp/src/«alice|bob»/rates.csv
         actual  : O{At:time.Date(2026, time.December, 29, 3, 53, «36, 65342075|39, 310304822», time.Local)}
         got {2 {«14034600796108331189 229020700|14034600799327160909 232325681» 0xfe1920} <nil>}
@@ -325,6 +326,7 @@ fn what_libraries_print_beside_their_noise_counts() {
         #«1|5»: failed on input «3|4»
         Actual: { 1, 2, ... }, whose size is «40|41»
         Could not find /tmp/ci/shop/test/vendor/«bats-support|bats-file»/load.bash
+        assert '«/var|/home/dev»/tmp' == '/tmp'
         bad frame¶crc(«0xbeef|0xbee0»)
         goroutine 7 [select]:¶shop.«poll|send»(0x0?)
         "#,

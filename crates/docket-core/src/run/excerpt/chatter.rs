@@ -78,6 +78,10 @@ fn after_dots(line: &str) -> &str {
 fn after_count(line: &str) -> Option<&str> {
     let (_, count) =
         line.cut(".. ").filter(|(file, _)| !file.trim_end_matches(['.', ' ']).has_any(&[": ", ", "]))?;
+    // A note can come before the first count does.
+    if count.starts_with("# ") {
+        return Some(count);
+    }
     let rest = count.trim_start_matches(|it: char| it.is_ascii_digit()).strip_prefix('/')?;
     Some(rest.trim_start_matches(|it: char| it.is_ascii_digit() || it == '?').trim_start())
 }
