@@ -74,7 +74,7 @@ pub struct Comparer<'a> {
 
 impl Comparer<'_> {
     pub fn same_reason(self, left: &Reason, right: &Reason) -> bool {
-        let agree = |left, right| shared(left, right).all(|(left, right)| self.same_text(left, right));
+        let agree = |left, right| shared(left, right).all(|(_, left, right)| self.same_text(left, right));
         let is_cut = |reason: &Reason| reason.message().ends_with(CUT);
         let same_without_stumps = || {
             shared(left.details(), right.details()).next().is_some()
@@ -141,8 +141,7 @@ pub fn is_partly_unseen(left: &Reason, right: &Reason) -> bool {
     /// These kinds of detail stand beside the message, and do not show what was cut from it.
     const ASIDES: [&str; 4] = ["cause", "caught", "printed", "uncaptured"];
     let is_cut = |reason: &Reason| reason.message().contains(CUT);
-    let is_shared = |kind: &&str| right.details().iter().any(|(other, _)| other == kind);
-    let mut kinds = left.details().iter().map(|(kind, _)| *kind).filter(is_shared);
+    let mut kinds = shared(left.details(), right.details()).map(|(kind, ..)| kind);
     if is_cut(left) || is_cut(right) {
         return kinds.all(|kind| ASIDES.contains(&kind));
     }
@@ -177,12 +176,13 @@ fn without_stumps(reason: &Reason) -> String {
     text
 }
 
-/// The two texts of each kind that both reasons have.
+/// Each kind that both reasons have, with its two texts.
 fn shared<'a>(
     left: &'a [(&str, String)],
     right: &'a [(&str, String)],
-) -> impl Iterator<Item = (&'a str, &'a str)> {
-    left.iter().filter_map(|(kind, left)| Some((&**left, &*right.iter().find(|(other, _)| other == kind)?.1)))
+) -> impl Iterator<Item = (&'a str, &'a str, &'a str)> {
+    left.iter()
+        .filter_map(|(kind, left)| Some((*kind, &**left, &*right.iter().find(|(other, _)| other == kind)?.1)))
 }
 
 /// A text, with each line's noise found only if a difference falls in that line.

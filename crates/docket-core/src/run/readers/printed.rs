@@ -15,6 +15,7 @@ pub(super) struct Printed {
     pub(super) is_uncaptured: bool,
     complaints: Reason,
     searched: u32,
+    /// Every failed test has one, so it grows as needed. `Recent` would take its full size for each.
     last: VecDeque<String>,
 }
 

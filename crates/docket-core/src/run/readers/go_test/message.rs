@@ -9,13 +9,13 @@ use crate::run::search::Search;
 #[derive(Clone, Default)]
 pub(super) struct Log {
     reason: Reason,
-    pub(super) printed: Printed,
+    pub(super) printed: Unlogged,
     in_frames: bool,
 }
 
 /// What was printed before a verdict, and not logged.
 #[derive(Clone, Default)]
-pub(super) struct Printed {
+pub(super) struct Unlogged {
     /// A test can print why it fails, and log nothing.
     pub(super) last_words: String,
     /// The failures of a suite that the test ran.
@@ -56,7 +56,7 @@ impl Log {
     }
 
     pub(super) fn reason(&self, is_verbose: bool) -> Reason {
-        let Printed { last_words, suite, races } = &self.printed;
+        let Unlogged { last_words, suite, races } = &self.printed;
         if !self.is_empty() || !suite.is_empty() {
             let mut reason = self.reason.clone();
             suite.lines().for_each(|text| reason.push(text));

@@ -1,7 +1,7 @@
 //! One failed test's output, as gotestsum's summary and JUnit reports quote it.
 
 use super::line::{self, Trailer};
-use super::message::{Crash, Log, Printed};
+use super::message::{Crash, Log, Unlogged};
 use super::race::Races;
 use super::suites::Suite;
 use crate::run::Reason;
@@ -57,7 +57,7 @@ impl Quoted {
         let mut log = self.log.clone();
         self.crash.iter().for_each(|crash| log.add_crash(crash));
         let (suite, races) = (self.suite.failures(), self.races.writers());
-        log.printed = Printed { last_words: self.printed.message().into(), suite, races };
+        log.printed = Unlogged { last_words: self.printed.message().into(), suite, races };
         if self.is_not_built && self.printed.is_empty() { Reason::unseen() } else { log.reason(true) }
     }
 }

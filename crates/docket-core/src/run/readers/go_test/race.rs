@@ -17,7 +17,9 @@ impl Races {
     pub(super) fn read(&mut self, text: &str) {
         self.is_open = text == "WARNING: DATA RACE" || (self.is_open && !text.starts_with("====="));
         if !self.is_open {
-        } else if !text.starts_with(' ') {
+            return;
+        }
+        if !text.starts_with(' ') {
             self.in_write = text.starts_with_any(&["Write at 0x", "Previous write at 0x"]);
         } else if let Some(function) = own_function(text.trim_ascii_start()).filter(|_| self.in_write) {
             self.in_write = false;

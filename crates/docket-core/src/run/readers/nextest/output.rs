@@ -55,7 +55,8 @@ impl Output {
 
     pub(super) fn read(&mut self, text: &str) {
         // Where nextest takes the colours out of a test's output, the tabs go with them.
-        let text = &*text.replace('\t', "");
+        let untabbed = text.contains('\t').then(|| text.replace('\t', ""));
+        let text = untabbed.as_deref().unwrap_or(text);
         let is_frame = matches!(text, "" | "FAILED" | "running 1 test")
             || text.bytes().all(|it| it == b'-') && text.len() == 12
             || text.starts_with_any(&["────────────", "(test ", "test result: ", "warning: "]);

@@ -2,10 +2,10 @@
 
 use super::super::origin::Origin;
 use super::super::python::{self, Traceback};
-use super::assertion::explain;
+use super::assertion::{explain, headline};
 use super::output::Output;
 use crate::run::search::Search;
-use crate::run::{Name, Reason};
+use crate::run::{CUT, Name, Reason};
 
 pub(super) const SUBTEST: &str = "subtest";
 
@@ -191,13 +191,13 @@ impl Failure {
     }
 
     /// `summary` is what the short summary says, for a section that shows no exception.
-    pub(super) fn finish(mut self, summary: Option<Reason>) -> Option<Reason> {
+    pub(super) fn finish(mut self, summary: Option<&str>) -> Option<Reason> {
         let exception = self.take_exception();
         let mut checks = self.checks.message().lines();
         let mut reason = match exception.or_else(|| checks.next().map(Reason::new)) {
             Some(reason) => reason,
             None => {
-                let mut reason = summary?;
+                let mut reason = summary_reason(summary?);
                 reason.push_detail("text", self.text.message());
                 reason
             }
@@ -206,6 +206,16 @@ impl Failure {
         self.output.iter().for_each(|output| output.add_to(&mut reason));
         Some(reason)
     }
+}
+
+/// All that `--tb=no` leaves: the first line, cut to the terminal's width.
+pub(super) fn summary_reason(message: &str) -> Reason {
+    let Some(start) = message.strip_suffix("...") else {
+        return if message.is_empty() { Reason::unseen() } else { Reason::new(&headline(message)) };
+    };
+    let start = headline(start.trim_end_matches(['.', ',', ' ']));
+    let is_cut_in_its_prefix = "AssertionError: assert".starts_with(&start);
+    if is_cut_in_its_prefix { Reason::unseen() } else { Reason::new(&format!("{start}{CUT}")) }
 }
 
 /// The file, and what follows the colon, in `shop/cart.py:12: ValueError`.

@@ -2,13 +2,12 @@
 
 use std::collections::VecDeque;
 
-use super::assertion::headline;
-use super::failure::{self, Failure};
+use super::failure::{self, Failure, summary_reason};
 use super::framed;
 use super::listing::{self, node_name};
 use crate::run::readers::Map;
 use crate::run::search::Search;
-use crate::run::{CUT, ErrorKind, Outcome, Reason, Run};
+use crate::run::{ErrorKind, Outcome, Run};
 
 #[derive(Default)]
 pub(super) struct Report {
@@ -142,8 +141,8 @@ impl Report {
             let is_aftermath = subtest.is_some() || section.as_ref().is_some_and(Failure::is_aftermath);
             let (kind, subtest) =
                 section.as_ref().map_or((failure::SUBTEST, subtest.unwrap_or_default()), Failure::subtest);
-            let summary = summary_reason(&message);
-            let mut reason = section.and_then(|it| it.finish(Some(summary.clone()))).unwrap_or(summary);
+            let mut reason =
+                section.and_then(|it| it.finish(Some(&message))).unwrap_or_else(|| summary_reason(&message));
             if !subtest.is_empty() {
                 reason.push_place(kind, &subtest);
                 run.subtests = run.subtests.map(|passed| passed.saturating_add(1));
@@ -158,16 +157,6 @@ impl Report {
         }
         ends_only.into_values().map(u32::from).sum()
     }
-}
-
-/// All that `--tb=no` leaves: the first line, cut to the terminal's width.
-fn summary_reason(message: &str) -> Reason {
-    let Some(start) = message.strip_suffix("...") else {
-        return if message.is_empty() { Reason::unseen() } else { Reason::new(&headline(message)) };
-    };
-    let start = headline(start.trim_end_matches(['.', ',', ' ']));
-    let is_cut_in_its_prefix = "AssertionError: assert".starts_with(&start);
-    if is_cut_in_its_prefix { Reason::unseen() } else { Reason::new(&format!("{start}{CUT}")) }
 }
 
 /// The title in `____ test_total ____`, which pytest-sugar draws with bars.

@@ -111,7 +111,7 @@ impl Reader for RSpec {
         } else if let Some(run) = json::read(line.text) {
             *self = Self::default();
             // An error in a file given to `--require` is printed as text, and the report only counts it.
-            let is_echo = run.tests.is_empty() && run.errors.iter().any(|it| it.reason == Reason::unseen());
+            let is_echo = run.tests.is_empty() && run.errors.iter().any(|it| it.reason.is_unseen());
             let text = runs.reopen_if(|text| is_echo && could_be_echoed(text, run.counts));
             runs.add(text.unwrap_or(run));
         } else if line.text.starts_with("RSpec is shutting down") {

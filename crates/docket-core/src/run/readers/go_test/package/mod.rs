@@ -8,7 +8,7 @@ mod ending;
 pub(super) use self::ending::parents;
 use super::RUNNER;
 use super::line::{self, Turn, Verdict};
-use super::message::{Crash, Log, Printed, last_words};
+use super::message::{Crash, Log, Unlogged, last_words};
 use super::race::Races;
 use super::suites::{self, Suite};
 use crate::run::lines::Recent;
@@ -37,7 +37,7 @@ pub(super) struct Package {
     suite: Suite,
     races: Races,
     /// What came before the latest failure that is no subtest's. Its subtests' verdicts follow it.
-    printed: Printed,
+    printed: Unlogged,
     /// The binary's own last word, `PASS` or `FAIL`.
     has_passed: Option<bool>,
 }
@@ -65,7 +65,7 @@ impl Default for Package {
             crash: None,
             suite: Suite::default(),
             races: Races::default(),
-            printed: Printed::default(),
+            printed: Unlogged::default(),
             has_passed: None,
         }
     }
@@ -168,7 +168,7 @@ impl Package {
         if depth == 0 && (failure.is_some() || self.suite.has_failures()) {
             let (suite, races) =
                 (std::mem::take(&mut self.suite).failures(), std::mem::take(&mut self.races).writers());
-            self.printed = Printed { last_words: last_words(recent).join("\n"), suite, races };
+            self.printed = Unlogged { last_words: last_words(recent).join("\n"), suite, races };
         }
         if failure.is_some() {
             log.printed = self.printed.clone();
