@@ -31,6 +31,10 @@ const LIBRARIES: &[&str] = &[
     "internal/",
 ];
 
+pub(super) fn is_library(path: &str) -> bool {
+    path.starts_with_any(&["<", "node:"]) || path.has_any(LIBRARIES)
+}
+
 impl Origin {
     /// Takes a frame of a trace that starts with the innermost. `what` is its function or statement, if known.
     pub(super) fn add_outer(&mut self, path: &str, what: &str) {
@@ -48,7 +52,7 @@ impl Origin {
 
     fn slot<'a>(&mut self, path: &'a str) -> Option<(&mut Option<Frame>, &'a str)> {
         let file = path.rsplit(['/', '\\']).next().filter(|file| file.has("."))?;
-        if path.starts_with_any(&["<", "node:"]) || path.has_any(LIBRARIES) {
+        if is_library(path) {
             return None;
         }
         let is_test = file.has_any(&["test", "Test", "spec", "Spec", "IT."]);

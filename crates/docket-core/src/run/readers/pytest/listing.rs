@@ -1,8 +1,9 @@
 //! What pytest prints while the tests run: a letter each, or with `-v` a line each.
 
+use super::crash::Crash;
 use crate::run::readers::Map;
 use crate::run::search::{Search, places};
-use crate::run::{Counts, Ending, Name, Outcome, Reason, Run};
+use crate::run::{Counts, Ending, Name, Outcome, Run};
 
 #[derive(Default)]
 pub(super) struct Listing {
@@ -19,10 +20,9 @@ pub(super) struct Listing {
     file: Option<String>,
     is_at_end: bool,
     is_shuffled: bool,
-    /// What Python said as it crashed. Under xdist the run goes on, and reports that itself.
-    fatal: Option<Reason>,
-    /// The stacks under that have not yet got past the test, to pytest's own frames.
-    pub(super) is_amid_a_crash: bool,
+    /// Other text has come among the letters, as under `-s`, so some may have been missed.
+    is_garbled: bool,
+    pub(super) crash: Crash,
 }
 
 impl Listing {
@@ -50,7 +50,7 @@ impl Listing {
                 Some((id, outcome)) => self.record(id, outcome, run),
                 None => {
                     self.running = Some(id.into());
-                    self.read_crash(result);
+                    self.crash.read(result);
                 }
             }
         } else if let Some((outcome, id)) = result_of(line).and_then(|it| Some((it, self.running.take()?))) {
@@ -65,25 +65,9 @@ impl Listing {
         {
             self.is_shuffled = true;
         } else {
-            self.read_letters(line);
-            self.read_crash(line);
-        }
-    }
-
-    fn read_crash(&mut self, line: &str) {
-        if let Some((letters, signal)) = line.cut("Fatal Python error: ") {
-            self.read_letters(letters);
-            (self.fatal, self.is_amid_a_crash) = (Some(Reason::new(signal)), true);
-        } else if self.is_amid_a_crash
-            && (line == "  ..." || line.has_any(&["_pytest", "Extension modules: "]))
-        {
-            // Python shows at most a hundred frames.
-            self.is_amid_a_crash = false;
-        } else if let Some(reason) = &mut self.fatal
-            && let Some((_, function)) = line.strip_prefix("  File ").and_then(|frame| frame.cut_last(" in "))
-            && function.starts_with("test")
-        {
-            reason.push_detail("test", function);
+            let was_alive = self.crash.is_alive();
+            let letters = self.crash.read(line).unwrap_or(line);
+            self.is_garbled |= !self.read_letters(letters) && was_alive && self.selected.is_some();
         }
     }
 
@@ -95,8 +79,8 @@ impl Listing {
         }
     }
 
-    /// `tests/test_a.py ..F.`, or more letters for the file before.
-    fn read_letters(&mut self, line: &str) {
+    /// `tests/test_a.py ..F.`, or more letters for the file before. Says whether the line is only that.
+    fn read_letters(&mut self, line: &str) -> bool {
         let (start, letters) = line.split_at(line.len() - line.bytes().rev().take_while(is_letter).count());
         match start.strip_suffix(' ') {
             // `--setup-show` indents a line for each test, which ends in its letter.
@@ -104,7 +88,7 @@ impl Listing {
                 self.file = Some(file.replace('\\', "/"));
             }
             _ if start.is_empty() => {}
-            _ => return,
+            file => return file.is_some_and(|file| file.ends_with(".py") && !file.has(" ")),
         }
         let mut counts = Counts::default();
         for letter in letters.bytes() {
@@ -122,6 +106,7 @@ impl Listing {
         if let Some(file) = &self.file {
             *self.files.entry(file.clone()).or_default() += counts;
         }
+        true
     }
 
     pub(super) fn totals(&self) -> Counts {
@@ -150,13 +135,18 @@ impl Listing {
         } else if run.ending == Ending::CutOff {
             run.running = self.running.as_deref().map(node_name);
             let has_only_letters = self.selected.is_some() && run.running.is_none() && run.tests.is_empty();
-            if self.fatal.is_some() && has_only_letters {
+            let fatal = self.crash.reason();
+            if fatal.is_some() && has_only_letters {
                 // The test that crashed got no letter, and must come back too.
                 self.letters.push(Outcome::Failed);
                 self.totals.add(Outcome::Failed, 1);
                 run.counts = Some(self.totals);
+                if self.is_garbled {
+                    // No summary checks the letters, and a lost one would put the crash at an earlier test.
+                    self.letters.clear();
+                }
             }
-            self.fatal.into_iter().for_each(|reason| run.crash(reason));
+            fatal.into_iter().for_each(|reason| run.crash(reason));
         }
         run.planned = self.selected.filter(|_| run.ending == Ending::StoppedEarly);
         if is_a_letter_a_test && run.counts.is_some_and(|counts| counts.passed == self.totals.passed) {

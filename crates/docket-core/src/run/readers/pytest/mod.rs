@@ -1,6 +1,7 @@
 //! pytest, with or without xdist.
 
 mod assertion;
+mod crash;
 mod failure;
 mod listing;
 mod output;
@@ -79,7 +80,7 @@ impl Reader for Pytest {
 
     fn finish(&mut self, runs: &mut Runs) {
         if let Some(session) = self.session.take() {
-            if session.listing.is_amid_a_crash && session.run.ending == Ending::CutOff {
+            if session.listing.crash.is_unfinished() && session.run.ending == Ending::CutOff {
                 runs.await_more(&RUNNER);
             }
             runs.close(session.into_run());
@@ -172,7 +173,7 @@ impl Session {
         let may_be_own = matches!(
             line.as_bytes(),
             [] | [
-                b'=' | b'!' | b'_' | b'-' | RULE | b'[' | b' ' | b'0'
+                b'=' | b'!' | b'_' | b'-' | b'+' | b'~' | RULE | b'[' | b' ' | b'0'
                     ..=b'9' | b'E' | b'F' | b'P' | b'R' | b'S' | b'T' | b'X' | b'n' | b'x',
                 ..
             ]
