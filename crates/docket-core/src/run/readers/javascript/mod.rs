@@ -42,6 +42,12 @@ pub(super) fn indent(line: &str) -> usize {
     line.len() - line.trim_ascii_start().len()
 }
 
+/// The indentation and the title in a suite's line. A level is two spaces, so an odd one is the title's own.
+pub(super) fn split_suite(line: &str) -> (usize, &str) {
+    let depth = indent(line) / 2 * 2;
+    (depth, &line[depth..])
+}
+
 /// `15ms`, `15 ms`, `1.5s` or `2m`.
 pub(super) fn is_duration(text: &str) -> bool {
     let unit = text.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.');
@@ -52,7 +58,8 @@ pub(super) fn is_duration(text: &str) -> bool {
 pub(super) fn split_duration(text: &str) -> (&str, Option<&str>) {
     let timed = || {
         let (title, duration) = text.strip_suffix(')')?.cut_last("(")?;
-        Some((title.strip_suffix(' ')?, Some(duration))).filter(|_| is_duration(duration))
+        // A line without a duration has lost the title's trailing spaces too.
+        Some((title.strip_suffix(' ')?.trim_ascii_end(), Some(duration))).filter(|_| is_duration(duration))
     };
     timed().unwrap_or((text, None))
 }

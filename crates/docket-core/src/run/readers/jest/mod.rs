@@ -6,7 +6,7 @@ mod json;
 pub(super) use json::JestJson;
 
 use super::block::Block;
-use super::javascript::{Crash, Outline, is_script, split_duration, suite_error_kind};
+use super::javascript::{Crash, Outline, is_script, split_duration, split_suite, suite_error_kind};
 use super::{Claim, Cue, Line, Map, Reader, Runs, counted};
 use crate::run::search::Search;
 use crate::run::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
@@ -125,8 +125,7 @@ impl Session {
         } else if let Some(file) = github_group(text) {
             self.start_file("FAIL", file);
         } else if let Some(title) = text.strip_prefix("  ● ") {
-            // Warnings have a second space after the bullet.
-            if self.file_failed && !title.starts_with(' ') {
+            if self.file_failed && !self.is_warning(title) {
                 self.section = Section::Failure(title.into(), Block::default());
                 self.is_sure = true;
             }
@@ -148,6 +147,12 @@ impl Session {
         false
     }
 
+    /// Warnings have a second space after the bullet, and so has a title that starts with one.
+    fn is_warning(&self, title: &str) -> bool {
+        let may_be_open_handle = self.run.ending != Ending::CutOff && title.starts_with(' ');
+        may_be_open_handle || title.starts_with_any(&[" Cannot log after tests", " process.exit called"])
+    }
+
     fn start_file(&mut self, word: &str, file: &str) {
         (self.run.ending, self.run.counts, self.crash) = Default::default();
         self.is_sure |= [".test.", ".spec.", "__tests__"].iter().any(|mark| file.has(mark));
@@ -167,7 +172,10 @@ impl Session {
             Some(("○" | "✎", words)) => (Outcome::Skipped, words.cut(" ").map_or(words, |it| it.1)),
             // Failures are taken from their blocks, which every reporter prints.
             Some(("✕" | "×", _)) => return,
-            _ => return outline.enter(line.indent(), SEPARATOR, line.trimmed),
+            _ => {
+                let (depth, title) = split_suite(line.text);
+                return outline.enter(depth, SEPARATOR, title);
+            }
         };
         let name = match outline.around(line.indent()) {
             "" => Name::within(&self.file, SEPARATOR, title),

@@ -36,12 +36,20 @@ impl Failures {
             let next =
                 Self { number: self.number + 1, titles: vec![title.into()], ..Self::new(self.expected) };
             std::mem::replace(self, next).finish(run);
-        } else if self.error.is_empty() && line.indent() + 2 == TITLE_INDENT + 2 * self.titles.len() {
-            self.titles.push(line.trimmed.into());
+        } else if let Some(title) = self.next_title(line) {
+            self.titles.push(title.into());
         } else {
             self.has_stack |= line.indent() == STACK_INDENT && is_frame(line.text);
             self.error.push(line.text);
         }
+    }
+
+    /// A title can start with spaces of its own. After a colon, which ends the last one, they may be an error's.
+    fn next_title<'a>(&self, line: &Line<'a>) -> Option<&'a str> {
+        let depth = TITLE_INDENT + 2 * self.titles.len() - 2;
+        let is_unfinished = || self.titles.last().is_some_and(|title| !title.ends_with(':'));
+        let fits = line.indent() == depth || line.indent() > depth && is_unfinished();
+        line.text.get(depth..).filter(|_| self.error.is_empty() && fits)
     }
 
     pub(super) fn are_all_in(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::RUNNER;
 use crate::run::readers::Line;
-use crate::run::readers::javascript::{Outline, indent, is_duration, is_frame, split_duration};
+use crate::run::readers::javascript::{Outline, indent, is_duration, is_frame, split_duration, split_suite};
 use crate::run::search::Search;
 use crate::run::{Name, Outcome, Run};
 
@@ -132,16 +132,15 @@ impl Listing {
             return;
         }
         self.blanks = 0;
-        let depth = indent(line);
+        let (depth, title) = split_suite(line);
         let is_title = depth > self.titles.last().map_or(0, |(indent, _)| *indent)
-            && depth.is_multiple_of(2)
             && depth <= 2 * DEEPEST
             && (depth > 2 || self.may_leave_suite || self.outline.depth() == 0)
             && !self.in_object
             && !is_frame(line);
         if is_title {
-            self.titles.push((depth, line[depth..].into()));
-        } else if depth == 0 {
+            self.titles.push((depth, title.into()));
+        } else if indent(line) == 0 {
             self.in_object = line.ends_with(['{', '[']);
         }
         self.is_at_start &= is_title;
