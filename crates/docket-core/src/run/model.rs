@@ -144,6 +144,8 @@ pub struct Run {
     /// The skips cannot all be tests: some are subtests, or classes. So `passed` counts all that ran and did not
     /// fail, skipped tests included.
     pub has_more_skips_than_tests: bool,
+    /// The totals count a test that failed only because its subtest did, which is not among the names.
+    pub counts_parents: bool,
     /// How many subtests passed or failed, where the runner counts them apart from its tests.
     pub subtests: Option<u32>,
     /// Every file or class that ran, with its totals if they are shown. Empty unless the log lists them all.
@@ -172,6 +174,7 @@ impl Run {
             planned: None,
             may_stop_silently: false,
             has_more_skips_than_tests: false,
+            counts_parents: false,
             subtests: None,
             suites: IndexMap::default(),
             progress: Vec::new(),

@@ -1,6 +1,6 @@
 //! Every labelled log gives its right answer.
 
-use docket_e2e::Sandbox;
+use docket_e2e::{Sandbox, fixture};
 
 use crate::corpus::{Form, fault, folders, judge};
 
@@ -43,4 +43,25 @@ fn every_failing_test_is_named() {
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_failure_that_only_the_totals_show_is_not_checked() {
+    let sandbox = Sandbox::new();
+    let log = |path: &str| std::fs::read_to_string(fixture(&format!("logs/{path}"))).unwrap();
+    let is_reported = |log: &str| {
+        let outcome = judge(&sandbox, "reproduced", log.as_bytes(), log.as_bytes());
+        outcome.stdout.contains("1 failure that the totals count beyond those named")
+    };
+    assert!(is_reported(&log("jest/spaces-red.log").replace("●  till › opens", "")));
+    for whole in ["jest/spaces-red.log", "gotestsum/red.log", "exunit/shop-new-setup.log"] {
+        assert!(!is_reported(&log(whole)), "{whole}");
+    }
+}
+
+#[test]
+fn jests_warnings_are_no_failures() {
+    let log = std::fs::read(fixture("logs/jest/spaces-warnings.log")).unwrap();
+    let failures = docket_core::run::read(&log[..]).unwrap().failures();
+    assert_eq!(failures.iter().map(|it| it.name.title()).collect::<Vec<_>>(), [" lone", " lone"]);
 }

@@ -83,6 +83,10 @@ fn check_same_tests(case: &mut Case<'_>) {
         case.waived.push(format!("other failures (--test): {}", some_of(unasked)));
     }
     check_counted_failures(case);
+    let unread = unread_failures(first).max(unread_failures(second));
+    if unread > 0 && case.question.tests.is_empty() {
+        case.skip(format!("{} that the totals count beyond those named", count(unread, "failure")));
+    }
 }
 
 /// Some reporters count failures that they do not name, and twins share a name.
@@ -109,6 +113,18 @@ fn unnamed_failures(side: &Side) -> usize {
         .filter_map(|run| run.counts)
         .map(|it| it.failed as usize)
         .sum()
+}
+
+/// Where a run names fewer failures than it counts, its reader may have missed one.
+fn unread_failures(side: &Side) -> usize {
+    let unread = |run: &Run| {
+        let named = run.tests.values().map(|test| test.reasons.len().max(test.counts.failed as usize));
+        let named = named.sum::<usize>();
+        run.counts.filter(|_| named > 0).map_or(0, |counts| (counts.failed as usize).saturating_sub(named))
+    };
+    // The tests that an error kept from running can count as failed.
+    let has_exact_totals = |run: &&Run| run.errors.is_empty() && !run.counts_parents;
+    side.reading.distinct_runs().filter(has_exact_totals).map(unread).sum()
 }
 
 enum Seen {

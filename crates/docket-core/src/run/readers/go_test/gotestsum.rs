@@ -105,7 +105,7 @@ impl Summary {
         if self.follows_packages && is_repeat(totals, runs) {
             return;
         }
-        let mut run = Run { ending: Ending::Finished, ..Run::new(&RUNNER) };
+        let mut run = Run { ending: Ending::Finished, counts_parents: true, ..Run::new(&RUNNER) };
         // Each round of reruns has its totals. The first counts the tests, and the last says which still fail.
         let first_round =
             (0..totals.reruns).map_while(|_| runs.reopen_if(|run| run.runner == &RUNNER)).last();
