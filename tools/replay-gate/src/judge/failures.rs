@@ -82,17 +82,19 @@ fn check_same_tests(case: &mut Case<'_>) {
     if !unasked.is_empty() {
         case.waived.push(format!("other failures (--test): {}", some_of(unasked)));
     }
-    check_counted_failures(case);
-    let unread = unread_failures(first).max(unread_failures(second));
-    if unread > 0 && case.question.tests.is_empty() {
-        case.skip(format!("{} that the totals count beyond those named", count(unread, "failure")));
+    if case.question.tests.is_empty() {
+        check_counted_failures(case);
     }
 }
 
 /// Some reporters count failures that they do not name, and twins share a name.
 fn check_counted_failures(case: &mut Case<'_>) {
+    let unread = unread_failures(case.first).max(unread_failures(case.second));
+    if unread > 0 {
+        case.skip(format!("{} that the totals count beyond those named", count(unread, "failure")));
+    }
     let [first, second] = [case.first, case.second].map(unnamed_failures);
-    if !case.findings.is_empty() || !case.question.tests.is_empty() || first + second == 0 {
+    if !case.findings.is_empty() || first + second == 0 {
         return;
     }
     let text = format!(

@@ -4,6 +4,7 @@
 use super::framed;
 use crate::run::Reason;
 use crate::run::readers::origin::is_library;
+use crate::run::readers::python::file_of;
 use crate::run::search::Search;
 
 #[derive(Default)]
@@ -106,6 +107,6 @@ fn before_timeout_rule(line: &str) -> Option<&str> {
 
 /// The path and the function in `  File "shop.py", line 3 in total`.
 fn frame(line: &str) -> Option<(&str, &str)> {
-    let (path, rest) = line.strip_prefix("  File ")?.cut_last(", line ")?;
-    Some((path.trim_matches('"'), rest.cut(" in ")?.1))
+    let path = file_of(line.strip_prefix("  ")?)?;
+    Some((path, line.cut_last(", line ")?.1.cut(" in ")?.1))
 }
