@@ -53,6 +53,7 @@ impl Case {
             "" | "test" if !is_pytest => Name::within(suites.path(), " > ", &title),
             // Jest and Mocha repeat the title, and the title holds the suites.
             class if title.ends_with(class) => Name::new(&title),
+            class if is_pytest => within_module(class, &title),
             class => Name::within(portable(class), ".", &title),
         };
         let says = |words: &[&str]| {
@@ -127,6 +128,18 @@ impl Case {
     }
 }
 
+/// pytest's console can leave out a test's module, but never its class.
+fn within_module(path: &str, title: &str) -> Name {
+    let mut module = path;
+    while let Some((outer, _)) = module.cut_last(".").filter(|(_, it)| it.starts_with(char::is_uppercase)) {
+        module = outer;
+    }
+    match path.get(module.len() + 1..) {
+        Some(classes) => Name::within(module, ".", &[classes, ".", title].concat()),
+        None => Name::within(portable(path), ".", title),
+    }
+}
+
 /// What failed, if a failing case with these names is not a test.
 fn stands_for(class: &str, title: &str) -> Option<(ErrorKind, String)> {
     let is_script = title.cut_last(".").is_some_and(|(file, extension)| {
@@ -134,6 +147,10 @@ fn stands_for(class: &str, title: &str) -> Option<(ErrorKind, String)> {
     });
     let (kind, subject) = if is_script || class == "Test suite failed to run" {
         (ErrorKind::Load, portable(title))
+    } else if class == "nose.failure.Failure" {
+        (ErrorKind::Load, "")
+    } else if class.starts_with("<nose.suite") {
+        (if title.ends_with(":teardown") { ErrorKind::Other } else { ErrorKind::Load }, title)
     } else if let Some(kind) = java::class_failure(title) {
         (kind, class)
     } else if matches!(title, "" | "[build failed]" | "[setup failed]" | "TestMain")

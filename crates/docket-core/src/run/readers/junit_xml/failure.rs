@@ -29,7 +29,11 @@ pub(super) struct Failure {
 
 impl Failure {
     pub(super) fn new(message: &str, kind: &str) -> Self {
-        Self { message: without_colour(message).trim().into(), kind: kind.into(), ..Self::default() }
+        Self {
+            message: without_colour(before_captured(message)).trim().into(),
+            kind: kind.into(),
+            ..Self::default()
+        }
     }
 
     pub(super) fn of_output() -> Self {
@@ -85,6 +89,7 @@ impl Failure {
             );
         }
         let text = decoded(&self.text[..self.streams.into_iter().flatten().min().unwrap_or(self.text.len())]);
+        let text = before_captured(&text);
         let has_line = |wanted: fn(&str) -> bool| text.lines().any(wanted);
         let is_python = is_pytest
             || text.trim_start().lines().next().is_some_and(python::Traceback::is_start)
@@ -97,11 +102,11 @@ impl Failure {
             text.lines().for_each(|line| panics.read(line));
             Some(panics.finish())
         } else if self.is_output {
-            google_tests_in(&text)
+            google_tests_in(text)
         } else {
-            go_test::reason_in(test, &text)
+            go_test::reason_in(test, text)
         }
-        .unwrap_or_else(|| self.general_reason(&text));
+        .unwrap_or_else(|| self.general_reason(text));
         if let Some(Overflow(hash)) = self.overflow {
             reason.push(&format!("[long text n{hash}]"));
         }
@@ -158,6 +163,11 @@ fn google_tests_in(output: &str) -> Option<Reason> {
     let mut reasons: Vec<_> = reasons.iter().map(String::as_str).collect();
     reasons.sort_unstable();
     Some(Reason::new(&reasons.join("\n"))).filter(|reason| !reason.is_empty())
+}
+
+/// nose adds what a test printed to its error.
+fn before_captured(text: &str) -> &str {
+    text.cut("-------------------- >> begin captured ").map_or(text, |(error, _)| error)
 }
 
 /// Escape is not allowed in XML, so writers spell it out.

@@ -43,7 +43,7 @@ enum Phase {
 
 /// How pytest heads the section of a node id.
 pub(super) fn title_of(id: &str) -> String {
-    let title = id.cut("::").map_or(id, |(_, title)| title);
+    let title = super::listing::without_instances(id.cut("::").map_or(id, |(_, title)| title));
     let (path, parameters) = title.split_at(title.place("[").unwrap_or(title.len()));
     path.replace("::", ".") + parameters
 }

@@ -1,5 +1,7 @@
 //! What pytest prints while the tests run: a letter each, or with `-v` a line each.
 
+use std::borrow::Cow;
+
 use super::crash::Crash;
 use crate::run::readers::Map;
 use crate::run::search::{Search, places};
@@ -225,11 +227,18 @@ pub(super) fn split_node_id<'a>(text: &'a str, separator: &str) -> (&'a str, &'a
 }
 
 pub(super) fn node_name(id: &str) -> Name {
-    match id.place("::") {
-        Some(at) if id[..at].has("\\") => Name::within(&id[..at].replace('\\', "/"), "::", &id[at + 2..]),
-        Some(at) => Name::within(&id[..at], "::", &id[at + 2..]),
+    match id.cut("::") {
+        Some((file, title)) if file.has("\\") => {
+            Name::within(&file.replace('\\', "/"), "::", &without_instances(title))
+        }
+        Some((file, title)) => Name::within(file, "::", &without_instances(title)),
         None => Name::new(&id.replace('\\', "/")),
     }
+}
+
+/// Before version 4, the short summary has `TestCart::()::test_a`, and the listing has no `()`.
+pub(super) fn without_instances(title: &str) -> Cow<'_, str> {
+    if title.has("()::") { title.replace("::()::", "::").into() } else { title.into() }
 }
 
 /// The outcome that a line starts with, and the rest.

@@ -1,4 +1,6 @@
-//! Python's unittest, which Django's runner also prints like.
+//! Python's unittest, which Django's runner and nose also print like.
+
+mod nose;
 
 use super::pytest::Output;
 use super::python::Traceback;
@@ -24,6 +26,9 @@ struct Session {
     in_subtest: bool,
     /// The listing's next line is a docstring, which can read like an id: `Rounding (banker)`.
     awaits_docstring: bool,
+    /// The listing's last line was a failure, unless a test printed the word.
+    seems_failed: bool,
+    nose: nose::Listing,
 }
 
 struct Block {
@@ -34,6 +39,8 @@ struct Block {
     traceback: Option<Traceback>,
     /// With `--buffer`, what the test printed follows its traceback.
     output: Option<Output>,
+    /// nose heads the failure of a suite's set-up and that of its tear-down alike.
+    is_tear_down: bool,
 }
 
 impl Reader for Unittest {
@@ -53,7 +60,8 @@ impl Reader for Unittest {
         // A CI system may put a line of stdout in between.
         let is_under_rule = || line.recent.iter().take(3).any(|previous| ends_in_rule(previous, '-'));
         let ran = ran(line.text).filter(|_| is_under_rule() && !is_echo());
-        if self.0.is_none() && heading.is_none() && ran.is_none() && test_id(line.text).is_none() {
+        let is_listed = || test_id(line.text).is_some() || nose::starts_with_function(line.text);
+        if self.0.is_none() && heading.is_none() && ran.is_none() && !is_listed() {
             return Claim::None;
         }
         let session = self.0.get_or_insert_with(Session::new);
@@ -62,7 +70,9 @@ impl Reader for Unittest {
                 return Claim::Sure;
             }
             session.end_block();
-            session.run.counts = Some(session.reconcile(counts));
+            let counts = session.reconcile(counts);
+            std::mem::take(&mut session.nose).add_to(&mut session.run, counts);
+            session.run.counts = Some(counts);
             session.run.ending = Ending::Finished;
             session.is_sure = true;
             self.finish(runs);
@@ -80,7 +90,8 @@ impl Reader for Unittest {
                 traceback.read("unexpected success");
                 traceback
             });
-            session.block = Some(Block { id, subtest: subtest.into(), traceback, output: None });
+            session.block =
+                Some(Block { id, subtest: subtest.into(), traceback, output: None, is_tear_down: false });
             session.is_sure = true;
         } else if ran.is_some() {
             session.ran = ran;
@@ -112,6 +123,8 @@ impl Session {
             false_tests: 0,
             in_subtest: false,
             awaits_docstring: false,
+            seems_failed: false,
+            nose: nose::Listing::default(),
         }
     }
 
@@ -123,20 +136,21 @@ impl Session {
     fn read_listing(&mut self, line: &str) {
         let subtest = line.strip_prefix("  ");
         let is_docstring = std::mem::take(&mut self.awaits_docstring) && !line.starts_with("test");
+        let follows_failure = std::mem::replace(&mut self.seems_failed, shows_failure(line));
         if let Some((id, rest)) = test_id(subtest.unwrap_or(line)).filter(|_| !is_docstring) {
             self.awaits_docstring = rest.is_empty();
             self.in_subtest = subtest.is_some();
             self.run.running = Some(Name::new(&id));
+        } else if follows_failure && line.has(" ...") {
+            self.run.running = None;
         }
         let result = line.cut_last(" ... ").map(|(_, result)| result);
         self.is_sure |= self.run.running.is_some() && (result.is_some() || line.ends_with(" ..."));
-        let outcome = match result.unwrap_or(line) {
-            "ok" => Outcome::Passed,
-            "expected failure" => Outcome::ExpectedFailure,
-            result if result.starts_with("skipped '") || result.starts_with("skipped \"") => Outcome::Skipped,
-            // Failures are taken from their blocks, which a stray word cannot imitate.
-            _ => return,
-        };
+        let outcome = outcome(result.unwrap_or(line));
+        if self.run.running.is_none() {
+            return self.nose.read(line, outcome);
+        }
+        let Some(outcome) = outcome else { return };
         let Some(name) = self.run.running.take_if(|_| self.in_subtest || !line.starts_with(' ')) else {
             return;
         };
@@ -149,15 +163,18 @@ impl Session {
     }
 
     fn end_block(&mut self) {
-        let Some(Block { id, subtest, traceback, output }) = self.block.take() else { return };
+        let Some(Block { id, subtest, traceback, output, is_tear_down }) = self.block.take() else { return };
         let mut reason = traceback.map_or_else(Reason::unseen, Traceback::finish);
         reason.push(&subtest);
         output.iter().for_each(|output| output.add_to(&mut reason));
         let (owner, method) = id.cut_last(".").unwrap_or(("", &id));
         let unloaded = ["unittest.loader._FailedTest.", "unittest.loader.ModuleImportFailure."];
-        if let Some(module) = unloaded.iter().find_map(|class| id.strip_prefix(class)) {
+        let module = unloaded.iter().find_map(|class| id.strip_prefix(class));
+        if let Some(module) = module.or(nose::is_unloaded(&id).then_some("")) {
             self.false_tests = self.false_tests.saturating_add(1);
             self.run.add_error(ErrorKind::Load, module, reason);
+        } else if let Some(suite) = nose::suite_in(&id) {
+            self.run.add_error(if is_tear_down { ErrorKind::Other } else { ErrorKind::Load }, suite, reason);
         } else if id == "_ErrorHolder" {
             // nose2 says neither which fixture failed nor whose.
             self.run.add_error(ErrorKind::Load, "", reason);
@@ -213,6 +230,7 @@ impl Session {
 impl Block {
     fn read(&mut self, line: &str) {
         let is_rule = ends_in_rule(line, '-') || ends_in_rule(line, '=');
+        self.is_tear_down |= line.ends_with(", in teardownContext");
         match &mut self.traceback {
             None if is_rule => self.traceback = Some(Traceback::default()),
             Some(traceback) if ends_traceback(line) => {
@@ -225,6 +243,20 @@ impl Block {
             _ => {}
         }
     }
+}
+
+/// Failures are taken from their blocks, which a stray word cannot imitate.
+fn outcome(result: &str) -> Option<Outcome> {
+    match result {
+        "ok" => Some(Outcome::Passed),
+        "expected failure" => Some(Outcome::ExpectedFailure),
+        "SKIP" => Some(Outcome::Skipped),
+        _ => result.starts_with_any(&["skipped '", "skipped \"", "SKIP: "]).then_some(Outcome::Skipped),
+    }
+}
+
+fn shows_failure(line: &str) -> bool {
+    matches!(line, "FAIL" | "ERROR") || line.ends_with_any(&["... FAIL", "... ERROR"])
 }
 
 /// What a test printed can follow its traceback. Under nose, so can the reports of coverage and of timings.
@@ -261,17 +293,18 @@ fn heading(line: &str) -> Option<(String, &str)> {
 /// The dotted id in `test_a (module.Class.test_a)`, and what follows. Before Python 3.11 the method is not
 /// repeated in the brackets.
 fn test_id(line: &str) -> Option<(String, &str)> {
-    let length = |text: &str| {
-        text.find(|it: char| !(it.is_alphanumeric() || it == '_' || it == '.')).unwrap_or(text.len())
-    };
-    let (method, rest) = line.split_at(length(line));
+    let (method, rest) = line.split_at(dotted_length(line));
     let rest = rest.strip_prefix(" (")?;
-    let (owner, rest) = rest.split_at(length(rest));
+    let (owner, rest) = rest.split_at(dotted_length(rest));
     let rest = rest
         .strip_prefix(')')
         .filter(|_| !method.is_empty() && owner.starts_with(|it: char| !it.is_numeric()))?;
     let is_repeated = owner.strip_suffix(method).is_some_and(|class| class.ends_with('.'));
     Some((if is_repeated { owner.into() } else { [owner, ".", method].concat() }, rest))
+}
+
+fn dotted_length(text: &str) -> usize {
+    text.find(|it: char| !(it.is_alphanumeric() || it == '_' || it == '.')).unwrap_or(text.len())
 }
 
 #[cfg(test)]
