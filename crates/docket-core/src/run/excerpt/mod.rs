@@ -83,8 +83,10 @@ impl Excerpt {
 
     /// Whether the output ends the way that only a failure does. Words in the middle prove nothing.
     pub fn ends_in_failure(&self) -> bool {
-        self.reported_exit
-            .map_or_else(|| self.telling().rev().take(LAST).any(wording::is_final_error), |exit| exit != 0)
+        // Under a module that it cannot find, Node.js lists those that led to it.
+        let is_requirer = |line: &&str| line.starts_with("- /") || line.get(3..5) == Some(":\\");
+        let mut last = self.telling().rev().skip_while(is_requirer).take(LAST);
+        self.reported_exit.map_or_else(|| last.any(wording::is_final_error), |exit| exit != 0)
     }
 
     /// The errors that say that a program, module or header was missing, or that the code did not compile.

@@ -3,13 +3,19 @@
 use super::{is_cause, is_frame, opens_properties, thrown};
 use crate::run::lines::Recent;
 use crate::run::readers::block::Block;
+use crate::run::search::Search;
 use crate::run::{Ending, ErrorKind, Reason, Run};
+
+/// Node.js prints no more of a stack.
+const MOST_FRAMES: u8 = 10;
 
 /// Watches the lines that are not a runner's own. A runner that goes on afterwards starts a new one.
 #[derive(Default)]
 pub(in crate::run::readers) struct Crash {
     report: Option<Block>,
-    has_stack: bool,
+    frames: u8,
+    /// Before version 17, nothing follows the stack.
+    may_be_over: bool,
     is_over: bool,
     /// The stack is followed by the error's properties, in braces.
     is_in_properties: bool,
@@ -27,10 +33,12 @@ impl Crash {
                 report.push(line);
             }
         } else if let Some(report) = self.report.as_mut().filter(|_| !self.is_over) {
-            self.has_stack |= is_frame(line);
+            self.frames = self.frames.saturating_add(is_frame(line).into());
+            self.may_be_over = self.frames == MOST_FRAMES || is_outermost(line);
             self.is_in_properties = opens_properties(line);
-            self.is_over =
-                self.is_in_properties || line.starts_with("Node.js v") || (self.has_stack && !is_frame(line));
+            self.is_over = self.is_in_properties
+                || line.starts_with("Node.js v")
+                || (self.frames > 0 && !is_frame(line));
             if !self.is_over && !line.starts_with("(Use `node --trace-") {
                 report.push(line);
             }
@@ -38,8 +46,8 @@ impl Crash {
     }
 
     pub(in crate::run::readers) fn take(&mut self) -> Option<Reason> {
-        let Self { report, is_over, .. } = std::mem::take(self);
-        Some(report.filter(|_| is_over)?.reason(|lines| thrown(lines, |_| None)))
+        let Self { report, is_over, may_be_over, .. } = std::mem::take(self);
+        Some(report.filter(|_| is_over || may_be_over)?.reason(|lines| thrown(lines, |_| None)))
     }
 
     /// Ends a run that is cut off because the process died.
@@ -51,6 +59,12 @@ impl Crash {
         }
         run.ending = Ending::StoppedEarly;
     }
+}
+
+/// The frames in which Node.js itself starts running a script, a timer or a callback.
+fn is_outermost(line: &str) -> bool {
+    let starts = ["at processImmediate ", "at processT", "at Timer.", "run_main_module", "bootstrap_node.js"];
+    is_frame(line) && line.has_any(&starts)
 }
 
 /// `/home/dev/shop/cart.js:7` or `node:internal/modules/cjs/loader:1210`.

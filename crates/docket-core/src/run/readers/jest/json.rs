@@ -31,6 +31,8 @@ struct File {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Test {
+    /// Since Jest 21.
+    #[serde(default)]
     ancestor_titles: Vec<String>,
     title: String,
     status: String,

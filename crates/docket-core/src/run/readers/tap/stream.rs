@@ -186,6 +186,7 @@ impl Stream {
         {
             // Before version 7, Mocha's plan comes first, and a failed hook leaves it unmet.
             self.stop(words);
+            (self.tally.run.counts, self.tally.run.planned) = (None, self.plan);
         } else {
             self.tally.comment(comment.strip_prefix(' ').unwrap_or(comment), line);
         }

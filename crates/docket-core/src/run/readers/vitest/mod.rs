@@ -129,9 +129,10 @@ impl Session {
     /// Says whether the line is part of the summary, whose labels all end in one column.
     fn read_summary(&mut self, line: &Line<'_>) -> bool {
         // The running totals on a terminal have one space after their labels.
-        let Some((label, value)) =
-            line.trimmed.cut("  ").filter(|(label, _)| line.indent() + label.len() == " Test Files".len())
-        else {
+        // Early versions have no space before the longest.
+        let is_aligned =
+            |label: &str| ["Test Files".len(), " Test Files".len()].contains(&(line.indent() + label.len()));
+        let Some((label, value)) = line.trimmed.cut("  ").filter(|(label, _)| is_aligned(label)) else {
             return false;
         };
         match (label, self.summary) {
