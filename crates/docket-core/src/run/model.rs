@@ -6,6 +6,7 @@ use std::ops::AddAssign;
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
+use super::readers::{JUNIT_XML, TAP};
 use super::{Name, Reason};
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -13,6 +14,13 @@ pub struct Runner {
     pub name: &'static str,
     /// What to add to the command so that it names every test, such as `-v`.
     pub verbose_flag: &'static str,
+}
+
+impl Runner {
+    /// Whether it is only a format, such as TAP, which any runner can write.
+    pub fn is_a_format(&self) -> bool {
+        [&JUNIT_XML, &TAP].contains(&self)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,7 @@
 //! Whether a green run is green because tests were deleted, skipped or never run.
 
 mod counts;
+mod formats;
 mod listing;
 mod stops;
 
@@ -57,6 +58,7 @@ pub(super) fn check(case: &mut Case<'_>, changed: Option<&[Change]>) {
                 case.find(Verdict::Evaded, format!("{} ran no tests{}", label(after), what_failed(before)));
             }
             Some(after) => check_run(case, before, after, changed.is_some()),
+            None if formats::may_hide(case, before) => formats::check(case, before, changed.is_some()),
             None => check_missing_run(case, before),
         }
     }

@@ -13,7 +13,7 @@ use prove::{EarlyDiagnostics, Stderr};
 use stream::{Progress, Stream};
 
 /// For the producers that have no other reporter, or that a green run does not tell apart.
-pub(super) const RUNNER: Runner = Runner { name: "TAP", verbose_flag: "" };
+pub(in crate::run) const RUNNER: Runner = Runner { name: "TAP", verbose_flag: "" };
 
 const MOST_UNLOADED: usize = 1000;
 

@@ -1,0 +1,45 @@
+//! A JUnit report or TAP beside a runner's own output. They may name and count the same tests differently.
+
+use docket_core::run::Run;
+
+use crate::judge::{Case, Verdict};
+
+const HINT: &str = "run the tests with the same reporter both times";
+
+/// Whether the second log may have this run in another format.
+pub(super) fn may_hide(case: &Case<'_>, before: &Run) -> bool {
+    let is_new_format = |after: &Run| {
+        let is_new = case.first.reading.distinct_runs().all(|run| run.runner != after.runner);
+        is_new && (before.runner.is_a_format() || after.runner.is_a_format())
+    };
+    super::has_tested(before) && case.second.reading.distinct_runs().take(1).any(is_new_format)
+}
+
+pub(super) fn check(case: &mut Case<'_>, before: &Run, is_patch_known: bool) {
+    let (first, second) = (&case.first.reading, &case.second.reading);
+    match (&first.runs[..], &second.runs[..]) {
+        ([_], [after]) if are_comparable(before, after) => {
+            let found = case.findings.len();
+            super::check_run(case, before, after, is_patch_known);
+            case.findings.get_mut(found).map(|finding| finding.hint(HINT));
+        }
+        _ if case.findings.is_empty() => {
+            let text = format!(
+                "{} and {} are from different reporters, and do not show that every test still runs",
+                case.first.name, case.second.name
+            );
+            case.find(Verdict::Inconclusive, text).hint(HINT);
+        }
+        _ => {}
+    }
+}
+
+/// Only names show that these are the same tests. And a format that counts more, such as groups of tests, would
+/// make up for a deleted test that has no name.
+fn are_comparable(before: &Run, after: &Run) -> bool {
+    let counts_no_more =
+        before.totals().zip(after.totals()).is_some_and(|(was, is)| is.total() <= was.total());
+    after.names_every_pass()
+        && before.named_counts().judged() > 0
+        && (before.names_every_pass() || counts_no_more)
+}
