@@ -61,9 +61,18 @@ impl Traceback {
         &self.lines
     }
 
-    pub(super) fn finish(mut self) -> Reason {
+    pub(super) fn finish(self) -> Reason {
+        self.finish_with(sort_members)
+    }
+
+    /// For a caller that knows where the members end, as pytest's diff follows them.
+    pub(super) fn finish_unsorted(self) -> Reason {
+        self.finish_with(|_| {})
+    }
+
+    fn finish_with(mut self, arrange: fn(&mut Vec<&str>)) -> Reason {
         let mut lines: Vec<_> = self.lines.iter().map(|line| line.trim()).collect();
-        sort_members(&mut lines);
+        arrange(&mut lines);
         lines.iter().for_each(|line| self.causes.push(line));
         self.origin.add_to(&mut self.causes);
         self.causes

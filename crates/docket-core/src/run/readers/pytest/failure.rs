@@ -171,7 +171,7 @@ impl Failure {
         let mut reason = match self.native.take() {
             Some(mut native) => {
                 origin = std::mem::take(&mut native.origin);
-                let (native, mut details) = (native.finish(), causes);
+                let (native, mut details) = (native.finish_unsorted(), causes);
                 native.details().iter().for_each(|(kind, text)| details.push_detail(kind, text));
                 explain(&native.message().lines().collect::<Vec<_>>(), details)
             }
