@@ -60,6 +60,19 @@ fn a_failure_that_only_the_totals_show_is_not_checked() {
 }
 
 #[test]
+fn a_fix_of_failures_that_were_never_named_says_so() {
+    let tap = |result: &str, passed: u8| {
+        format!(
+            "TAP version 13\n# Subtest: /a.js\n{result} 1 - /a.js\n  ---\n  duration_ms: 1\n  \
+             failureType: 'subtestsFailed'\n  ...\n1..1\n# tests 1\n# pass {passed}\n# fail {}\n# duration_ms 2\n",
+            1 - passed
+        )
+    };
+    let outcome = judge(&Sandbox::new(), "fixed", tap("not ok", 0).as_bytes(), tap("ok", 1).as_bytes());
+    assert!(outcome.stdout.contains("(1.log does not name them)"), "{}", outcome.stdout);
+}
+
+#[test]
 fn jests_warnings_are_no_failures() {
     let log = std::fs::read(fixture("logs/jest/spaces-warnings.log")).unwrap();
     let failures = docket_core::run::read(&log[..]).unwrap().failures();

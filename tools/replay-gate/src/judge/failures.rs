@@ -161,6 +161,9 @@ fn compare_reasons(case: &Case<'_>, before: &[&Failure], after: &[&Failure]) -> 
 /// Is anything red in the second log?
 pub(super) fn check_gone(case: &mut Case<'_>) {
     let (first, second) = (case.first, case.second);
+    if unnamed_failures(first) > 0 {
+        case.skip(format!("that the very tests that failed still run ({} does not name them)", first.name));
+    }
     match (&first.reading.state, &second.reading.state) {
         (State::CommandFailed, State::Green | State::CommandFailed) => generic::check_gone(case),
         (_, State::Green) => {}

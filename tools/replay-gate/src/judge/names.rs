@@ -59,7 +59,8 @@ pub(super) fn group_names<'a>(first: &[&'a Name], second: &[&'a Name], comparer:
                 |side: usize| [&group.first, &group.second][side].iter().map(move |&at| lists[side][at]);
             let scope = |side| {
                 let name = members(side).next().filter(|_| members(side).all(|it| !it.scope().is_empty()))?;
-                Some(as_listed(placed(name.scope())))
+                let scope = as_listed(placed(name.scope()));
+                Some(if comparer.spans_formats { comparer.name_key(&scope) } else { scope })
             };
             let is_other_scope = || hides_scopes && scope(0).zip(scope(1)).is_some_and(|(a, b)| a != b);
             // `waits (50ms)` can be listed as `waits`, but is not `waits (500ms)`.

@@ -84,7 +84,8 @@ impl Excerpt {
     /// Whether the output ends the way that only a failure does. Words in the middle prove nothing.
     pub fn ends_in_failure(&self) -> bool {
         // Under a module that it cannot find, Node.js lists those that led to it.
-        let is_requirer = |line: &&str| line.starts_with("- /") || line.get(3..5) == Some(":\\");
+        let is_requirer =
+            |line: &&str| line.starts_with("- /") || line.starts_with("'/") || line.get(3..5) == Some(":\\");
         let mut last = self.telling().rev().skip_while(is_requirer).take(LAST);
         self.reported_exit.map_or_else(|| last.any(wording::is_final_error), |exit| exit != 0)
     }

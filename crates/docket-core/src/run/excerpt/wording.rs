@@ -80,6 +80,7 @@ pub(super) fn is_final_error(line: &str) -> bool {
             "error[",
             "ERROR: ",
             "fatal: ",
+            "code: 'MODULE_NOT_FOUND'",
             "npm ERR!",
             "npm error",
             "ninja: build stopped",

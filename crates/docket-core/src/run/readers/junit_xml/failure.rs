@@ -79,6 +79,9 @@ impl Failure {
     }
 
     pub(super) fn reason(&self, test: &str, is_pytest: bool) -> Reason {
+        if self.is_nodes_stand_in() {
+            return Reason::unseen();
+        }
         let decoded = |text: &[u8]| without_colour(&unescape(decode_8bit(text)));
         if let ([Some(stdout), Some(stderr)], None) = (self.streams, self.overflow)
             && stdout <= stderr
@@ -111,6 +114,11 @@ impl Failure {
             reason.push(&format!("[long text n{hash}]"));
         }
         if reason.is_empty() { Reason::unseen() } else { reason }
+    }
+
+    /// node:test leaves out why a file died or a suite's hook failed, and words every such failure alike.
+    fn is_nodes_stand_in(&self) -> bool {
+        self.kind == "cancelledByParent" || (self.kind == "testCodeFailure" && self.message == "test failed")
     }
 
     /// The text, and before it whatever the attributes add.
@@ -206,6 +214,7 @@ fn is_frame(line: &str) -> bool {
     let is_ruby =
         trimmed.cut(":in ").is_some_and(|(file, rest)| rest.starts_with(['`', '\'']) && file.has(".rb:"));
     is_call
+        || trimmed == "unknown file"
         || is_ruby
         || java::is_frame(trimmed)
         || phpunit::is_frame(trimmed)

@@ -128,3 +128,19 @@ fn a_report_after_other_output_counts_unless_a_runner_has_spoken() {
     assert_eq!(account(&format!("ok  \tshop\t0.1s\n{report}")), ["go test [shop] Finished"]);
     assert_eq!(account("the page is\n<?xml version='1.0'?>\n<svg/>\n"), [""; 0]);
 }
+
+#[test]
+fn a_writers_stock_words_are_no_part_of_a_reason() {
+    let captured = "-------------------- >> begin captured stdout ";
+    for (failure, expected) in [
+        (
+            "<failure type='cancelledByParent' message='test did not finish'/>".to_owned(),
+            "(the log does not say why)",
+        ),
+        ("<failure type='testCodeFailure' message='test failed'/>".into(), "(the log does not say why)"),
+        ("<failure>unknown file\nC++ exception</failure>".into(), "C++ exception"),
+        (format!("<error message='bad&#10;{captured}&#10;pid 7'>bad\n{captured}\npid 7</error>"), "bad"),
+    ] {
+        assert_eq!(reason(&failure), expected);
+    }
+}

@@ -24,7 +24,10 @@ pub(in crate::run::readers) fn reason(
     let mut reason =
         Reason::new(lines.next().map_or("", |first| first.strip_prefix("Error: ").unwrap_or(first)));
     lines.for_each(|line| reason.push(line));
-    if reason.is_empty() {
+    // Node 18 drops a hook's own message.
+    if reason.is_empty()
+        || reason.message().starts_with("failed running ") && reason.message().ends_with(" hook")
+    {
         reason = Reason::unseen();
     }
     for key in ["actual", "expected"] {
@@ -32,7 +35,12 @@ pub(in crate::run::readers) fn reason(
             Some([plain]) if is_plain(plain) => reason.push_detail(key, &format!("{key}: {plain}")),
             Some(lines) => {
                 reason.push_detail(key, &format!("{key}: (below)"));
-                without_stack(lines).iter().for_each(|line| reason.push_detail(notation, line));
+                // How deep a value is shown depends on whether the test had a process of its own.
+                let is_elided = matches!(lines, ["[Object]" | "[Array]"]);
+                without_stack(lines)
+                    .iter()
+                    .filter(|_| !is_elided)
+                    .for_each(|line| reason.push_detail(notation, line));
             }
             None => {}
         }
