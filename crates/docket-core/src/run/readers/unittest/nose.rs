@@ -1,5 +1,6 @@
 //! What nose does differently: it lists tests that have no unittest id, and heads errors in its own words.
 
+use super::line::{dotted_length, shows_failure};
 use crate::run::search::Search;
 use crate::run::{Counts, Name, Outcome, Run};
 
@@ -23,7 +24,7 @@ impl Listing {
         }
         match outcome {
             Some(outcome) => self.results.extend(self.running.take().map(|name| (name, outcome))),
-            None if super::shows_failure(line) => self.running = None,
+            None if shows_failure(line) => self.running = None,
             None => {}
         }
     }
@@ -40,7 +41,7 @@ impl Listing {
 
 /// `tests.test_shop.test_rate`, alone or with a generator's arguments.
 pub(super) fn starts_with_function(line: &str) -> bool {
-    let (path, rest) = line.split_at(super::dotted_length(line));
+    let (path, rest) = line.split_at(dotted_length(line));
     (rest.starts_with('(') || rest.starts_with(" ..."))
         && path.cut_last(".").is_some_and(|(_, function)| function.has_any(&["test", "Test"]))
 }
