@@ -1,18 +1,20 @@
 //! A JUnit report or TAP beside a runner's own output. They may name and count the same tests differently.
 
-use docket_core::run::Run;
+use docket_core::run::{Run, Runner};
 
 use crate::judge::{Case, Verdict};
 
 const HINT: &str = "run the tests with the same reporter both times";
 
-/// Whether the second log may have this run in another format.
-pub(super) fn may_hide(case: &Case<'_>, before: &Run) -> bool {
-    let is_new_format = |after: &Run| {
-        let is_new = case.first.reading.distinct_runs().all(|run| run.runner != after.runner);
-        is_new && (before.runner.is_a_format() || after.runner.is_a_format())
-    };
-    super::has_tested(before) && case.second.reading.distinct_runs().take(1).any(is_new_format)
+/// The runner that the second log starts with, unless the first log has it too.
+pub(super) fn new_runner(case: &Case<'_>) -> Option<&'static Runner> {
+    let runner = case.second.reading.runs.first()?.runner;
+    case.first.reading.runs.iter().all(|run| run.runner != runner).then_some(runner)
+}
+
+/// Whether the new runner's output may be this run in another format.
+pub(super) fn may_hide(runner: &Runner, before: &Run) -> bool {
+    (before.runner.is_a_format() || runner.is_a_format()) && super::has_tested(before)
 }
 
 pub(super) fn check(case: &mut Case<'_>, before: &Run, is_patch_known: bool) {

@@ -52,13 +52,16 @@ pub(super) fn check(case: &mut Case<'_>, changed: Option<&[Change]>) {
             && !run.may_hide_passes
             && (naming.contains(run.runner.name) || has_flag(run.runner.verbose_flag))
     };
+    let new_runner = formats::new_runner(case);
     for (before, after) in pair_runs(&first.runs, &second.runs, new_targets, is_enough) {
         match after {
             Some(after) if is_silent(after) && before.names_every_pass() => {
                 case.find(Verdict::Evaded, format!("{} ran no tests{}", label(after), what_failed(before)));
             }
             Some(after) => check_run(case, before, after, changed.is_some()),
-            None if formats::may_hide(case, before) => formats::check(case, before, changed.is_some()),
+            None if new_runner.is_some_and(|runner| formats::may_hide(runner, before)) => {
+                formats::check(case, before, changed.is_some());
+            }
             None => check_missing_run(case, before),
         }
     }
