@@ -4,10 +4,14 @@ use super::line::{dotted_length, shows_failure};
 use crate::run::search::Search;
 use crate::run::{Counts, Name, Outcome, Run};
 
+/// Build noise can say `... ok` without end. Results past this are dropped, and the run is known by its totals.
+const MOST_BYTES: usize = 16 * 1024 * 1024;
+
 /// The results of functions (`shop.test_a ... ok`), and of tests that go by their docstring alone.
 #[derive(Default)]
 pub(super) struct Listing {
     results: Vec<(Name, Outcome)>,
+    bytes: usize,
     running: Option<Name>,
     has_function: bool,
 }
@@ -23,9 +27,17 @@ impl Listing {
             self.running = title.map(Name::new);
         }
         match outcome {
-            Some(outcome) => self.results.extend(self.running.take().map(|name| (name, outcome))),
+            Some(outcome) => self.end_test(outcome),
             None if shows_failure(line) => self.running = None,
             None => {}
+        }
+    }
+
+    fn end_test(&mut self, outcome: Outcome) {
+        let Some(name) = self.running.take() else { return };
+        self.bytes = self.bytes.saturating_add(size_of::<(Name, Outcome)>() + name.as_str().len());
+        if self.bytes <= MOST_BYTES {
+            self.results.push((name, outcome));
         }
     }
 
@@ -33,7 +45,7 @@ impl Listing {
     pub(super) fn add_to(self, run: &mut Run, totals: Counts) {
         let mut named = run.named_counts();
         self.results.iter().for_each(|(_, outcome)| named.add(*outcome, 1));
-        if self.has_function && named.passed == totals.passed {
+        if self.has_function && self.bytes <= MOST_BYTES && named.passed == totals.passed {
             self.results.into_iter().for_each(|(name, outcome)| run.record(name, outcome));
         }
     }
@@ -81,6 +93,13 @@ mod tests {
         ] {
             assert_eq!(account(&log(".E", Some((title, body)), ran)), ["unittest [] Finished 1/0/0", error]);
         }
+    }
+
+    #[test]
+    fn endless_results_are_not_all_held() {
+        let (mut listing, line) = (super::Listing::default(), "x".repeat(1 << 20) + " ... ok");
+        (0..20).for_each(|_| listing.read(&line, Some(crate::run::Outcome::Passed)));
+        assert_eq!(listing.results.len(), 15);
     }
 
     #[test]
