@@ -33,14 +33,11 @@ pub(in crate::run::readers) fn reason(
     for key in ["actual", "expected"] {
         match values.iter().find(|value| value.key == key).map(|value| &value.lines[..]) {
             Some([plain]) if is_plain(plain) => reason.push_detail(key, &format!("{key}: {plain}")),
+            // How deep a value is shown depends on whether the test had a process of its own.
+            Some(["[Object]" | "[Array]"]) => reason.push_detail(key, &format!("{key}: (below)")),
             Some(lines) => {
                 reason.push_detail(key, &format!("{key}: (below)"));
-                // How deep a value is shown depends on whether the test had a process of its own.
-                let is_elided = matches!(lines, ["[Object]" | "[Array]"]);
-                without_stack(lines)
-                    .iter()
-                    .filter(|_| !is_elided)
-                    .for_each(|line| reason.push_detail(notation, line));
+                without_stack(lines).iter().for_each(|line| reason.push_detail(notation, line));
             }
             None => {}
         }
