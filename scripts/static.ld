@@ -24,3 +24,8 @@ SECTIONS {
 
 /* No tool sets a locale, and in the default one glibc looks for no translations of its messages. */
 _nl_find_domain = abort;
+_nl_load_domain = abort;
+
+/* Nor does any look up a host. The clean-up after a thread would keep the resolver linked in. */
+__resolv_conf_load = abort;
+__res_vinit = abort;
