@@ -41,7 +41,7 @@ impl Reader for Nextest {
                 runs.add(Run { counts, ending: Ending::Finished, ..Run::new(&RUNNER) });
             }
             self.session = Session::start(line);
-            self.is_in_appendix &= self.session.is_none() && is_appendix(line, runs);
+            self.is_in_appendix = self.is_in_appendix && self.session.is_none() && is_appendix(line, runs);
             return if self.session.is_some() || self.is_in_appendix { Claim::Sure } else { Claim::None };
         };
         if line.text.starts_with(FAREWELL) && session.run.counts.is_some() {
