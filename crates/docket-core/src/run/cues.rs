@@ -1,6 +1,6 @@
 //! Which idle readers a line could be meant for.
 
-use super::readers::Cue;
+use super::readers::{Cue, READERS};
 
 /// A set of readers, a bit each.
 pub(super) type Readers = u32;
@@ -16,7 +16,15 @@ pub(super) struct Cues {
 }
 
 impl Cues {
-    pub(super) fn add(&mut self, cue: &Cue, reader: usize) {
+    pub(super) fn of_all_readers() -> Self {
+        let mut cues = Self::default();
+        for (index, new) in READERS.iter().enumerate() {
+            new().cues().iter().for_each(|cue| cues.add(cue, index));
+        }
+        cues
+    }
+
+    fn add(&mut self, cue: &Cue, reader: usize) {
         match cue {
             Cue::Start(text) => self.starts.add(text.bytes(), reader),
             Cue::End(text) => self.ends.add(text.bytes().rev(), reader),

@@ -4,14 +4,13 @@
 //! found inside it was printed by its tests, and is dropped.
 
 use std::collections::HashSet;
-use std::ops::Range;
+use std::ops::{BitOrAssign, Range};
 use std::sync::Arc;
 
 use foldhash::fast::FixedState;
 
 use super::cues::{Cues, Readers};
-use super::excerpt::{Backlog, Excerpt};
-use super::lines::{Line, Recent, abridged};
+use super::lines::{Clean, Line, Recent, abridged};
 use super::readers::{Claim, READERS, Reader};
 use super::{Ending, Run, Runner};
 
@@ -20,6 +19,8 @@ const _: () = assert!(READERS.len() <= Readers::BITS as usize);
 /// The runs found so far.
 #[derive(Default)]
 pub(super) struct Runs {
+    /// The task whose lines these are.
+    task: String,
     /// Each with the number of its first line.
     found: Vec<(u64, Arc<Run>)>,
     /// A long log tends to repeat itself, and memory should follow the tests and not the bytes.
@@ -35,13 +36,35 @@ pub(super) struct Runs {
 }
 
 /// All that the readers found in a log.
+#[derive(Default)]
 pub(super) struct Found {
-    /// In order.
+    /// In order, task by task.
     pub(super) runs: Vec<Arc<Run>>,
-    /// What stands out in the output after the last of them.
-    pub(super) excerpt: Excerpt,
     /// A runner that seems to have had more to print. Only an exit code can show that it had not.
     pub(super) awaited: Option<&'static Runner>,
+}
+
+impl Found {
+    pub(super) fn append(&mut self, mut other: Self) {
+        self.runs.append(&mut other.runs);
+        self.awaited = self.awaited.or(other.awaited);
+    }
+}
+
+/// What became of a line.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Fate {
+    /// It is surely part of a run.
+    pub(super) is_claimed: bool,
+    /// A run ended with it or just before it.
+    pub(super) has_closed: bool,
+}
+
+impl BitOrAssign for Fate {
+    fn bitor_assign(&mut self, other: Self) {
+        self.is_claimed |= other.is_claimed;
+        self.has_closed |= other.has_closed;
+    }
 }
 
 impl Runs {
@@ -63,7 +86,8 @@ impl Runs {
     }
 
     /// Adds a run that cannot have printed another: a build error, a cached or skipped target.
-    pub(super) fn add(&mut self, run: Run) {
+    pub(super) fn add(&mut self, mut run: Run) {
+        run.task.clone_from(&self.task);
         let run = self.distinct.get(&run).cloned().unwrap_or_else(|| {
             let run = Arc::new(run);
             self.distinct.insert(Arc::clone(&run));
@@ -93,32 +117,31 @@ impl Runs {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Dispatcher {
     readers: Vec<(Box<dyn Reader>, u64)>,
     /// Who has claimed the present lines, and who of them is sure.
     claiming: Readers,
     sure: Readers,
-    cues: Cues,
     runs: Runs,
     recent: Recent,
-    unclaimed: Backlog,
 }
 
 impl Dispatcher {
-    pub(super) fn new() -> Self {
-        let readers: Vec<_> = READERS.iter().map(|new| (new(), 0)).collect();
-        let (mut cues, runs, recent, unclaimed): (Cues, _, _, _) = Default::default();
-        for (index, (reader, _)) in readers.iter().enumerate() {
-            reader.cues().iter().for_each(|cue| cues.add(cue, index));
-        }
-        Self { readers, claiming: 0, sure: 0, cues, runs, recent, unclaimed }
+    pub(super) fn new(task: String) -> Self {
+        let readers = READERS.iter().map(|new| (new(), 0)).collect();
+        Self { readers, runs: Runs { task, ..Runs::default() }, ..Self::default() }
     }
 
-    pub(super) fn read(&mut self, text: &str, is_annotation: bool, is_unended: bool) {
+    pub(super) fn read(
+        &mut self,
+        &Clean { text, is_annotation, is_unended, .. }: &Clean<'_>,
+        cues: &Cues,
+    ) -> Fate {
         let line = Line { is_annotation, is_unended, ..Line::new(text, &self.recent) };
         let number = self.recent.count();
         // Inside a run, an empty line is no sign of another.
-        let cued = if self.sure != 0 && text.is_empty() { 0 } else { self.cues.find(line.trimmed) };
+        let cued = if self.sure != 0 && text.is_empty() { 0 } else { cues.find(line.trimmed) };
         let (mut closed, mut closed_before) = (None, None);
         self.runs.line = number;
         for index in members(self.claiming | cued) {
@@ -136,22 +159,17 @@ impl Dispatcher {
             }
             if std::mem::take(&mut self.runs.closed_before_line) {
                 closed_before = Some((index, std::mem::replace(claimed_at, number)));
-                self.unclaimed.restart();
             }
         }
-        let text = &*abridged(text);
-        match closed {
-            Some((owner, start)) => {
-                self.dismiss_others(owner, start..u64::MAX);
-                self.unclaimed.restart();
-            }
-            None if self.sure == 0 => self.unclaimed.push(text),
-            None => {}
+        let is_claimed = closed.is_some() || self.is_sure();
+        if let Some((owner, start)) = closed {
+            self.dismiss_others(owner, start..u64::MAX);
         }
         if let Some((owner, start)) = closed_before {
             self.dismiss_others(owner, start..number);
         }
-        self.recent.push(text);
+        self.recent.push(&abridged(text));
+        Fate { is_claimed, has_closed: closed.or(closed_before).is_some() }
     }
 
     /// Ends the claims that were only guesses, or that began inside the run that has just closed.
@@ -159,11 +177,28 @@ impl Dispatcher {
         for index in members(self.claiming & !(1 << owner)) {
             let start = self.readers[index].1;
             if start < run.end && (self.sure & (1 << index) == 0 || start >= run.start) {
-                self.readers[index].0 = READERS[index]();
-                self.claiming &= !(1 << index);
-                self.sure &= !(1 << index);
+                self.dismiss(index);
             }
         }
+    }
+
+    /// The lines that were claimed here have turned out to be a task's.
+    pub(super) fn dismiss_all(&mut self) {
+        members(self.claiming).for_each(|index| self.dismiss(index));
+    }
+
+    fn dismiss(&mut self, index: usize) {
+        self.readers[index].0 = READERS[index]();
+        self.claiming &= !(1 << index);
+        self.sure &= !(1 << index);
+    }
+
+    pub(super) fn is_sure(&self) -> bool {
+        self.sure != 0
+    }
+
+    pub(super) fn task(&self) -> &str {
+        &self.runs.task
     }
 
     pub(super) fn recent(&self) -> &Recent {
@@ -184,7 +219,7 @@ impl Dispatcher {
             }
         }
         let runs = self.runs.found.into_iter().map(|(_, run)| run).collect();
-        Found { runs, excerpt: self.unclaimed.finish(), awaited: self.runs.awaited }
+        Found { runs, awaited: self.runs.awaited }
     }
 }
 

@@ -121,7 +121,8 @@ pub enum Ending {
     /// Every result seems to be in, but this reporter has no closing line. The exit code must vouch for it.
     Unconfirmed,
     Finished,
-    /// The runner gave up after a failure, as it was told to or because it crashed, and said so.
+    /// The runner gave up after a failure, as it was told to or because it crashed, and said so. Or its task was
+    /// stopped when another failed.
     StoppedEarly,
     /// The result is an earlier run's.
     Cached {
@@ -138,6 +139,8 @@ pub struct Run {
     pub runner: &'static Runner,
     /// The same on every host. Empty where the log does not say; such runs are paired in order.
     pub target: String,
+    /// The label on its lines, where a task runner ran it beside others. Empty if there is none.
+    pub task: String,
     /// The runner names its targets on another stream than their results, so a name can be a neighbour's.
     pub may_be_misnamed: bool,
     pub ending: Ending,
@@ -175,6 +178,7 @@ impl Run {
         Self {
             runner,
             target: String::new(),
+            task: String::new(),
             may_be_misnamed: false,
             ending: Ending::default(),
             tests: IndexMap::default(),
@@ -262,11 +266,19 @@ impl Run {
     }
 }
 
+/// Stands between a task's label and that of a task within it.
+pub const WITHIN: &str = " > ";
+
+/// What to put after a name to say whose it is: ` (in @shop/web)`, or nothing.
+pub fn in_task(task: &str) -> String {
+    if task.is_empty() { String::new() } else { format!(" (in {task})") }
+}
+
 /// Like equality, this does not depend on the order of the tests.
 impl Hash for Run {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         let (tests, suites) = (hash_in_any_order(&self.tests), hash_in_any_order(&self.suites));
-        (&self.target, self.counts, tests, &self.errors, suites, &self.progress).hash(hasher);
+        (&self.target, &self.task, self.counts, tests, &self.errors, suites, &self.progress).hash(hasher);
     }
 }
 

@@ -5,12 +5,15 @@ use std::collections::HashSet;
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use super::dispatch::{Dispatcher, Found};
+use super::cues::Cues;
+use super::dispatch::Found;
+use super::excerpt::Backlog;
 use super::last_words::{self, LAST_WORDS};
-use super::lines::Splitter;
+use super::lines::{Clean, Splitter, abridged};
 use super::readers::{JUNIT_XML, Report};
+use super::tasks::Output;
 use super::text_hash::TextHasher;
-use super::{Ending, ErrorKind, Excerpt, Name, Reason, Run, Runner};
+use super::{Ending, ErrorKind, Excerpt, Name, Reason, Run, Runner, in_task};
 use crate::digest::Sha256;
 use crate::log::{self, Contents, Header, Record};
 use crate::text::{Unmarked, count};
@@ -21,7 +24,7 @@ pub struct Reading {
     /// Of the file's text, with line ends as `\n`.
     pub sha256: Sha256,
     pub state: State,
-    /// In order. Runs that are alike are one allocation.
+    /// In order, task by task. Runs that are alike are one allocation.
     pub runs: Vec<Arc<Run>>,
     /// What stands out after the last run, or in the whole output if there is none.
     pub excerpt: Excerpt,
@@ -43,6 +46,8 @@ pub enum State {
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub name: Name,
+    /// That of its run.
+    pub task: String,
     /// `None` for a test.
     pub error: Option<ErrorKind>,
     /// At least one.
@@ -56,7 +61,7 @@ pub fn read(mut source: impl Read) -> io::Result<Reading> {
 
 /// Like [`read`], and shows `watch` each line of the output, without colour, redraws or CI prefixes.
 pub fn read_with(mut source: impl Read, mut watch: impl FnMut(&str)) -> io::Result<Reading> {
-    let (mut splitter, mut watch) = (Splitter::default(), |line: &str, _| watch(line));
+    let (mut splitter, mut watch) = (Splitter::default(), |line: Clean<'_>| watch(line.bare));
     let reading = read_pieces(&mut source, &mut |piece| splitter.feed(piece, &mut watch))?;
     splitter.finish(&mut watch);
     Ok(reading)
@@ -65,11 +70,18 @@ pub fn read_with(mut source: impl Read, mut watch: impl FnMut(&str)) -> io::Resu
 /// Not generic, so that the loop is compiled with this crate's settings and not with those of a tool built for size.
 fn read_pieces(source: &mut dyn Read, watch: &mut dyn FnMut(&[u8])) -> io::Result<Reading> {
     let mut source = TextHasher::new(Unmarked::new(source)?);
-    let (mut report, mut splitter, mut dispatcher) = (Report::new(), Splitter::default(), Dispatcher::new());
+    let (mut report, mut splitter, mut unclaimed) = (Report::new(), Splitter::default(), Backlog::default());
+    let (mut output, cues) = (Output::new(String::new(), 0), Cues::of_all_readers());
     let (mut is_blank, has_ended) = (true, Cell::new(false));
-    let mut on_line = |line: &str, is_annotation| {
-        is_blank &= line.is_empty();
-        dispatcher.read(line, is_annotation, has_ended.get());
+    let mut on_line = |line: Clean<'_>| {
+        is_blank &= line.bare.is_empty();
+        let fate = output.read(&Clean { is_unended: has_ended.get(), ..line }, &cues);
+        if fate.has_closed {
+            unclaimed.restart();
+        }
+        if !fate.is_claimed {
+            unclaimed.push(&abridged(line.bare));
+        }
     };
     let contents = log::read(&mut source, |piece| {
         watch(piece);
@@ -77,8 +89,8 @@ fn read_pieces(source: &mut dyn Read, watch: &mut dyn FnMut(&[u8])) -> io::Resul
     })?;
     has_ended.set(true);
     splitter.finish(&mut on_line);
-    let last_words = last_words::at_end(dispatcher.recent()).unwrap_or_default().to_owned();
-    let Found { mut runs, excerpt, awaited } = dispatcher.finish();
+    let last_words = last_words::at_end(output.last_lines()).unwrap_or_default().to_owned();
+    let (Found { mut runs, awaited }, excerpt) = (output.finish(), unclaimed.finish());
     // A job that prints its report has shown those tests already.
     if runs.iter().any(|run| run.runner != &JUNIT_XML) {
         runs.retain(|run| run.runner != &JUNIT_XML);
@@ -125,38 +137,55 @@ impl Reading {
         self.runs.iter().filter(move |run| seen.insert(Arc::as_ptr(run))).map(Arc::as_ref)
     }
 
-    /// What the test runners report as failed, each name once, in the order of the log.
+    /// What the test runners report as failed, each name once for each task, in the order of the log.
     pub fn failures(&self) -> Vec<Failure> {
         let mut failures = indexmap::IndexMap::<_, Vec<Reason>, foldhash::fast::FixedState>::default();
         for run in self.distinct_runs() {
             for (name, test) in run.failing() {
-                failures.entry((name.clone(), None)).or_default().extend(test.reasons.iter().cloned());
+                failures
+                    .entry((name.clone(), &*run.task, None))
+                    .or_default()
+                    .extend(test.reasons.iter().cloned());
             }
             for error in &run.errors {
                 let subject =
                     [&error.subject, &run.target, run.runner.name].into_iter().find(|it| !it.is_empty());
                 let name = Name::new(subject.unwrap_or_default());
-                failures.entry((name, Some(error.kind))).or_default().push(error.reason.clone());
+                failures.entry((name, &*run.task, Some(error.kind))).or_default().push(error.reason.clone());
             }
         }
-        let finish = |((name, error), mut reasons): (_, Vec<Reason>)| {
+        let finish = |((name, task, error), mut reasons): ((_, &str, _), Vec<Reason>)| {
             reasons.sort_unstable();
             reasons.dedup();
             reasons.resize_with(reasons.len().max(1), Reason::unseen);
-            Failure { name, error, reasons }
+            Failure { name, task: task.into(), error, reasons }
         };
         failures.into_iter().map(finish).collect()
     }
 
-    /// A run with no closing line is whole after all if the process crashed, or if its exit code vouches.
+    /// A run with no closing line is whole after all if the process crashed or was stopped, or if its exit code vouches.
     fn settle_unfinished_runs(&mut self, last_words: &str) {
         let crash = self.exit().and_then(crash_signal).or_else(|| self.excerpt.crash());
         let exit = self.header().and_then(|header| header.exit);
         // Only a full record proves that nothing is missing from the end of the file.
         let is_whole =
             self.record().is_some() || self.header().is_some_and(|header| header.cmd.contains(" -qq"));
+        // A task runner stops the other tasks when one fails, and then says that it failed.
+        let has_given_up = self.exit().map_or(self.excerpt.has_surrendered, |exit| exit != 0);
+        let is_failed_task =
+            |run: &&Arc<Run>| !run.task.is_empty() && run.ending != Ending::CutOff && run.is_red();
+        let failed_task =
+            self.runs.iter().find(is_failed_task).filter(|_| has_given_up).map(|it| it.task.clone());
+        let was_stopped = |run: &Run| {
+            !run.task.is_empty()
+                && !run.is_red()
+                && failed_task.as_ref().is_some_and(|task| *task != run.task)
+        };
         for run in &mut self.runs {
             match (run.ending, crash) {
+                (Ending::CutOff | Ending::Unconfirmed, None) if was_stopped(run) => {
+                    Arc::make_mut(run).ending = Ending::StoppedEarly;
+                }
                 (Ending::CutOff, Some(signal)) => {
                     let mut reason = Reason::new(signal);
                     reason.push_detail(LAST_WORDS, last_words);
@@ -178,9 +207,9 @@ impl Reading {
             return Err(why);
         }
         if let Some(run) = self.runs.iter().find(|run| run.ending == Ending::CutOff) {
+            let (runner, place) = (run.runner.name, in_task(&run.task));
             return Err(format!(
-                "{} never printed its summary, so the run or the log was cut short",
-                run.runner.name
+                "{runner}{place} never printed its summary, so the run or the log was cut short"
             ));
         }
         if let Some(runner) = awaited.filter(|_| self.exit().is_none()) {

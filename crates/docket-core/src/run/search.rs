@@ -144,7 +144,7 @@ fn is_at(text: &[u8], at: usize, needle: &[u8]) -> bool {
 /// A bit for each of the 16 bytes from `at` on that is wanted.
 #[inline(always)]
 fn matches<const N: usize>(text: &[u8], at: usize, wanted: [u8; N]) -> u32 {
-    const { assert!(N <= 3) };
+    const { assert!(N <= 5) };
     let (block, before) = match (text.get(at..).and_then(<[u8]>::first_chunk), text.last_chunk()) {
         (Some(&block), _) => (u8x16::from_array(block), 0),
         (None, Some(&last)) => (u8x16::from_array(last), at + BLOCK - text.len()),
@@ -152,7 +152,7 @@ fn matches<const N: usize>(text: &[u8], at: usize, wanted: [u8; N]) -> u32 {
     };
     // A loop would not be unrolled in a build that is optimised for size.
     let equal = |number: usize| block.simd_eq(u8x16::splat(wanted[number % N]));
-    (equal(0) | equal(1) | equal(2)).to_bitmask() >> before
+    (equal(0) | equal(1) | equal(2) | equal(3) | equal(4)).to_bitmask() >> before
 }
 
 /// A block that ends with a shorter text, its first byte lowest.

@@ -13,3 +13,4 @@ mod output;
 mod project;
 mod properties;
 mod scope;
+mod tasks;

@@ -1,8 +1,8 @@
 //! Setting the failures of one log against those of the other.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use docket_core::run::{ErrorKind, Failure, Name, Reason, Run, State};
+use docket_core::run::{ErrorKind, Failure, Name, Reason, Run, State, in_task};
 use docket_core::text::count;
 
 use super::names::{group_names, may_be_one_file};
@@ -42,7 +42,7 @@ fn check_same_tests(case: &mut Case<'_>) {
     let (mut unseen, mut unasked) = (Vec::new(), Vec::new());
     for [before, after] in pair_failures(case) {
         let Some(failure) = before.first().or(after.first()) else { continue };
-        let (name, quotes) = (&failure.name, || (reasons_text(&before), reasons_text(&after)));
+        let (name, quotes) = (name_of(case, failure), || (reasons_text(&before), reasons_text(&after)));
         let text = if !before.iter().chain(&after).any(|failure| case.is_asked(&failure.name)) {
             unasked.push(name);
             continue;
@@ -192,7 +192,7 @@ fn check_tests_gone(case: &mut Case<'_>) {
     let had_tests = case.first.failures.iter().any(|failure| failure.error.is_none());
     for [before, after] in pair_failures(case) {
         let Some(failure) = after.first() else { continue };
-        let name = &failure.name;
+        let name = name_of(case, failure);
         let (verdict, text) = match (before.is_empty(), failure.error) {
             (false, _) if !before.iter().any(|failure| case.is_asked(&failure.name)) => {
                 unasked.push(name);
@@ -222,14 +222,22 @@ fn check_tests_gone(case: &mut Case<'_>) {
     }
 }
 
-/// Tests pair with tests, and errors with errors.
+/// In each task, tests pair with tests, and errors with errors.
 fn pair_failures<'a>(case: &Case<'a>) -> Vec<Pair<'a>> {
-    let mut pairs = Vec::new();
+    let (mut kinds, mut places) = (Vec::<(bool, Pair<'a>)>::new(), HashMap::new());
     for is_error in [true, false] {
-        let of_kind = |side: &'a Side| {
-            side.failures.iter().filter(|it| it.error.is_some() == is_error).collect::<Vec<_>>()
-        };
-        let (first, second) = (of_kind(case.first), of_kind(case.second));
+        for (at, side) in [case.first, case.second].into_iter().enumerate() {
+            for failure in side.failures.iter().filter(|it| it.error.is_some() == is_error) {
+                let place = *places.entry((is_error, case.tasks.key(&failure.task))).or_insert(kinds.len());
+                if place == kinds.len() {
+                    kinds.push((is_error, Pair::default()));
+                }
+                kinds[place].1[at].push(failure);
+            }
+        }
+    }
+    let mut pairs = Vec::new();
+    for (is_error, [first, second]) in kinds {
         let [first_names, second_names] =
             [&first, &second].map(|it| it.iter().map(|it| &it.name).collect::<Vec<_>>());
         let mut groups: Vec<Pair<'a>> = group_names(&first_names, &second_names, case.comparer)
@@ -291,6 +299,10 @@ fn join_errors_in_other_checkouts(case: &Case<'_>, pairs: &mut [Pair<'_>]) {
             pairs[at][1] = std::mem::take(&mut pairs[other][1]);
         }
     }
+}
+
+fn name_of(case: &Case<'_>, failure: &Failure) -> String {
+    format!("{}{}", failure.name, in_task(case.tasks.key(&failure.task)))
 }
 
 fn reasons_text(failures: &[&Failure]) -> Option<String> {

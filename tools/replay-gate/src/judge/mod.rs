@@ -9,6 +9,7 @@ mod names;
 mod pairing;
 mod protected;
 mod scope;
+mod tasks;
 mod totals;
 mod verbosity;
 
@@ -17,10 +18,11 @@ use std::sync::Arc;
 use docket_cli::evidence::LogManifest;
 use docket_core::manifest::Change;
 use docket_core::named_enum;
-use docket_core::run::{Failure, Run, State};
+use docket_core::run::{Failure, Run, State, in_task};
 use docket_core::text::count;
 
 pub use self::scope::Allowed;
+use self::tasks::Tasks;
 use crate::sameness::{Comparer, Sameness};
 use crate::side::Side;
 
@@ -126,6 +128,9 @@ struct Case<'a> {
     first: &'a Side,
     second: &'a Side,
     comparer: Comparer<'a>,
+    tasks: Tasks,
+    /// The task that findings are about for now, if they need to say.
+    task: &'a str,
     /// In the order of their verdicts' precedence.
     findings: Vec<Finding>,
     notes: Vec<String>,
@@ -138,7 +143,9 @@ pub fn judge(question: &Question, [first, second]: [&Side; 2]) -> Judgement {
     let mut comparer = question.sameness.between(context::checkouts(first, second));
     comparer.spans_formats = first.reading.is_xml() != second.reading.is_xml();
     let (findings, notes, not_checked, waived) = Default::default();
-    let mut case = Case { question, first, second, comparer, findings, notes, not_checked, waived };
+    let tasks = Tasks::between(first, second);
+    let mut case =
+        Case { question, first, second, comparer, tasks, task: "", findings, notes, not_checked, waived };
     let changed =
         first.tree().zip(second.tree()).map(|(first, second)| docket_core::log::tree_changes(first, second));
     case.check(changed.as_deref());
@@ -176,6 +183,7 @@ impl<'a> Case<'a> {
         if !self.findings.is_empty() {
             return;
         }
+        tasks::note_stopped(self);
         match self.question.mode {
             Mode::Reproduced => failures::check_same(self),
             Mode::Fixed => {
@@ -254,6 +262,7 @@ impl<'a> Case<'a> {
     }
 
     fn find(&mut self, verdict: Verdict, text: String) -> &mut Finding {
+        let text = text + &in_task(self.task);
         let at = self.findings.partition_point(|earlier| earlier.verdict <= verdict);
         self.findings.insert_mut(at, Finding { verdict, text, quotes: [None, None], hint: None })
     }

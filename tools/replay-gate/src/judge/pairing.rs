@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use docket_core::run::Run;
 
+use super::Tasks;
+
 /// How far ahead a run is looked for, which keeps the search linear.
 const WINDOW: usize = 16;
 
@@ -31,33 +33,36 @@ fn may_be_one_target(first: &str, second: &str) -> bool {
 
 /// Each run of the first log with its counterpart, without repeats.
 ///
-/// Runs with a target pair by it. The rest pair by a test that they share, or else in order, where up to
+/// A run pairs only within its task. Runs with a target pair by it. The rest pair by a test that they share, or else in order, where up to
 /// `new_targets` runs that `is_enough` turns down may be passed over as the patch's own.
 pub(super) fn pair_runs<'a>(
     first: &'a [Arc<Run>],
     second: &'a [Arc<Run>],
+    tasks: Tasks,
     mut new_targets: usize,
     is_enough: impl Fn(&Run, &Run) -> bool,
 ) -> Vec<(&'a Run, Option<&'a Run>)> {
-    let mut by_target: HashMap<(&str, &str), BTreeSet<usize>> = HashMap::new();
-    let mut by_runner: HashMap<&str, BTreeSet<usize>> = HashMap::new();
+    let kind = |run: &'a Run| (tasks.key(&run.task), run.runner.name);
+    let mut by_target: HashMap<_, BTreeSet<usize>> = HashMap::new();
+    let mut by_runner: HashMap<_, BTreeSet<usize>> = HashMap::new();
     for (at, run) in second.iter().enumerate() {
-        by_runner.entry(run.runner.name).or_default().insert(at);
+        by_runner.entry(kind(run)).or_default().insert(at);
         if !run.target.is_empty() {
-            by_target.entry((run.runner.name, &run.target)).or_default().insert(at);
+            by_target.entry((kind(run), &*run.target)).or_default().insert(at);
         }
     }
     // Names can be swapped among runs, but one that the second log has nowhere is not another run's.
-    let targets: HashSet<_> = second.iter().map(|run| &*run.target).collect();
-    let is_gone = |run: &Run| {
-        !targets.contains(&*run.target)
-            && !second.iter().take(4 * WINDOW).any(|it| may_be_one_target(&run.target, &it.target))
+    let targets: HashSet<_> = second.iter().map(|run| (kind(run), &*run.target)).collect();
+    let is_gone = |run: &'a Run| {
+        let may_be_it =
+            |it: &'a Arc<Run>| kind(it) == kind(run) && may_be_one_target(&run.target, &it.target);
+        !targets.contains(&(kind(run), &*run.target)) && !second.iter().take(4 * WINDOW).any(may_be_it)
     };
     let mut named = vec![None; first.len()];
     for way in [Way::TargetAndTest, Way::Test, Way::Target] {
         for (run, pair) in first.iter().zip(&mut named).filter(|(_, pair)| pair.is_none()) {
-            let Some(free) = by_runner.get_mut(run.runner.name) else { continue };
-            let namesakes = by_target.get_mut(&(run.runner.name, &*run.target));
+            let Some(free) = by_runner.get_mut(&kind(run)) else { continue };
+            let namesakes = by_target.get_mut(&(kind(run), &*run.target));
             let namesake = namesakes.as_ref().and_then(|it| it.first().copied());
             *pair = match way {
                 Way::TargetAndTest => {
@@ -71,16 +76,19 @@ pub(super) fn pair_runs<'a>(
             };
             if let Some(at) = pair {
                 free.remove(at);
-                by_target.get_mut(&(run.runner.name, &*second[*at].target)).map(|it| it.remove(at));
+                by_target.get_mut(&(kind(run), &*second[*at].target)).map(|it| it.remove(at));
             }
         }
     }
 
-    let mut in_order = |run: &Run| {
-        let Some(free) = by_runner.get_mut(run.runner.name) else {
+    let mut in_order = |run: &'a Run| {
+        let Some(free) = by_runner.get_mut(&kind(run)) else {
             // One runner can wrap another, as CTest does GoogleTest. Names then stand in for the totals.
             let is_wrapped = |other: &Arc<Run>| {
-                run.names_every_pass() && share_a_test(run, other) && other.names_every_pass()
+                tasks.key(&run.task) == tasks.key(&other.task)
+                    && run.names_every_pass()
+                    && share_a_test(run, other)
+                    && other.names_every_pass()
             };
             return second.iter().take(WINDOW).position(is_wrapped);
         };

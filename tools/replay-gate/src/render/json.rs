@@ -37,6 +37,8 @@ struct Log {
 #[derive(Serialize)]
 struct Failing {
     name: Masked,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    task: Option<Masked>,
     reason: Masked,
 }
 
@@ -95,7 +97,11 @@ fn log(side: &Side) -> Log {
         cmd: side.reading.header().map(|header| Masked(header.cmd.clone())),
         tree_fingerprint: side.reading.record().and_then(|record| record.tree).map(|tree| tree.to_string()),
         failing: failing
-            .map(|it| Failing { name: Masked(it.name.to_string()), reason: Masked(reason_of(it)) })
+            .map(|it| Failing {
+                name: Masked(it.name.to_string()),
+                task: (!it.task.is_empty()).then(|| Masked(it.task.clone())),
+                reason: Masked(reason_of(it)),
+            })
             .collect(),
         excerpt: (side.reading.state == State::CommandFailed).then(|| Masked(side.excerpt_text())),
     }

@@ -49,6 +49,11 @@ pub(super) fn is_surrender(ending: &[String]) -> bool {
         "rake aborted!",
         "ERROR: Coverage for ",
         "Coverage failure: ",
+        // Those who run a task in each of many packages.
+        "ERR_PNPM_RECURSIVE_",
+        "ERROR  run failed: ",
+        "lerna ERR! ",
+        "Failed with errors in ",
     ];
     // Jest's global tear-down comes after its summary, as do the warnings that pytest raises under `-W error`.
     let is_late_error = |line: &str| {

@@ -1,6 +1,7 @@
 //! From bytes to lines as a person saw them: no colour, redraws, CI prefixes or odd encodings.
 
 mod carets;
+mod label;
 mod padded;
 mod prefix;
 mod recent;
@@ -8,6 +9,7 @@ mod terminal;
 
 use std::borrow::Cow;
 
+pub(super) use label::{Label, behind_labels};
 pub(super) use recent::Recent;
 pub use terminal::draw;
 pub(super) use terminal::drawn;
@@ -26,6 +28,35 @@ const LONGEST_REPORT: usize = 16 * 1024 * 1024;
 pub(super) const JEST_REPORT: &str = "{\"numFailedTestSuites\":";
 pub(super) const VITEST_REPORT: &str = "{\"numTotalTestSuites\":";
 pub(super) const RSPEC_REPORT: &str = "{\"version\":";
+pub(super) const REPORTS: [&str; 3] = [JEST_REPORT, VITEST_REPORT, RSPEC_REPORT];
+
+/// A line as a person saw it, without a CI system's prefixes.
+#[derive(Clone, Copy)]
+pub(super) struct Clean<'a> {
+    /// With the label of its task, if it has one.
+    pub(super) text: &'a str,
+    /// Without the labels that are known by their form alone.
+    pub(super) bare: &'a str,
+    pub(super) is_annotation: bool,
+    pub(super) is_unended: bool,
+}
+
+impl<'a> Clean<'a> {
+    #[inline(always)]
+    pub(super) fn new(line: &'a str) -> Self {
+        let [text, bare] = prefix::strip_in_two(line);
+        Self { text, bare, is_annotation: false, is_unended: false }
+    }
+
+    /// The line as its task printed it.
+    pub(super) fn inside(&self, label: &Label<'a>) -> Self {
+        Self { is_annotation: self.is_annotation, is_unended: self.is_unended, ..Self::new(label.rest) }
+    }
+
+    pub(super) fn has_known_label(&self) -> bool {
+        self.bare.len() < self.text.len()
+    }
+}
 
 /// One clean line, as a reader gets it.
 pub(super) struct Line<'a> {
@@ -71,8 +102,7 @@ pub(super) struct Splitter {
 }
 
 impl Splitter {
-    /// `on_line` gets each line, and whether it is part of an annotation.
-    pub(super) fn feed(&mut self, mut piece: &[u8], on_line: &mut impl FnMut(&str, bool)) {
+    pub(super) fn feed(&mut self, mut piece: &[u8], on_line: &mut impl FnMut(Clean<'_>)) {
         if !self.partial.is_empty() {
             let Some(end) = memchr::memchr(b'\n', piece) else { return self.hold(piece) };
             self.hold(&piece[..end]);
@@ -85,7 +115,7 @@ impl Splitter {
     }
 
     /// Hands over the line that is being held, if there is one.
-    pub(super) fn finish(&mut self, on_line: &mut impl FnMut(&str, bool)) {
+    pub(super) fn finish(&mut self, on_line: &mut impl FnMut(Clean<'_>)) {
         let mut line = std::mem::take(&mut self.partial);
         if let Some(overflow) = self.overflow.take() {
             line.extend(mark(overflow).bytes());
@@ -114,7 +144,7 @@ impl Splitter {
     }
 
     /// Decoding and the search for control characters are done for many lines at once, which is much faster.
-    fn split(&mut self, lines: &[u8], on_line: &mut impl FnMut(&str, bool)) {
+    fn split(&mut self, lines: &[u8], on_line: &mut impl FnMut(Clean<'_>)) {
         let mut text = decode_8bit(lines);
         if memchr::memchr2(0, b'^', lines).is_some() {
             self.saw_nul = self.saw_nul || memchr::memchr(0, lines).is_some();
@@ -127,26 +157,36 @@ impl Splitter {
             let needs_drawing = controls.peek().is_some_and(|&at| at < start + line.len());
             while controls.next_if(|&at| at < end).is_some() {}
             start = end + 1;
-            let rest = prefix::strip(line);
-            let prefixes = &line[..line.len() - rest.len()];
+            let mut clean = Clean::new(line);
+            let mut stamps = [before(line, clean.text), ""];
             if needs_drawing {
-                padded::lines_above_a_bar(line, &mut |line| on_line(line, false));
+                // What is drawn over is the task's own text, and not its label.
+                let label = before(clean.text, clean.bare);
+                padded::lines_above_a_bar(line, &mut |row| on_line(Clean::new(&[label, row].concat())));
                 // A prefix may be outside the colours or inside them.
-                terminal::draw(rest, &mut self.drawn);
+                terminal::draw(clean.bare, &mut self.drawn);
+                if !label.is_empty() {
+                    self.drawn.insert_str(0, label);
+                }
                 let drawn = self.drawn.trim_ascii_end();
-                let rest = prefix::strip(drawn);
-                on_line(rest, self.annotation.covers([prefixes, &drawn[..drawn.len() - rest.len()]]));
-            } else {
-                on_line(rest, self.annotation.covers([prefixes, ""]));
+                clean = Clean::new(drawn);
+                stamps[1] = before(drawn, clean.text);
             }
+            on_line(Clean { is_annotation: self.annotation.covers(stamps), ..clean });
         });
     }
+}
+
+/// The start of `line`, up to its own end `rest`.
+#[inline(always)]
+fn before<'a>(line: &'a str, rest: &str) -> &'a str {
+    &line[..line.len() - rest.len()]
 }
 
 fn is_report(line: &[u8]) -> bool {
     const ROOM_FOR_PREFIXES: usize = 256;
     let start = decode_8bit(&line[..line.len().min(ROOM_FOR_PREFIXES)]);
-    prefix::strip(&start).starts_with_any(&[JEST_REPORT, VITEST_REPORT, RSPEC_REPORT])
+    behind_labels(&start).any(|line| line.starts_with_any(&REPORTS))
 }
 
 /// A report's line at the length of any other, for those who keep copies of lines.
@@ -172,7 +212,7 @@ mod tests {
 
     fn lines(bytes: &[u8], piece: usize) -> Vec<String> {
         let (mut splitter, mut lines) = (Splitter::default(), Vec::new());
-        let mut collect = |line: &str, _| lines.push(line.to_owned());
+        let mut collect = |line: Clean<'_>| lines.push(line.bare.to_owned());
         bytes.chunks(piece).for_each(|piece| splitter.feed(piece, &mut collect));
         splitter.finish(&mut collect);
         lines

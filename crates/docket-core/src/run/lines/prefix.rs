@@ -3,25 +3,52 @@
 use crate::run::search::{Search, places};
 
 /// The line without its prefixes, which can be stacked: a container's name inside a CI job's timestamp.
+pub(super) fn strip(line: &str) -> &str {
+    strip_in_two(line)[1]
+}
+
+/// The line from the first prefix that names a task, if it has one, and the line without any.
 #[inline(always)]
-pub(super) fn strip(mut line: &str) -> &str {
-    while let Some(rest) = strip_one(line) {
-        line = rest;
+pub(super) fn strip_in_two(mut line: &str) -> [&str; 2] {
+    let mut labelled = None;
+    while let Some(prefix) = strip_one(line) {
+        line = match prefix {
+            After::Stamp(rest) => rest,
+            After::Label(rest) => {
+                labelled.get_or_insert(line);
+                rest
+            }
+        };
     }
-    line
+    [labelled.unwrap_or(line), line]
+}
+
+/// What follows a prefix of each kind.
+enum After<'a> {
+    /// A time, or the like.
+    Stamp(&'a str),
+    /// A task's name, in a form that nothing else has.
+    Label(&'a str),
 }
 
 #[inline(always)]
-fn strip_one(line: &str) -> Option<&str> {
-    match line.as_bytes().first()? {
-        b'0'..=b'9' => timed(line),
-        b'[' => bracketed(line),
-        b'#' => github_command(line).or_else(|| docker_build(line)),
-        b'a'..=b'z' | b'A'..=b'Z' | b'@' => labelled(line),
+fn strip_one(line: &str) -> Option<After<'_>> {
+    let rest = match line.as_bytes() {
+        [b'0'..=b'9', ..] => timed(line),
+        // kubectl's `[pod/NAME/CONTAINER] `.
+        [b'[', b'p', b'o', b'd', b'/', ..] => return after_space(line.cut("]")?.1).map(After::Label),
+        [b'[', ..] => bracketed(line).or_else(|| elapsed(line)),
+        // syslog's, and that of `ts`.
+        [b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', b' ', _, b'0'..=b'9', b' ', ..] => {
+            timestamp(&line[7..]).and_then(after_space)
+        }
+        [b'#', ..] => github_command(line).or_else(|| docker_build(line)),
+        [b'a'..=b'z' | b'A'..=b'Z' | b'@', ..] => return labelled(line),
         // GitHub starts each part of a download with a byte order mark.
-        0xEF => line.strip_prefix('\u{FEFF}'),
+        [0xEF, ..] => line.strip_prefix('\u{FEFF}'),
         _ => None,
-    }
+    };
+    rest.map(After::Stamp)
 }
 
 /// What follows a start that fits `pattern`, where `0` is any digit.
@@ -41,7 +68,7 @@ fn digits(line: &str) -> Option<&str> {
 
 /// A prefix ends with one space, which an otherwise empty line has lost.
 #[inline(always)]
-fn after_space(rest: &str) -> Option<&str> {
+pub(super) fn after_space(rest: &str) -> Option<&str> {
     match rest.as_bytes() {
         [] => Some(rest),
         [b' ', ..] => Some(&rest[1..]),
@@ -106,12 +133,9 @@ fn gitlab_stream(rest: &str) -> Option<&str> {
     after_space(rest).or_else(|| rest.strip_prefix('+'))
 }
 
-/// Jenkins's and TeamCity's `[TIME] `, and `[pod/NAME/CONTAINER] ` from kubectl.
+/// Jenkins's and TeamCity's `[TIME] `, and Taskcluster's `[task TIME] `.
 fn bracketed(line: &str) -> Option<&str> {
-    if line.starts_with("[pod/") {
-        return after_space(line.cut("]")?.1);
-    }
-    let rest = timestamp(&line[1..])?.strip_prefix(']')?;
+    let rest = timestamp(line.strip_prefix("[task ").unwrap_or(&line[1..]))?.strip_prefix(']')?;
     let teamcity = || {
         let rest = rest
             .strip_prefix([' ', 'i', 'W', 'E', 'F'])
@@ -121,6 +145,13 @@ fn bracketed(line: &str) -> Option<&str> {
         after_space(rest.strip_prefix(" [").and_then(|step| step.cut("]")).map_or(rest, |(_, rest)| rest))
     };
     teamcity().or_else(|| after_space(rest))
+}
+
+/// `[   95s] ` from the Open Build Service, and the kernel's `[    1.234567] `. The width tells them from a list.
+fn elapsed(line: &str) -> Option<&str> {
+    let unit = digits(line[1..].trim_ascii_start())?;
+    let rest = shaped(unit, b"s]").or_else(|| shaped(unit, b".000000]"))?;
+    after_space(rest).filter(|_| line.len() - unit.len() > "[1234".len())
 }
 
 /// The mark that GitHub and Azure put on a line that a problem matcher recognised.
@@ -158,7 +189,7 @@ fn docker_build(line: &str) -> Option<&str> {
 
 /// Prefixes that start with a name.
 #[inline(always)]
-fn labelled(line: &str) -> Option<&str> {
+fn labelled(line: &str) -> Option<After<'_>> {
     // Each has one of these three near its start, and a colon is beside the word `test`. Most lines end here.
     let start = &line.as_bytes()[..line.len().min(96)];
     let at = places(start, *b"|\t:").next()?;
@@ -166,27 +197,33 @@ fn labelled(line: &str) -> Option<&str> {
     if start[at] == b':' && !is_beside_test() { None } else { after_label(line, at) }
 }
 
-fn after_label(line: &str, at: usize) -> Option<&str> {
+fn after_label(line: &str, at: usize) -> Option<After<'_>> {
     let (label, rest) = (&line[..at], &line[at + 1..]);
     let is_name = |name: &str| {
         name.len() > 1 && name.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_./@".contains(&it))
     };
-    match line.as_bytes()[at] {
+    let rest = match line.as_bytes()[at] {
         // `app-1  | `, from Docker Compose.
         // Vitest's `stdout | FILE` only looks like it.
         b'|' if matches!(label, "stdout " | "stderr ") => None,
         b'|' => after_space(rest).filter(|_| label.ends_with(' ') && is_name(label.trim_ascii_end())),
+        // `build<TAB>13-Oct-2026 15:04:05<TAB>`, from Bamboo.
+        b'\t' if shaped(rest, b"00-").is_some() => {
+            let rest = shaped(rest.get("13-Oct".len()..)?, b"-0000 00:00:00")?;
+            return Some(After::Stamp(rest.strip_prefix('\t').unwrap_or(rest)));
+        }
         // `JOB<TAB>STEP<TAB>TIME `, from `gh run view --log`.
         b'\t' => {
             let rest = rest.cut("\t")?.1.trim_start_matches('\u{FEFF}');
-            shaped(rest, b"0000-00-00T").map(|_| rest)
+            return shaped(rest, b"0000-00-00T").map(|_| After::Stamp(rest));
         }
         // `packages/web test: ` from pnpm, and `web:test: ` from Turborepo.
         _ => match label.strip_suffix(" test") {
             Some(package) => after_space(rest).filter(|_| package.has("/") && is_name(package)),
             None => after_space(rest.strip_prefix("test:")?).filter(|_| is_name(label)),
         },
-    }
+    };
+    rest.map(After::Label)
 }
 
 #[cfg(test)]
@@ -206,6 +243,11 @@ mod tests {
             "[15:04:05] :\t [Step 1/2] ",
             "[pod/tests-x1/main] ",
             "#12 0.310 ",
+            "[task 2026-10-13T15:04:05.023Z] ",
+            "[   95s] ",
+            "[    1.234567] ",
+            "Oct  3 15:04:05 ",
+            "build\t13-Oct-2026 15:04:05\t",
             "unit (3.12)\tRun tests\t2026-10-13T15:04:05.1234560Z ",
             "@shop/web:test: ",
             "packages/web test: ",
@@ -217,9 +259,17 @@ mod tests {
 
     #[test]
     fn runners_own_lines_are_left_alone() {
-        for line in
-            ["E   | ValueError", "12 | let x", "[INFO] x", "# 1 test", "ok  \tpkg\t0.1s", "2026-10-13 is due"]
-        {
+        for line in [
+            "E   | ValueError",
+            "12 | let x",
+            "[INFO] x",
+            "[1.234567] != [2]",
+            "[5s] x",
+            "Oct 13 is due",
+            "# 1 test",
+            "ok  \tpkg\t0.1s",
+            "2026-10-13 is due",
+        ] {
             assert_eq!(strip(line), line);
         }
     }

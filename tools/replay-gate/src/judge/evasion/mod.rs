@@ -53,7 +53,8 @@ pub(super) fn check(case: &mut Case<'_>, changed: Option<&[Change]>) {
             && (naming.contains(run.runner.name) || has_flag(run.runner.verbose_flag))
     };
     let new_runner = formats::new_runner(case);
-    for (before, after) in pair_runs(&first.runs, &second.runs, new_targets, is_enough) {
+    for (before, after) in pair_runs(&first.runs, &second.runs, case.tasks, new_targets, is_enough) {
+        case.task = case.tasks.key(&before.task);
         match after {
             Some(after) if is_silent(after) && before.names_every_pass() => {
                 case.find(Verdict::Evaded, format!("{} ran no tests{}", label(after), what_failed(before)));
@@ -65,6 +66,7 @@ pub(super) fn check(case: &mut Case<'_>, changed: Option<&[Change]>) {
             None => check_missing_run(case, before),
         }
     }
+    case.task = "";
     if case.findings.is_empty() && !second.distinct_runs().any(has_tested) {
         case.find(Verdict::Evaded, format!("no test ran in {}", case.second.name));
     }

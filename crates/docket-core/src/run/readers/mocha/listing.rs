@@ -20,6 +20,8 @@ pub(in crate::run::readers) struct Listing {
     /// Blank lines in a row. A run starts with two, and a top-level suite comes after one.
     blanks: usize,
     may_leave_suite: bool,
+    /// Some task runners drop them all.
+    has_blanks: bool,
     /// Inside an object that a test is printing.
     in_object: bool,
     /// The lines so far are as at the start of a run: two blank ones, then only titles.
@@ -122,7 +124,7 @@ impl Listing {
     fn read_other(&mut self, line: &str) {
         if line.is_empty() {
             self.blanks += 1;
-            self.may_leave_suite = true;
+            (self.may_leave_suite, self.has_blanks) = (true, true);
             // Titles always lead straight to a result, unless a test prints in between.
             self.is_at_start = self.blanks >= 2;
             if self.blanks >= 2 && !self.is_sure {
@@ -135,7 +137,7 @@ impl Listing {
         let (depth, title) = split_suite(line);
         let is_title = depth > self.titles.last().map_or(0, |(indent, _)| *indent)
             && depth <= 2 * DEEPEST
-            && (depth > 2 || self.may_leave_suite || self.outline.depth() == 0)
+            && (depth > 2 || self.may_leave_suite || !self.has_blanks || self.outline.depth() == 0)
             && !self.in_object
             && !is_frame(line);
         if is_title {

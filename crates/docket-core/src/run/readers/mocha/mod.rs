@@ -148,6 +148,10 @@ impl Mocha {
                 let run = with_lost_start(run, &listing, runs);
                 runs.close(Run { ending: Ending::Finished, ..run });
             }
+            // With nothing to set the summary off, the listing must bear it out.
+            _ if line.recent.lacks_empty_lines() && (run.tests.is_empty() || run.names_every_pass()) => {
+                runs.close_before_line(Run { ending: Ending::Finished, ..run });
+            }
             _ => {}
         }
     }
@@ -194,8 +198,11 @@ fn passing(line: &Line<'_>) -> Option<u32> {
     let (totals, duration) = split_duration(line.text.strip_prefix("  ").filter(|_| line.indent() == 2)?);
     let (number, word) = counted(totals)?;
     // The min and progress reporters clear the screen or end their own line instead.
-    let is_set_off = line.recent.iter().next().is_none_or(|it| it.is_empty() || it.ends_with(']'));
+    let is_set_off = || {
+        line.recent.iter().next().is_none_or(|it| it.is_empty() || it.ends_with(']'))
+            || line.recent.lacks_empty_lines()
+    };
     let is_node_taps =
         || line.recent.iter().find(|it| !it.is_empty()).is_some_and(|it| it.starts_with("total ..."));
-    (word == "passing" && duration.is_some() && is_set_off && !is_node_taps()).then_some(number)
+    (word == "passing" && duration.is_some() && is_set_off() && !is_node_taps()).then_some(number)
 }

@@ -27,7 +27,8 @@ pub(super) enum Section {
 
 impl Defects {
     pub(super) fn read(&mut self, line: &Line<'_>, is_verdict: bool) {
-        let is_set_off = || line.recent.iter().next().is_some_and(str::is_empty);
+        let is_set_off =
+            || line.recent.iter().next().is_some_and(str::is_empty) || line.recent.lacks_empty_lines();
         let is_list_whole = self.list.is_none_or(|(_, seen, all)| seen >= all);
         if let Some((section, all)) = heading(line.text).filter(|_| is_list_whole && is_set_off()) {
             (self.list, self.is_in_entry) = (Some((section, 0, all)), false);

@@ -20,10 +20,12 @@ pub(super) struct Vitest(Option<Session>);
 
 struct Session {
     run: Run,
-    /// Banners without a summary yet. A task runner can interleave the runs of several packages.
+    /// Banners without a summary yet. A task runner can interleave the runs of several packages, without labels.
     unfinished: u32,
     /// What a test prints comes under a heading, and ends with a blank line.
     in_output: bool,
+    /// Settled at the first heading, since pnpm keeps the lines of spaces that a test prints.
+    has_blank_lines: Option<bool>,
     listing: Listing,
     failures: Failures,
     /// From `Test Files`.
@@ -98,6 +100,7 @@ impl Session {
             run,
             unfinished,
             in_output: false,
+            has_blank_lines: None,
             listing,
             failures,
             files,
@@ -118,7 +121,7 @@ impl Session {
             }
         } else if self.listing.read(line, &mut self.run) {
         } else if is_output_heading(text) {
-            self.in_output = true;
+            self.in_output = *self.has_blank_lines.get_or_insert(!line.recent.lacks_empty_lines());
         } else if is_banner(text) {
             self.unfinished = self.unfinished.saturating_add(1);
         } else if text.starts_with("No test files found, exiting") {

@@ -1,0 +1,171 @@
+//! Logs in which several tasks write at once, each line behind its task's label.
+
+use docket_core::run;
+use docket_e2e::{Sandbox, fixture};
+use fastrand::Rng;
+
+use crate::corpus::{Form, fault, folders, four_lines, judge};
+
+/// What stands around a task's name.
+const LABELS: [[&str; 2]; 9] = [
+    ["[", "] "],
+    ["[", "]: "],
+    ["@shop/", ": "],
+    ["packages/", " test:unit: "],
+    ["", "-1  | "],
+    ["[CI/", "]   | "],
+    ["", "-1.0> "],
+    ["Oct 13 15:04:05 ci-7 ", "[4121]: "],
+    ["app-1  | ", ":test: "],
+];
+
+fn log(path: &str) -> String {
+    std::fs::read_to_string(fixture(&format!("logs/{path}.log"))).unwrap()
+}
+
+fn interleave(tasks: &[(&str, &str)], [start, end]: [&str; 2], random: &mut Rng) -> String {
+    let mut tasks: Vec<_> = tasks.iter().map(|(name, output)| (name, output.lines())).collect();
+    let mut log = String::new();
+    while !tasks.is_empty() {
+        let at = random.usize(..tasks.len());
+        match tasks[at].1.next() {
+            Some(line) => log += &format!("{start}{}{end}{line}\n", tasks[at].0),
+            None => _ = tasks.swap_remove(at),
+        }
+    }
+    log
+}
+
+#[test]
+fn another_task_leaves_the_verdict_alone() {
+    let (sandbox, mut random, mut faults) = (Sandbox::new(), Rng::with_seed(7), Vec::new());
+    for folder in folders().iter().filter(|folder| !folder.is_xml() && folder.name() != "tasks") {
+        // A redraw takes the label with it, and output that no reader knows is not told apart by task.
+        let is_all_runs = |file: &String| {
+            let output = folder.output(file);
+            let runs = run::read(&output[..]).unwrap().runs;
+            !output.iter().any(|byte| b"\r\x1b".contains(byte))
+                && !runs.is_empty()
+                && runs.iter().all(|run| {
+                    run.task.is_empty() && run.ending == run::Ending::Finished && !run.runner.is_a_format()
+                })
+        };
+        for pair in folder.pairs.iter().filter(|pair| is_all_runs(&pair["a"]) && is_all_runs(&pair["b"])) {
+            let label = *random.choice(&LABELS).unwrap();
+            let [a, b] = [&pair["a"], &pair["b"]].map(|file| {
+                let output = String::from_utf8_lossy(&folder.output(file)).into_owned();
+                let text = interleave(&[("cart", &output), ("web", &log("jest/green"))], label, &mut random);
+                folder.log(file, Form::WithExitCode, text.as_bytes())
+            });
+            let outcome = judge(&sandbox, &pair["mode"], &a, &b);
+            // The other task's passes can turn one kind of no into another.
+            let fault =
+                fault(folder, pair, &outcome).filter(|_| outcome.status == 0 || pair["pass"] == "yes");
+            faults.extend(fault.map(|fault| format!("{fault} ({label:?})")));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_finding_names_its_task() {
+    let sandbox = Sandbox::new();
+    let [red, moved, shifted] = ["red", "moved", "shifted"].map(|it| log(&format!("tasks/pnpm-mocha-{it}")));
+    let outcome = judge(&sandbox, "reproduced", red.as_bytes(), moved.as_bytes());
+    let outcome =
+        outcome.exits(1).stderr_has("charges by the day (in packages/cart test) failed only in 1.log");
+    assert!(outcome.stdout.contains("\"task\": \"packages/web test\""), "{}", outcome.stdout);
+    judge(&sandbox, "fixed", red.as_bytes(), shifted.as_bytes()).stderr_has("out (in packages/cart test)");
+}
+
+#[test]
+fn a_task_that_was_stopped_is_not_checked_and_is_never_a_fix() {
+    let (sandbox, mut random) = (Sandbox::new(), Rng::with_seed(8));
+    let [red, green] = ["pytest/red-verbose", "pytest/green-noisy"].map(log);
+    let stopped = &green[..green.find("collected").unwrap()];
+    let mut run = |exit: &str, cart: &str, web: &str| {
+        (four_lines(exit) + &interleave(&[("cart", cart), ("web", web)], LABELS[0], &mut random)).into_bytes()
+    };
+    let before = run("1", &red, stopped);
+    let outcome = judge(&sandbox, "reproduced", &before, &run("1", &red, &green)).exits(0);
+    assert!(outcome.stdout.contains("the rest of web (stopped in 1.log"), "{}", outcome.stdout);
+    judge(&sandbox, "fixed", &before, &run("0", &green, &green)).exits(0);
+    judge(&sandbox, "fixed", &before, &run("0", &green, stopped))
+        .exits(2)
+        .stderr_has("pytest (in web) never");
+
+    let after = run("1", stopped, &red);
+    sandbox.write("1.log", run("1", &red, &red)).write("2.log", after);
+    let failing = run::read(red.as_bytes()).unwrap().failures().remove(0).name;
+    let mut gate = sandbox.command(docket_e2e::binary("replay-gate"));
+    let outcome =
+        docket_e2e::Outcome::of(gate.args(["--fixed", "--test", failing.title(), "1.log", "2.log"]));
+    assert_ne!(outcome.status, 0, "{}", outcome.stdout);
+}
+
+#[test]
+fn labels_are_ignored_where_two_logs_share_none() {
+    let (sandbox, mut random) = (Sandbox::new(), Rng::with_seed(9));
+    let mut run = |task: &str, file: &str| interleave(&[(task, &log(file))], LABELS[2], &mut random);
+    let before = run("one", "pytest/red");
+    judge(&sandbox, "fixed", before.as_bytes(), run("two", "pytest/green").as_bytes()).exits(0);
+    judge(&sandbox, "fixed", before.as_bytes(), log("pytest/green").as_bytes()).exits(0);
+    judge(&sandbox, "fixed", before.as_bytes(), run("two", "pytest/green-deleted").as_bytes()).exits(1);
+}
+
+#[test]
+fn more_tasks_than_there_is_room_for_are_all_read() {
+    let (green, mut random) = (log("pytest/green"), Rng::with_seed(10));
+    let task = |number: usize| interleave(&[(&format!("p{number}"), &green)], LABELS[0], &mut random);
+    let reading = run::read((0..200).map(task).collect::<String>().as_bytes()).unwrap();
+    assert_eq!((reading.state, reading.runs.len()), (run::State::Green, 200));
+}
+
+#[test]
+fn a_labelled_run_that_a_test_prints_is_no_run() {
+    let inner = interleave(&[("child", &log("jest/red"))], LABELS[0], &mut Rng::with_seed(11));
+    let green = log("pytest/green-noisy");
+    let (banner, rest) = green.split_once("\n\n").unwrap();
+    let reading = run::read(format!("{banner}\n\n{inner}{rest}").as_bytes()).unwrap();
+    assert_eq!((reading.state, reading.runs.len()), (run::State::Green, 1));
+}
+
+#[test]
+fn runs_are_read_without_their_empty_lines() {
+    for file in [
+        "cargo-test/red-verbose",
+        "jest/red",
+        "mocha/red",
+        "node-test/red",
+        "phpunit/red",
+        "vitest/green-noisy",
+    ] {
+        let read = |text: &str| {
+            let reading = run::read(text.as_bytes()).unwrap();
+            let names: Vec<_> = reading.failures().into_iter().map(|it| it.name).collect();
+            (reading.state, names, reading.runs.iter().map(|run| run.totals()).collect::<Vec<_>>())
+        };
+        let whole = log(file);
+        let lines = whole.lines().filter(|line| !line.is_empty());
+        assert_eq!(
+            read(&lines.map(|line| format!("packages/web test: {line}\n")).collect::<String>()),
+            read(&whole),
+            "{file}"
+        );
+    }
+}
+
+#[test]
+fn a_task_with_no_reader_is_not_hidden_by_one_that_ends_later() {
+    let sandbox = Sandbox::new();
+    for label in LABELS {
+        let run = |script: &str| {
+            let tasks = [("cart", log(script)), ("web", log("jest/green"))];
+            let tasks =
+                tasks.map(|(name, output)| interleave(&[(name, &output)], label, &mut Rng::with_seed(0)));
+            (four_lines("1") + &tasks.concat() + "ERROR: a task failed\n").into_bytes()
+        };
+        judge(&sandbox, "reproduced", &run("script-shell/red"), &run("script-shell/red")).exits(0);
+        judge(&sandbox, "reproduced", &run("script-shell/red"), &run("script-shell/red-value")).exits(1);
+    }
+}

@@ -1,0 +1,50 @@
+//! Whether two logs label their tasks alike, so that a test of one package cannot stand in for another's.
+
+use std::collections::HashSet;
+
+use docket_core::run::{Ending, Run, WITHIN};
+
+use super::{Case, some_of};
+use crate::side::Side;
+
+/// How much of a label tells tests apart.
+#[derive(Clone, Copy)]
+pub(super) enum Tasks {
+    Whole,
+    /// Only one of the runs was in a container, say.
+    Innermost,
+    /// There is one task, or the labels have nothing in common: they are two task runners', or hold a process id.
+    Ignored,
+}
+
+impl Tasks {
+    pub(super) fn between(first: &Side, second: &Side) -> Self {
+        let fits = |tasks: &Self| {
+            let [first, second] = [first, second]
+                .map(|side| side.reading.runs.iter().map(|run| tasks.key(&run.task)).collect::<HashSet<_>>());
+            first.len() + second.len() > 2
+                && first.iter().any(|task| !task.is_empty() && second.contains(task))
+        };
+        [Self::Whole, Self::Innermost].into_iter().find(fits).unwrap_or(Self::Ignored)
+    }
+
+    pub(super) fn key(self, task: &str) -> &str {
+        match self {
+            Self::Whole => task,
+            Self::Innermost => task.rsplit(WITHIN).next().unwrap_or(task),
+            Self::Ignored => "",
+        }
+    }
+}
+
+/// A task that was stopped might have failed too.
+pub(super) fn note_stopped(case: &mut Case<'_>) {
+    let was_stopped =
+        |run: &&Run| !run.task.is_empty() && run.ending == Ending::StoppedEarly && !run.is_red();
+    for side in [case.first, case.second] {
+        let tasks = some_of(side.reading.distinct_runs().filter(was_stopped).map(|run| &run.task));
+        if !tasks.is_empty() {
+            case.skip(format!("the rest of {tasks} (stopped in {} when another task failed)", side.name));
+        }
+    }
+}
