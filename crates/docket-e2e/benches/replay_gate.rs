@@ -30,6 +30,8 @@ fn main() {
 
     write("log", ci_job, SIZE);
     compare("a CI job's build noise");
+    write("log", parallel_tasks, SIZE);
+    compare("the same from eight tasks");
     write("log", repeated, SIZE);
     compare("small runs of every runner");
     write("log", talkative_tests, SIZE);
@@ -62,6 +64,14 @@ fn fill(out: &mut dyn Write, size: usize, mut piece: impl FnMut(usize) -> String
 }
 
 fn ci_job(out: &mut dyn Write, size: usize) {
+    build_noise(out, size, |_| String::new());
+}
+
+fn parallel_tasks(out: &mut dyn Write, size: usize) {
+    build_noise(out, size, |n| format!("@shop/part-{}:test: ", n % 8));
+}
+
+fn build_noise(out: &mut dyn Write, size: usize, label: fn(usize) -> String) {
     fill(out, size, |n| {
         let line = match n % 5 {
             0 => format!("[ {}%] Building CXX object src/CMakeFiles/shop.dir/unit_{n}.cc.o", n % 90 + 10),
@@ -72,7 +82,7 @@ fn ci_job(out: &mut dyn Write, size: usize) {
             3 => format!("Collecting package-{n}>=2.1 (from -r requirements.txt (line {}))", n % 70),
             _ => format!("src/unit_{n}.cc:12:9: warning: unused variable 'total' [-Wunused-variable]"),
         };
-        format!("2026-10-13T15:04:05.{:07}Z {line}\n", n % 9_999_999)
+        format!("2026-10-13T15:04:05.{:07}Z {}{line}\n", n % 9_999_999, label(n))
     });
     out.write_all(sample("pytest/red-ci.log").as_bytes()).unwrap();
 }

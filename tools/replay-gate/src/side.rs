@@ -6,7 +6,7 @@ use docket_cli::evidence::{self, LogManifest};
 use docket_cli::{Context, Result};
 use docket_core::log::Record;
 use docket_core::manifest::Manifest;
-use docket_core::run::{self, Failure, Reading};
+use docket_core::run::{self, Failure, Reading, in_task};
 
 pub struct Side {
     /// What the user called it.
@@ -33,6 +33,14 @@ impl Side {
         let mut lines: Vec<_> = self.reading.excerpt.telling().rev().take(12).collect();
         lines.reverse();
         lines.join("\n")
+    }
+
+    /// Each failure and what to call it: with its task, where the log has several.
+    pub fn named_failures(&self) -> impl Iterator<Item = (&Failure, String)> {
+        let has_several = self.reading.runs.windows(2).any(|pair| pair[0].task != pair[1].task);
+        self.failures
+            .iter()
+            .map(move |it| (it, it.name.to_string() + &in_task(if has_several { &it.task } else { "" })))
     }
 
     pub fn tree(&self) -> Option<(&Record, &Manifest)> {

@@ -130,7 +130,8 @@ pub(super) struct Dispatcher {
 impl Dispatcher {
     pub(super) fn new(task: String) -> Self {
         let readers = READERS.iter().map(|new| (new(), 0)).collect();
-        Self { readers, runs: Runs { task, ..Runs::default() }, ..Self::default() }
+        let recent = if task.is_empty() { Recent::default() } else { Recent::of_a_task() };
+        Self { readers, recent, runs: Runs { task, ..Runs::default() }, ..Self::default() }
     }
 
     pub(super) fn read(
@@ -191,6 +192,10 @@ impl Dispatcher {
         self.readers[index].0 = READERS[index]();
         self.claiming &= !(1 << index);
         self.sure &= !(1 << index);
+    }
+
+    pub(super) fn is_idle(&self) -> bool {
+        self.claiming == 0
     }
 
     pub(super) fn is_sure(&self) -> bool {

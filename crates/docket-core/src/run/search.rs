@@ -109,6 +109,28 @@ pub(super) fn places<const N: usize>(text: &[u8], wanted: [u8; N]) -> impl Itera
     )
 }
 
+/// Like `places` and then `find`, which a build that is optimised for size would not inline.
+#[inline(always)]
+pub(super) fn first_place<const N: usize>(
+    text: &[u8],
+    wanted: [u8; N],
+    fits: impl Fn(usize) -> bool,
+) -> Option<usize> {
+    let mut block = 0;
+    while block < text.len() {
+        let mut found = matches(text, block, wanted);
+        while found != 0 {
+            let at = block + found.trailing_zeros() as usize;
+            if fits(at) {
+                return Some(at);
+            }
+            found &= found - 1;
+        }
+        block += BLOCK;
+    }
+    None
+}
+
 /// Where the lines of a long text end. Most lines need one look at 64 bytes, which spares a branch that
 /// the processor could not predict.
 #[inline(always)]
@@ -182,6 +204,10 @@ mod tests {
             assert_eq!(text.cut_last(needle), text.rsplit_once(needle), "{needle:?} in {text:?}");
             assert_eq!(text.starts_with_any(&["c", needle]), text.starts_with(needle));
             assert_eq!(text.ends_with_any(&["c", needle]), text.ends_with(needle));
+            assert_eq!(
+                first_place(text.as_bytes(), *b"b", |at| at > 20),
+                text.match_indices('b').map(|it| it.0).find(|&at| at > 20)
+            );
             let expected = text.match_indices(['b', '\0']).map(|(at, _)| at);
             assert!(places(text.as_bytes(), [b'b', 0]).eq(expected), "{text:?}");
         }

@@ -26,8 +26,6 @@ pub(super) struct Output {
     /// How many lines there have been since the last run here, and how many of the latest have a label.
     free: usize,
     labelled: usize,
-    /// For how many more of them a label is looked for among the others, since one could start a run.
-    curiosity: usize,
     speakers: Speakers,
 }
 
@@ -38,6 +36,16 @@ enum Speakers {
     None,
     One(String),
     Several,
+}
+
+impl Speakers {
+    fn add(&mut self, name: &str) {
+        match self {
+            Self::None => *self = Self::One(name.into()),
+            Self::One(only) if only != name => *self = Self::Several,
+            _ => {}
+        }
+    }
 }
 
 struct Task {
@@ -52,13 +60,15 @@ impl Output {
 
     #[inline(always)]
     pub(super) fn read(&mut self, line: &Clean<'_>, cues: &Cues) -> Fate {
-        let label = if self.is_in_own_run { None } else { Label::of(line.text) };
+        let label = if self.is_in_own_run { None } else { Label::of(line) };
         let mut fate = Fate::default();
         match &label {
             Some(label) => {
-                fate = self.offer_to_task(line, label, cues);
-                if fate.is_claimed {
-                    return fate;
+                if let Some(in_task) = self.offer_to_task(line, label, cues) {
+                    if in_task.is_claimed || (line.has_known_label() && self.dispatcher.is_idle()) {
+                        return in_task;
+                    }
+                    fate = in_task;
                 }
                 self.labelled += 1;
             }
@@ -66,44 +76,25 @@ impl Output {
         }
         fate |= self.dispatcher.read(line, cues);
         // A reader that goes by the end of a line can take a task's first one for its own.
-        self.is_in_own_run = self.dispatcher.is_sure() && !label.is_some_and(|label| label.is_plausible());
+        self.is_in_own_run = self.dispatcher.is_sure() && label.is_none();
         self.free = if self.is_in_own_run { 0 } else { self.free + 1 };
         fate
     }
 
-    fn offer_to_task(&mut self, line: &Clean<'_>, label: &Label<'_>, cues: &Cues) -> Fate {
-        let name = label.name();
-        self.note_speaker(line, label);
-        match self.tasks.iter().rposition(|task| task.name == name) {
+    fn offer_to_task(&mut self, line: &Clean<'_>, label: &Label<'_>, cues: &Cues) -> Option<Fate> {
+        match self.tasks.iter().rposition(|task| task.name == label.name) {
+            Some(at) if at + 1 == self.tasks.len() => {}
             Some(at) => self.tasks[at..].rotate_left(1),
             None if self.starts_task(line, label, cues) => self.open(label, cues),
-            None => return Fate::default(),
+            None => return None,
         }
-        let Some(task) = self.tasks.last_mut() else { return Fate::default() };
-        let mut fate = task.output.read_in_task(&line.inside(label), cues);
+        let mut fate = self.tasks.last_mut()?.output.read_in_task(&line.inside(label), cues);
         if fate.is_claimed || fate.has_closed {
             self.dispatcher.dismiss_all();
         }
         // Another task's error must not be forgotten because this one happened to end later.
         fate.has_closed &= !matches!(self.speakers, Speakers::Several);
-        fate
-    }
-
-    fn note_speaker(&mut self, line: &Clean<'_>, label: &Label<'_>) {
-        let is_open = !matches!(self.speakers, Speakers::Several);
-        let is_repeated =
-            || self.dispatcher.recent().iter().next().is_some_and(|it| it.starts_with(label.mark));
-        if is_open && (line.has_known_label() || is_repeated()) && label.is_plausible() {
-            self.add_speaker(label.name());
-        }
-    }
-
-    fn add_speaker(&mut self, name: &str) {
-        self.speakers = match &self.speakers {
-            Speakers::None => Speakers::One(name.into()),
-            Speakers::One(only) if only == name => return,
-            _ => Speakers::Several,
-        };
+        Some(fate)
     }
 
     /// Keeps `read` from being inlined into itself.
@@ -112,16 +103,18 @@ impl Output {
         self.read(line, cues)
     }
 
-    /// A build's output is full of lines like `a.c:3: note`, so a task is only opened where it may hold a run.
+    /// A build's output is full of lines like `a.c: In function`, so a task is only opened where it may hold a run.
     fn starts_task(&mut self, line: &Clean<'_>, label: &Label<'_>, cues: &Cues) -> bool {
-        let is_cued = behind_labels(label.rest).any(|text| cues.find(text.trim_ascii_start()) != 0);
-        self.curiosity = if is_cued { Recent::LINES } else { self.curiosity.saturating_sub(1) };
-        let is_repeated =
-            || self.dispatcher.recent().iter().take(self.labelled).any(|it| it.starts_with(label.mark));
-        self.curiosity > 0
-            && self.depth < ROOM.len()
-            && label.is_plausible()
-            && (line.has_known_label() || is_repeated() || behind_labels(label.rest).any(is_whole_run))
+        let mut earlier = self.dispatcher.recent().iter().take(self.labelled);
+        let earlier = earlier.find_map(|line| line.strip_prefix(label.mark));
+        if earlier.is_none() && !line.has_known_label() && !is_whole_run(label.rest) {
+            return false;
+        }
+        self.speakers.add(label.name);
+        let is_cued = |text: &str| behind_labels(text).any(|text| cues.find(text.trim_ascii_start()) != 0);
+        let earlier = earlier.map(|rest| rest.strip_prefix(' ').unwrap_or(rest));
+        let is_certain = earlier.is_some() && line.has_known_label();
+        self.depth < ROOM.len() && (is_certain || is_cued(label.rest) || earlier.is_some_and(is_cued))
     }
 
     #[cold]
@@ -130,17 +123,16 @@ impl Output {
             let idlest = self.tasks.iter().position(|task| !task.output.is_sure()).unwrap_or(0);
             self.retired.append(self.tasks.remove(idlest).output.finish());
         }
-        let (outer, name) = (self.dispatcher.task(), label.name());
+        let (outer, name) = (self.dispatcher.task(), label.name);
         let path = [outer, name].join(if outer.is_empty() || name.is_empty() { "" } else { WITHIN });
         let mut output = Box::new(Self::new(path, self.depth + 1));
         let earlier: Vec<_> = self.dispatcher.recent().iter().take(self.free).collect();
         for line in earlier.into_iter().rev().filter(|line| line.starts_with(label.mark)) {
-            if let Some(label) = Label::of(line) {
+            if let Some(label) = Label::of(&Clean::new(line)) {
                 output.read_in_task(&Clean::new(label.rest), cues);
             }
         }
         self.tasks.push(Task { name: name.into(), output });
-        self.add_speaker(name);
     }
 
     fn is_sure(&self) -> bool {
@@ -163,5 +155,7 @@ impl Output {
 
 /// A JSON report, or all that `go test` prints for a package. No second line will come to confirm its label.
 fn is_whole_run(line: &str) -> bool {
+    // act's bar is a label within a label.
+    let line = line.trim_start_matches([' ', '|']);
     line.starts_with_any(&REPORTS) || line.starts_with_any(&["ok  \t", "?   \t"])
 }

@@ -131,6 +131,12 @@ fn a_labelled_run_that_a_test_prints_is_no_run() {
 }
 
 #[test]
+fn without_a_label_a_printed_summary_still_needs_its_empty_line() {
+    let reading = run::read(log("node-test/cart-spec-red").as_bytes()).unwrap();
+    assert_eq!(reading.runs.iter().map(|run| run.runner.name).collect::<Vec<_>>(), ["node:test"]);
+}
+
+#[test]
 fn runs_are_read_without_their_empty_lines() {
     for file in [
         "cargo-test/red-verbose",

@@ -1,6 +1,6 @@
 //! Markdown, for a pull request or a CI job's summary.
 
-use docket_core::run::{State, in_task};
+use docket_core::run::State;
 use docket_core::secrets::mask;
 use docket_core::text::{for_markdown, markdown_code, markdown_fence};
 
@@ -68,8 +68,8 @@ fn list(heading: &str, items: impl Iterator<Item = String>) -> Option<String> {
 pub fn side(side: &Side) -> String {
     let mut blocks =
         vec![format!("### {}: {}\n", prose(&side.name), prose(&state_of(side))), outline(side) + "\n"];
-    for failure in &side.failures {
-        let name = markdown_code(&mask(&format!("{}{}", failure.name, in_task(&failure.task))));
+    for (failure, name) in side.named_failures() {
+        let name = markdown_code(&mask(&name));
         blocks.push(format!("{name}\n\n{}", markdown_fence("text", &mask(&reason_of(failure)))));
     }
     if side.reading.state == State::CommandFailed {

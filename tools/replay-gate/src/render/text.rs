@@ -1,7 +1,7 @@
 //! Text, for a person at a terminal: the verdict, then only what moved.
 
 use docket_cli::output::{Painter, Style};
-use docket_core::run::{State, in_task};
+use docket_core::run::State;
 use docket_core::secrets;
 use docket_core::text::for_terminal;
 
@@ -84,8 +84,8 @@ pub fn side(side: &Side, painter: Painter) -> String {
     let indented = |text: &str| {
         secrets::mask(text).lines().map(|line| format!("    {}", for_terminal(line))).collect::<Vec<_>>()
     };
-    for failure in &side.failures {
-        lines.push(painter.paint(Style::Red, safe(failure.name.as_str())) + &safe(&in_task(&failure.task)));
+    for (failure, name) in side.named_failures() {
+        lines.push(painter.paint(Style::Red, safe(&name)));
         lines.extend(indented(&reason_of(failure)));
     }
     if side.reading.state == State::CommandFailed {

@@ -2,69 +2,76 @@
 //!
 //! Any line can start like that. It takes a second line with the same label to show that it is one.
 
-use super::prefix::{after_space, strip};
-use crate::run::search::places;
+use super::Clean;
+use super::prefix::after_space;
+use crate::run::search::first_place;
 
-const LONGEST: usize = 80;
+const LONGEST: usize = 64;
 
 #[derive(Clone, Copy)]
 pub(in crate::run) struct Label<'a> {
     /// As the line has it, up to the space that ends it.
     pub(in crate::run) mark: &'a str,
+    /// Without the padding, which changes as tasks with longer names start.
+    pub(in crate::run) name: &'a str,
     /// What the task printed.
     pub(in crate::run) rest: &'a str,
 }
 
 impl<'a> Label<'a> {
     #[inline(always)]
-    pub(in crate::run) fn of(line: &'a str) -> Option<Self> {
-        places(&line.as_bytes()[..line.len().min(LONGEST)], *b":|]>\t").find_map(|at| {
-            let (mark, rest) = line.split_at(at + 1);
-            let rest = match line.as_bytes()[at] {
-                // GNU parallel's `--tag`.
-                b'\t' => Some(rest),
-                b']' if !mark.trim_ascii_start().starts_with('[') => None,
-                // An empty line has lost its space.
-                _ => after_space(rest),
-            };
-            Some(Self { mark, rest: rest? })
-        })
+    pub(in crate::run) fn of(clean: &Clean<'a>) -> Option<Self> {
+        let (line, is_known) = (clean.text, clean.has_known_label());
+        let bytes = line.as_bytes();
+        let is_end = |at: usize| match (bytes[at], bytes.get(at + 1)) {
+            // GNU parallel's `--tag`.
+            (b'\t', _) => true,
+            // An empty line has lost its space.
+            (end, None | Some(b' ')) => end != b']' || line.trim_ascii_start().starts_with('['),
+            _ => false,
+        };
+        let start = if is_known { bytes } else { &bytes[..bytes.len().min(LONGEST)] };
+        Self::ending_at(line, first_place(start, *b":|]>\t", is_end)?, is_known)
     }
 
-    /// Without the padding, which changes as tasks with longer names start.
-    pub(in crate::run) fn name(&self) -> &'a str {
-        let name = self.mark[..self.mark.len() - 1].trim_ascii();
-        name.strip_prefix('[').map_or(name, |name| name.strip_suffix(']').unwrap_or(name).trim_ascii())
-    }
-
-    /// Whether it can be a task's, and is not how a logger or a runner starts its own lines.
-    pub(in crate::run) fn is_plausible(&self) -> bool {
-        const NO_TASKS: [&str; 16] = [
-            "debug", "trace", "info", "note", "warn", "warning", "error", "stdout", "stderr", "run", "ok",
-            "pass", "passed", "fail", "failed", "skipped",
-        ];
-        let name = self.name();
-        match name.chars().next() {
+    fn ending_at(line: &'a str, at: usize, is_known: bool) -> Option<Self> {
+        let (mark, rest) = line.split_at(at + 1);
+        let name = line[..at].trim_ascii();
+        let name =
+            name.strip_prefix('[').map_or(name, |name| name.strip_suffix(']').unwrap_or(name).trim_ascii());
+        let is_task = match name.as_bytes().first() {
             // act puts a bar after the name of a job, or in place of it.
-            None => self.mark.ends_with("|"),
-            Some(first) if first.is_alphanumeric() || "@+./_".contains(first) => {
-                !NO_TASKS.iter().any(|word| word.eq_ignore_ascii_case(name))
-            }
-            Some(_) => false,
-        }
+            None => mark.ends_with('|'),
+            Some(b'a'..=b'z' | b'A'..=b'Z') => is_known || !is_level(name),
+            Some(_) => name.starts_with(|first: char| first.is_alphanumeric() || "@+./_".contains(first)),
+        };
+        let rest = if mark.ends_with('\t') { rest } else { after_space(rest)? };
+        is_task.then_some(Self { mark, name, rest })
     }
 }
 
+/// Whether this is how a logger or a test runner starts its own lines.
+fn is_level(name: &str) -> bool {
+    let words: &[&str] = match name.len() {
+        2 | 3 => &["ok", "run"],
+        4 => &["info", "warn", "note", "pass", "fail"],
+        5 => &["error", "debug", "trace"],
+        6 | 7 => &["warning", "stdout", "stderr", "passed", "failed", "skipped"],
+        _ => &[],
+    };
+    words.iter().any(|word| word.eq_ignore_ascii_case(name))
+}
+
 /// The line, and what is left of it as one label after another is taken off.
-pub(in crate::run) fn behind_labels(line: &str) -> impl Iterator<Item = &str> {
+pub(in crate::run) fn behind_labels<'a>(line: &'a str) -> impl Iterator<Item = &'a str> {
     const DEEPEST: usize = 3;
-    std::iter::successors(Some(strip(line)), |line| Label::of(line).map(|label| strip(label.rest)))
-        .take(DEEPEST + 1)
+    let inner = |line: &Clean<'a>| Label::of(line).map(|label| line.inside(&label));
+    std::iter::successors(Some(Clean::new(line)), inner).take(DEEPEST + 1).map(|line| line.text)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Label;
+    use super::{Clean, Label};
 
     #[test]
     fn a_label_has_a_name_and_leaves_the_indentation() {
@@ -77,13 +84,14 @@ mod tests {
             ("Step #1 - \"test\": ", "Step #1 - \"test\""),
             ("ci-7 make[4121]: ", "ci-7 make[4121]"),
             ("app-1   | ", "app-1"),
+            ("debug | ", "debug"),
             ("  | ", ""),
             ("shop-1.0> ", "shop-1.0"),
             ("web\t", "web"),
         ] {
             let line = format!("{mark}  got: 1");
-            let label = Label::of(&line).filter(Label::is_plausible).expect(mark);
-            assert_eq!((label.name(), label.rest), (name, "  got: 1"));
+            let label = Label::of(&Clean::new(&line)).expect(mark);
+            assert_eq!((label.name, label.rest), (name, "  got: 1"));
         }
     }
 
@@ -98,7 +106,7 @@ mod tests {
             "a.py::t[1] ok",
             "\tat",
         ] {
-            assert!(!Label::of(line).is_some_and(|label| label.is_plausible()), "{line}");
+            assert!(Label::of(&Clean::new(line)).is_none(), "{line}");
         }
     }
 }

@@ -1,28 +1,32 @@
 //! The last few lines, for a reader that only knows afterwards that they mattered.
 
+const LINES: usize = 32;
+
 #[derive(Default)]
 pub(in crate::run) struct Recent {
     /// A ring whose strings are reused, so that remembering a line allocates nothing.
-    ring: [String; Self::LINES],
+    ring: [String; LINES],
     count: u64,
-    has_had_empty: bool,
+    lacks_empty_lines: bool,
 }
 
 impl Recent {
-    pub(in crate::run) const LINES: usize = 32;
+    pub(in crate::run) fn of_a_task() -> Self {
+        Self { lacks_empty_lines: true, ..Self::default() }
+    }
 
     #[inline(always)]
     pub(in crate::run) fn push(&mut self, line: &str) {
-        let slot = &mut self.ring[self.count as usize % Self::LINES];
+        let slot = &mut self.ring[self.count as usize % LINES];
         slot.clear();
         slot.push_str(line);
         self.count += 1;
-        self.has_had_empty |= line.is_empty();
+        self.lacks_empty_lines &= !line.is_empty();
     }
 
     /// Whether empty lines seem to be dropped, as pnpm and Lerna drop those of their tasks.
     pub(in crate::run) fn lacks_empty_lines(&self) -> bool {
-        !self.has_had_empty
+        self.lacks_empty_lines
     }
 
     /// How many lines there have been, which is also the number of the next, counting from 0.
@@ -32,9 +36,6 @@ impl Recent {
 
     /// Up to 32 lines, the latest first.
     pub(in crate::run) fn iter(&self) -> impl Iterator<Item = &str> {
-        (0..self.count)
-            .rev()
-            .take(Self::LINES)
-            .map(|number| self.ring[number as usize % Self::LINES].as_str())
+        (0..self.count).rev().take(LINES).map(|number| self.ring[number as usize % LINES].as_str())
     }
 }

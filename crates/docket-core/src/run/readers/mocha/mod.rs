@@ -148,8 +148,7 @@ impl Mocha {
                 let run = with_lost_start(run, &listing, runs);
                 runs.close(Run { ending: Ending::Finished, ..run });
             }
-            // With nothing to set the summary off, the listing must bear it out.
-            _ if line.recent.lacks_empty_lines() && (run.tests.is_empty() || run.names_every_pass()) => {
+            _ if line.recent.lacks_empty_lines() && is_borne_out(&run, line) => {
                 runs.close_before_line(Run { ending: Ending::Finished, ..run });
             }
             _ => {}
@@ -176,6 +175,12 @@ impl Mocha {
             }
         }
     }
+}
+
+/// With no empty line to set a summary off, the names or the dots above it must show that Mocha printed it.
+fn is_borne_out(run: &Run, line: &Line<'_>) -> bool {
+    let is_dots = |above: &str| above.starts_with("  ") && above.chars().all(|it| " ․.,".contains(it));
+    run.names_every_pass() || line.recent.iter().take(3).any(is_dots)
 }
 
 /// If this listing has no start and the run before it makes up its total, that one closed on a test's words.
