@@ -104,13 +104,17 @@ fn a_task_that_was_stopped_is_not_checked_and_is_never_a_fix() {
 }
 
 #[test]
-fn labels_are_ignored_where_two_logs_share_none() {
+fn a_numbered_label_may_change_and_a_name_may_not() {
     let (sandbox, mut random) = (Sandbox::new(), Rng::with_seed(9));
     let mut run = |task: &str, file: &str| interleave(&[(task, &log(file))], LABELS[2], &mut random);
-    let before = run("one", "pytest/red");
-    judge(&sandbox, "fixed", before.as_bytes(), run("two", "pytest/green").as_bytes()).exits(0);
+    let named = run("cart", "pytest/red");
+    judge(&sandbox, "fixed", named.as_bytes(), run("web", "pytest/green").as_bytes())
+        .exits(1)
+        .stderr_has("did not run");
+    let before = run("job1", "pytest/red");
+    judge(&sandbox, "fixed", before.as_bytes(), run("job2", "pytest/green").as_bytes()).exits(0);
     judge(&sandbox, "fixed", before.as_bytes(), log("pytest/green").as_bytes()).exits(0);
-    judge(&sandbox, "fixed", before.as_bytes(), run("two", "pytest/green-deleted").as_bytes()).exits(1);
+    judge(&sandbox, "fixed", before.as_bytes(), run("job2", "pytest/green-deleted").as_bytes()).exits(1);
 }
 
 #[test]

@@ -13,19 +13,26 @@ pub(super) enum Tasks {
     Whole,
     /// Only one of the runs was in a container, say.
     Innermost,
-    /// There is one task, or the labels have nothing in common: they are two task runners', or hold a process id.
+    /// There is one task, or only one log has labels, or they are a container's or hold a process id.
     Ignored,
 }
 
 impl Tasks {
     pub(super) fn between(first: &Side, second: &Side) -> Self {
-        let fits = |tasks: &Self| {
-            let [first, second] = [first, second]
-                .map(|side| side.reading.runs.iter().map(|run| tasks.key(&run.task)).collect::<HashSet<_>>());
-            first.len() + second.len() > 2
-                && first.iter().any(|task| !task.is_empty() && second.contains(task))
+        let keys = |tasks: Self| {
+            [first, second]
+                .map(|side| side.reading.runs.iter().map(|run| tasks.key(&run.task)).collect::<HashSet<_>>())
         };
-        [Self::Whole, Self::Innermost].into_iter().find(fits).unwrap_or(Self::Ignored)
+        for tasks in [Self::Whole, Self::Innermost] {
+            let [first, second] = keys(tasks);
+            if first.iter().any(|task| !task.is_empty() && second.contains(task)) {
+                return if first.len() + second.len() > 2 { tasks } else { Self::Ignored };
+            }
+        }
+        // The first run may have stopped at its first package, which the second no longer tests.
+        let is_a_name = |task: &&str| !task.is_empty() && !task.contains(|it: char| it.is_ascii_digit());
+        let have_names = keys(Self::Innermost).iter().all(|tasks| tasks.iter().any(is_a_name));
+        if have_names { Self::Innermost } else { Self::Ignored }
     }
 
     pub(super) fn key(self, task: &str) -> &str {
