@@ -73,6 +73,16 @@ fn a_fix_of_failures_that_were_never_named_says_so() {
 }
 
 #[test]
+fn the_headline_claims_no_more_of_a_reason_than_was_seen() {
+    let headline =
+        |log: &str| judge(&Sandbox::new(), "reproduced", log.as_bytes(), log.as_bytes()).exits(0).stderr;
+    let bare = "F [100%]\n=== short test summary info ===\nFAILED a.py::test_a\n1 failed in 0.01s\n";
+    assert!(headline(bare).ends_with("for the same reason as far as the logs show\n"));
+    let whole = std::fs::read_to_string(fixture("logs/pytest/red.log")).unwrap();
+    assert!(headline(&whole).ends_with("for the same reason\n"));
+}
+
+#[test]
 fn jests_warnings_are_no_failures() {
     let log = std::fs::read(fixture("logs/jest/spaces-warnings.log")).unwrap();
     let failures = docket_core::run::read(&log[..]).unwrap().failures();

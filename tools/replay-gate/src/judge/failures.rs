@@ -74,6 +74,7 @@ fn check_same_tests(case: &mut Case<'_>) {
         case.waived.push(format!("why the tests failed (--match {})", case.question.matching));
     }
     if !unseen.is_empty() {
+        case.has_unseen_reasons = true;
         case.skip(format!(
             "the whole reason for {} (the runner cuts it short or leaves it out)",
             some_of(unseen)

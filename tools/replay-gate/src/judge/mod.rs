@@ -135,6 +135,8 @@ struct Case<'a> {
     findings: Vec<Finding>,
     notes: Vec<String>,
     not_checked: Vec<String>,
+    /// Whether a runner left out some of a reason that was compared.
+    has_unseen_reasons: bool,
     /// Like `not_checked`, but by the user's own choice, so `--strict` has no quarrel with them.
     waived: Vec<String>,
 }
@@ -144,8 +146,19 @@ pub fn judge(question: &Question, [first, second]: [&Side; 2]) -> Judgement {
     comparer.spans_formats = first.reading.is_xml() != second.reading.is_xml();
     let (findings, notes, not_checked, waived) = Default::default();
     let tasks = Tasks::between(first, second);
-    let mut case =
-        Case { question, first, second, comparer, tasks, task: "", findings, notes, not_checked, waived };
+    let mut case = Case {
+        question,
+        first,
+        second,
+        comparer,
+        tasks,
+        task: "",
+        has_unseen_reasons: false,
+        findings,
+        notes,
+        not_checked,
+        waived,
+    };
     let changed =
         first.tree().zip(second.tree()).map(|(first, second)| docket_core::log::tree_changes(first, second));
     case.check(changed.as_deref());
@@ -258,6 +271,7 @@ impl<'a> Case<'a> {
             (_, Match::Reason, 1) => format!("{subject} failed again, for the same reason"),
             (_, Match::Reason, _) => format!("the same {subject} failed again, each for the same reason"),
         };
+        let text = text + if self.has_unseen_reasons { " as far as the logs show" } else { "" };
         self.find(if self.question.mode == Mode::Fixed { Verdict::Fixed } else { Verdict::Reproduced }, text);
     }
 
