@@ -68,7 +68,9 @@ fn compare(question: &Question, [first, second]: [&OsStr; 2], format: Format) ->
         // A host that is out of threads reads one after the other.
         (first, worker.ok().and_then(|worker| worker.join().ok()).unwrap_or_else(|| Side::read(second)))
     });
-    let sides = [&first?, &second?];
+    let (first, mut second) = (first?, second?);
+    second.reading.follow(&first.reading);
+    let sides = [&first, &second];
     let judgement = judge::judge(question, sides);
     output::print(match format {
         Format::Json => json::judgement(&judgement, question, sides),

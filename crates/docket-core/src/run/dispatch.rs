@@ -12,6 +12,7 @@ use foldhash::fast::FixedState;
 use super::cues::{Cues, Readers};
 use super::lines::{Clean, Line, Recent, abridged};
 use super::readers::{Claim, READERS, Reader};
+use super::tasks::Remarks;
 use super::{Ending, Run, Runner};
 
 const _: () = assert!(READERS.len() <= Readers::BITS as usize);
@@ -40,6 +41,7 @@ pub(super) struct Runs {
 pub(super) struct Found {
     /// In order, task by task.
     pub(super) runs: Vec<Arc<Run>>,
+    pub(super) remarks: Vec<Remarks>,
     /// A runner that seems to have had more to print. Only an exit code can show that it had not.
     pub(super) awaited: Option<&'static Runner>,
 }
@@ -47,6 +49,7 @@ pub(super) struct Found {
 impl Found {
     pub(super) fn append(&mut self, mut other: Self) {
         self.runs.append(&mut other.runs);
+        self.remarks.append(&mut other.remarks);
         self.awaited = self.awaited.or(other.awaited);
     }
 }
@@ -224,7 +227,7 @@ impl Dispatcher {
             }
         }
         let runs = self.runs.found.into_iter().map(|(_, run)| run).collect();
-        Found { runs, awaited: self.runs.awaited }
+        Found { runs, remarks: Vec::new(), awaited: self.runs.awaited }
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::AddAssign;
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
-use super::readers::{JUNIT_XML, TAP};
+use super::readers::{JUNIT_XML, RUSTC, TAP};
 use super::{Name, Reason};
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -20,6 +20,10 @@ impl Runner {
     /// Whether it is only a format, such as TAP, which any runner can write.
     pub fn is_a_format(&self) -> bool {
         [&JUNIT_XML, &TAP].contains(&self)
+    }
+
+    pub fn is_a_compiler(&self) -> bool {
+        self == &RUSTC
     }
 }
 

@@ -11,7 +11,7 @@ use super::excerpt::Backlog;
 use super::last_words::{self, LAST_WORDS};
 use super::lines::{Clean, Splitter, abridged};
 use super::readers::{JUNIT_XML, Report};
-use super::tasks::Output;
+use super::tasks::{Output, Remarks};
 use super::text_hash::TextHasher;
 use super::{Ending, ErrorKind, Excerpt, Name, Reason, Run, Runner, in_task};
 use crate::digest::Sha256;
@@ -28,6 +28,9 @@ pub struct Reading {
     pub runs: Vec<Arc<Run>>,
     /// What stands out after the last run, or in the whole output if there is none.
     pub excerpt: Excerpt,
+    /// The tasks that the excerpt is narrowed to, if it is.
+    pub focus: Vec<String>,
+    remarks: Vec<Remarks>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -90,15 +93,28 @@ fn read_pieces(source: &mut dyn Read, watch: &mut dyn FnMut(&[u8])) -> io::Resul
     has_ended.set(true);
     splitter.finish(&mut on_line);
     let last_words = last_words::at_end(output.last_lines()).unwrap_or_default().to_owned();
-    let (Found { mut runs, awaited }, excerpt) = (output.finish(), unclaimed.finish());
+    let (Found { mut runs, mut remarks, awaited }, mut excerpt) = (output.finish(), unclaimed.finish());
+    Remarks::doubt_a_lone_exit(&mut remarks);
+    excerpt.has_surrendered |= remarks.iter().any(|task| task.has_failed);
     // A job that prints its report has shown those tests already.
     if runs.iter().any(|run| run.runner != &JUNIT_XML) {
         runs.retain(|run| run.runner != &JUNIT_XML);
     }
     let report = report.finish().map(|run| runs.extend(run.map(Arc::new)));
 
-    let mut reading = Reading { contents, sha256: source.finish(), state: State::Green, runs, excerpt };
+    let mut reading = Reading {
+        contents,
+        sha256: source.finish(),
+        state: State::Green,
+        runs,
+        excerpt,
+        focus: Vec::new(),
+        remarks,
+    };
     reading.settle_unfinished_runs(&last_words);
+    if reading.exit() != Some(0) && !reading.distinct_runs().any(Run::is_red) {
+        reading.focus_on(|remarks| remarks.has_failed && !remarks.is_explained);
+    }
     let state = report.and_then(|()| reading.assess(awaited, is_blank, splitter.saw_nul));
     reading.state = state.unwrap_or_else(State::Unreadable);
     Ok(reading)
@@ -163,7 +179,34 @@ impl Reading {
         failures.into_iter().map(finish).collect()
     }
 
-    /// A run with no closing line is whole after all if the process crashed or was stopped, or if its exit code vouches.
+    /// The tasks that failed, though none of their tests did.
+    pub fn failed_tasks(&self) -> impl Iterator<Item = &str> {
+        let failed =
+            self.remarks.iter().filter(|it| it.has_failed && !it.is_explained && self.exit() != Some(0));
+        failed.map(|remarks| &*remarks.task)
+    }
+
+    /// Narrows a green log's excerpt to the tasks that failed in `other`, so that like is compared with like.
+    pub fn follow(&mut self, other: &Self) {
+        if self.state == State::Green {
+            self.focus_on(|remarks| !remarks.has_runs && other.focus.contains(&remarks.task));
+        }
+    }
+
+    fn focus_on(&mut self, is_wanted: impl Fn(&Remarks) -> bool) {
+        // In the order of their names, since that in which they ended is chance.
+        let mut tasks: Vec<&Remarks> = Vec::new();
+        for remarks in self.remarks.iter().filter(|remarks| is_wanted(remarks)) {
+            tasks.insert(tasks.partition_point(|it| it.task < remarks.task), remarks);
+        }
+        if !tasks.is_empty() {
+            let Excerpt { reported_exit, has_surrendered, .. } = self.excerpt;
+            self.excerpt = Excerpt { reported_exit, has_surrendered, ..Remarks::excerpt(&tasks) };
+            self.focus = tasks.iter().map(|remarks| remarks.task.clone()).collect();
+        }
+    }
+
+    /// A run with no closing line is whole after all if it crashed or was stopped, or if its exit code vouches.
     fn settle_unfinished_runs(&mut self, last_words: &str) {
         let crash = self.exit().and_then(crash_signal).or_else(|| self.excerpt.crash());
         let exit = self.header().and_then(|header| header.exit);
@@ -172,10 +215,12 @@ impl Reading {
             self.record().is_some() || self.header().is_some_and(|header| header.cmd.contains(" -qq"));
         // A task runner stops the other tasks when one fails, and then says that it failed.
         let has_given_up = self.exit().map_or(self.excerpt.has_surrendered, |exit| exit != 0);
-        let is_failed_task =
-            |run: &&Arc<Run>| !run.task.is_empty() && run.ending != Ending::CutOff && run.is_red();
-        let failed_task =
-            self.runs.iter().find(is_failed_task).filter(|_| has_given_up).map(|it| it.task.clone());
+        let red_runs = self.runs.iter().filter(|run| run.ending != Ending::CutOff && run.is_red());
+        let failed_task = red_runs
+            .map(|run| &*run.task)
+            .chain(self.failed_tasks())
+            .find(|task| has_given_up && !task.is_empty())
+            .map(String::from);
         let was_stopped = |run: &Run| {
             !run.task.is_empty()
                 && !run.is_red()
@@ -258,7 +303,7 @@ impl Reading {
             _ if is_blank && self.record().is_none() => Err("it is empty".into()),
             Some(0) => Ok(State::Green),
             Some(_) => Ok(State::CommandFailed),
-            None if self.excerpt.ends_in_failure() => Ok(State::CommandFailed),
+            None if self.excerpt.ends_in_failure() || !self.focus.is_empty() => Ok(State::CommandFailed),
             None => Err("it has neither a test runner's summary nor an exit code".into()),
         }
     }

@@ -179,3 +179,58 @@ fn a_task_with_no_reader_is_not_hidden_by_one_that_ends_later() {
         judge(&sandbox, "reproduced", &run("script-shell/red"), &run("script-shell/red-value")).exits(1);
     }
 }
+
+#[test]
+fn a_task_that_fails_outside_its_tests_is_judged_by_its_own_lines() {
+    let (sandbox, mut random) = (Sandbox::new(), Rng::with_seed(12));
+    let mut run = |lint: &str, exit: u8, tests: &str| {
+        let lint = format!("{}sh check.sh exited with code {exit}\n", log(lint));
+        let tests = format!("{}jest exited with code {}\n", log(tests), u8::from(tests.ends_with("red")));
+        interleave(&[("lint", &lint), ("web", &tests)], LABELS[0], &mut random).into_bytes()
+    };
+    let [before, again, other] =
+        ["red", "red", "red-value"].map(|lint| run(&format!("script-shell/{lint}"), 1, "jest/green"));
+    let [red_tests, green] = ["jest/red", "jest/green"].map(|tests| run("script-shell/green", 0, tests));
+    judge(&sandbox, "reproduced", &before, &again).exits(0);
+    judge(&sandbox, "reproduced", &before, &other).exits(1);
+    judge(&sandbox, "fixed", &before, &green).exits(0);
+    judge(&sandbox, "fixed", &red_tests, &before).exits(1).stderr_has("regressed");
+    let both = run("script-shell/red", 1, "jest/red");
+    judge(&sandbox, "reproduced", &red_tests, &both)
+        .exits(1)
+        .stderr_has("lint failed outside any test only in 2.log");
+}
+
+#[test]
+fn a_programs_own_label_does_not_hide_the_rest_of_a_failure() {
+    let sandbox = Sandbox::new();
+    for ending in [
+        "make: *** [Makefile:9: lint] Error 1\nmake: Target 'test' not remade because of errors.\n",
+        "[server] stopping\n[server] the worker exited with code 1\n",
+    ] {
+        let run = |file: &str| (four_lines("2") + &log(file) + ending).into_bytes();
+        judge(&sandbox, "reproduced", &run("script-shell/red"), &run("script-shell/red")).exits(0);
+        judge(&sandbox, "reproduced", &run("script-shell/red"), &run("script-shell/red-value")).exits(1);
+    }
+}
+
+#[test]
+fn a_package_that_did_not_load_must_run_tests_now() {
+    let (sandbox, mut random) = (Sandbox::new(), Rng::with_seed(13));
+    let mut run =
+        |cart: &str| interleave(&[("cart", cart), ("web", &log("jest/green"))], LABELS[0], &mut random);
+    let before = run(&log("pytest/env-1"));
+    judge(&sandbox, "fixed", before.as_bytes(), run(&log("pytest/green-noisy")).as_bytes()).exits(0);
+    judge(&sandbox, "fixed", before.as_bytes(), run("").as_bytes())
+        .exits(1)
+        .stderr_has("pytest did not run (in cart)");
+}
+
+#[test]
+fn a_workspace_that_failed_is_not_made_up_for_by_a_later_one() {
+    let failure = "npm error code 1\nnpm error workspace @shop/lint@1.0.0\nnpm error command failed\n";
+    let after = format!("Found 1 error.\n{failure}{}", log("jest/green"));
+    judge(&Sandbox::new(), "fixed", log("jest/red").as_bytes(), after.as_bytes())
+        .exits(1)
+        .stderr_has("regressed");
+}

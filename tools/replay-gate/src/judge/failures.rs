@@ -6,7 +6,7 @@ use docket_core::run::{ErrorKind, Failure, Name, Reason, Run, State, in_task};
 use docket_core::text::count;
 
 use super::names::{group_names, may_be_one_file};
-use super::{Case, Match, Verdict, generic, some_of};
+use super::{Case, Match, Verdict, generic, some_of, tasks};
 use crate::sameness::is_partly_unseen;
 use crate::side::Side;
 
@@ -23,7 +23,10 @@ pub(super) fn check_same(case: &mut Case<'_>) {
         _ if case.question.matching == Match::Any && case.question.tests.is_empty() => {
             case.waived.push("which tests failed, and why (--match any)".into());
         }
-        (State::CommandFailed, State::CommandFailed) => generic::check_same(case),
+        (State::CommandFailed, State::CommandFailed) => {
+            tasks::check_same(case);
+            generic::check_same(case);
+        }
         (State::CommandFailed, _) | (_, State::CommandFailed) => {
             let (tests, other) = if first.failures.is_empty() { (second, first) } else { (first, second) };
             if generic::check_same_under_a_harness(case, tests, other) {
@@ -32,7 +35,10 @@ pub(super) fn check_same(case: &mut Case<'_>) {
             let text = format!("{} failed outside any test, and {} in its tests", other.name, tests.name);
             case.find(Verdict::DifferentFailure, text).quote(Some(summary(first)), Some(summary(second)));
         }
-        _ => check_same_tests(case),
+        _ => {
+            check_same_tests(case);
+            tasks::check_same(case);
+        }
     }
 }
 
@@ -164,6 +170,10 @@ pub(super) fn check_gone(case: &mut Case<'_>) {
     let (first, second) = (case.first, case.second);
     if unnamed_failures(first) > 0 {
         case.skip(format!("that the very tests that failed still run ({} does not name them)", first.name));
+    }
+    let unread = some_of(first.reading.failed_tasks());
+    if !unread.is_empty() {
+        case.skip(format!("that {unread} still does what it did (no test runner reports its failure)"));
     }
     match (&first.reading.state, &second.reading.state) {
         (State::CommandFailed, State::Green | State::CommandFailed) => generic::check_gone(case),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use docket_core::run::{Ending, Run, WITHIN};
 
-use super::{Case, some_of};
+use super::{Case, Verdict, some_of};
 use crate::side::Side;
 
 /// How much of a label tells tests apart.
@@ -20,8 +20,13 @@ pub(super) enum Tasks {
 impl Tasks {
     pub(super) fn between(first: &Side, second: &Side) -> Self {
         let keys = |tasks: Self| {
-            [first, second]
-                .map(|side| side.reading.runs.iter().map(|run| tasks.key(&run.task)).collect::<HashSet<_>>())
+            [first, second].map(|side| {
+                let with_runs = side.reading.runs.iter().map(|run| &*run.task);
+                with_runs
+                    .chain(side.reading.failed_tasks())
+                    .map(|task| tasks.key(task))
+                    .collect::<HashSet<_>>()
+            })
         };
         for tasks in [Self::Whole, Self::Innermost] {
             let [first, second] = keys(tasks);
@@ -41,6 +46,29 @@ impl Tasks {
             Self::Innermost => task.rsplit(WITHIN).next().unwrap_or(task),
             Self::Ignored => "",
         }
+    }
+}
+
+/// The same tasks must have failed outside their tests.
+pub(super) fn check_same(case: &mut Case<'_>) {
+    let sides = [case.first, case.second];
+    let tasks = case.tasks;
+    for (side, other) in [(sides[0], sides[1]), (sides[1], sides[0])] {
+        let theirs: HashSet<_> = other.reading.failed_tasks().map(|task| tasks.key(task)).collect();
+        let is_new = |task: &&str| !tasks.key(task).is_empty() && !theirs.contains(tasks.key(task));
+        let only_here = some_of(side.reading.failed_tasks().filter(is_new));
+        if !only_here.is_empty() && case.question.tests.is_empty() {
+            case.find(
+                Verdict::DifferentFailure,
+                format!("{only_here} failed outside any test only in {}", side.name),
+            );
+        }
+    }
+    let failed = some_of(sides[0].reading.failed_tasks());
+    if !sides[0].reading.focus.is_empty() {
+        case.skip(format!("the output of tasks other than {failed}"));
+    } else if !failed.is_empty() {
+        case.skip(format!("why {failed} failed (no test runner reports it)"));
     }
 }
 

@@ -7,6 +7,7 @@ use super::Excerpt;
 use super::alarms::Alarms;
 use super::collector::Collector;
 use super::job::GITHUB_FAILURE;
+use super::wording::FAILED_WORKSPACE;
 use crate::run::search::Search;
 
 /// Small enough to stay in the processor's cache.
@@ -19,6 +20,7 @@ pub(in crate::run) struct Backlog {
     collector: Collector,
     alarms: Alarms,
     has_restarted: bool,
+    has_failed_workspace: bool,
 }
 
 impl Backlog {
@@ -30,8 +32,12 @@ impl Backlog {
         }
     }
 
-    /// Forgets what came before a run's end.
+    /// Forgets what came before a run's end, unless it has failed the command already.
     pub(in crate::run) fn restart(&mut self) {
+        self.has_failed_workspace = self.has_failed_workspace || self.text.has_any(FAILED_WORKSPACE);
+        if self.has_failed_workspace {
+            return;
+        }
         // The start of a log says whose job it is, and GitHub may run other steps after one that failed.
         let is_start = !std::mem::replace(&mut self.has_restarted, true);
         if is_start || self.text.has(GITHUB_FAILURE) {
@@ -43,7 +49,9 @@ impl Backlog {
 
     pub(in crate::run) fn finish(mut self) -> Excerpt {
         self.collect();
-        self.collector.finish()
+        let mut excerpt = self.collector.finish();
+        excerpt.has_surrendered |= self.has_failed_workspace;
+        excerpt
     }
 
     fn collect(&mut self) {

@@ -19,7 +19,7 @@ pub(super) fn is_epilogue(line: &str) -> bool {
         || is_failed_task(line)
 }
 
-/// The last line of npm, Yarn, pnpm, Bun, Ninja, tox, nox, just, Task or Composer, when what it ran has failed.
+/// The last line of npm, npm-run-all, Yarn, pnpm, Bun, `make -k`, Ninja, tox, nox, just, Task or Composer, when what it ran has failed.
 fn is_failed_task(line: &str) -> bool {
     line.starts_with_any(&[
         "npm ERR!",
@@ -34,6 +34,8 @@ fn is_failed_task(line: &str) -> bool {
         "task: Failed to run task ",
     ]) || (line.starts_with("nox > Session ") && line.ends_with(" failed."))
         || (line.starts_with("ERROR: ") && line.ends_with(": commands failed"))
+        || (line.starts_with("ERROR: \"") && line.has("\" exited with "))
+        || line.ends_with(" not remade because of errors.")
         || (line.starts_with("Script ") && line.has(" event returned with error code "))
 }
 
@@ -54,6 +56,7 @@ pub(super) fn is_surrender(ending: &[String]) -> bool {
         "ERROR  run failed: ",
         "lerna ERR! ",
         "Failed with errors in ",
+        "Failed tasks:",
     ];
     // Jest's global tear-down comes after its summary, as do the warnings that pytest raises under `-W error`.
     let is_late_error = |line: &str| {
@@ -70,6 +73,9 @@ pub(super) fn is_surrender(ending: &[String]) -> bool {
     last.is_some_and(|line| is_last_word(line))
         || ending.iter().any(|line| line.starts_with_any(NEAR_THE_END) || is_late_error(line))
 }
+
+/// What npm says of a workspace that failed, before it goes on to the next.
+pub(super) const FAILED_WORKSPACE: &[&str] = &["\nnpm error workspace ", "\nnpm ERR!   in workspace: "];
 
 /// A line that a program prints as it gives up.
 pub(super) fn is_final_error(line: &str) -> bool {

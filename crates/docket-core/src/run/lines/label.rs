@@ -34,6 +34,11 @@ impl<'a> Label<'a> {
         Self::ending_at(line, first_place(start, *b":|]>\t", is_end)?, is_known)
     }
 
+    /// Whether it is written as Docker Compose and kubectl write theirs.
+    pub(in crate::run) fn is_a_containers(&self) -> bool {
+        self.mark.ends_with('|') || self.mark.starts_with("[pod/")
+    }
+
     fn ending_at(line: &'a str, at: usize, is_known: bool) -> Option<Self> {
         let (mark, rest) = line.split_at(at + 1);
         let name = line[..at].trim_ascii();

@@ -7,12 +7,13 @@ pub(in crate::run) struct Recent {
     /// A ring whose strings are reused, so that remembering a line allocates nothing.
     ring: [String; LINES],
     count: u64,
-    lacks_empty_lines: bool,
+    is_a_tasks: bool,
+    has_had_empty: bool,
 }
 
 impl Recent {
     pub(in crate::run) fn of_a_task() -> Self {
-        Self { lacks_empty_lines: true, ..Self::default() }
+        Self { is_a_tasks: true, ..Self::default() }
     }
 
     #[inline(always)]
@@ -21,12 +22,17 @@ impl Recent {
         slot.clear();
         slot.push_str(line);
         self.count += 1;
-        self.lacks_empty_lines &= !line.is_empty();
+        self.has_had_empty |= line.is_empty();
     }
 
     /// Whether empty lines seem to be dropped, as pnpm and Lerna drop those of their tasks.
     pub(in crate::run) fn lacks_empty_lines(&self) -> bool {
-        self.lacks_empty_lines
+        self.is_a_tasks && !self.has_had_empty
+    }
+
+    /// Whether some may be. One that held only a colour code is kept.
+    pub(in crate::run) fn may_lack_empty_lines(&self) -> bool {
+        self.is_a_tasks
     }
 
     /// How many lines there have been, which is also the number of the next, counting from 0.

@@ -31,6 +31,7 @@ mod unittest;
 mod vitest;
 
 pub(super) use self::junit_xml::{RUNNER as JUNIT_XML, Report};
+pub(super) use self::rustc::RUNNER as RUSTC;
 pub(super) use self::tap::RUNNER as TAP;
 use super::dispatch::Runs;
 use super::lines::Line;

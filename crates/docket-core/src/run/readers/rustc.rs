@@ -4,7 +4,7 @@ use super::{Claim, Cue, Line, Reader, Runs};
 use crate::run::search::Search;
 use crate::run::{Ending, ErrorKind, Reason, Run, Runner};
 
-const RUNNER: Runner = Runner { name: "rustc", verbose_flag: "" };
+pub(in crate::run) const RUNNER: Runner = Runner { name: "rustc", verbose_flag: "" };
 
 #[derive(Default)]
 pub(super) struct Rustc {

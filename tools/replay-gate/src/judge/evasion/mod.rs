@@ -32,6 +32,8 @@ pub(super) fn check(case: &mut Case<'_>, changed: Option<&[Change]>) {
     }
     if first.runs.is_empty() {
         listing::check_against_runs(case);
+    } else if !second.focus.is_empty() {
+        listing::check(case);
     }
     let is_new_test =
         |change: &&Change| change.kind == ChangeKind::Added && protected::is_test(&change.path.to_text());
@@ -52,6 +54,7 @@ pub(super) fn check(case: &mut Case<'_>, changed: Option<&[Change]>) {
             && !run.may_hide_passes
             && (naming.contains(run.runner.name) || has_flag(run.runner.verbose_flag))
     };
+    let tasks: HashSet<_> = second.runs.iter().map(|run| case.tasks.key(&run.task)).collect();
     let new_runner = formats::new_runner(case);
     for (before, after) in pair_runs(&first.runs, &second.runs, case.tasks, new_targets, is_enough) {
         case.task = case.tasks.key(&before.task);
@@ -63,7 +66,7 @@ pub(super) fn check(case: &mut Case<'_>, changed: Option<&[Change]>) {
             None if new_runner.is_some_and(|runner| formats::may_hide(runner, before)) => {
                 formats::check(case, before, changed.is_some());
             }
-            None => check_missing_run(case, before),
+            None => check_missing_run(case, before, !case.task.is_empty() && !tasks.contains(case.task)),
         }
     }
     case.task = "";
@@ -109,10 +112,12 @@ fn what_failed(run: &Run) -> String {
     if names.is_empty() { names } else { format!("; what failed there: {names}") }
 }
 
-fn check_missing_run(case: &mut Case<'_>, before: &Run) {
+fn check_missing_run(case: &mut Case<'_>, before: &Run, is_task_gone: bool) {
     let was_only_a_build =
         before.target.is_empty() && before.tests.is_empty() && before.counts.is_none_or(|it| it.total() == 0);
-    if was_only_a_build && before.is_red() {
+    // A task that started a test runner must run tests now. One that only compiled may be a build.
+    let is_untested = is_task_gone && (!before.runner.is_a_compiler() || case.task.contains("test"));
+    if was_only_a_build && before.is_red() && !is_untested {
         case.skip("that no test is missing (the build failed before, so none ran)".into());
     } else if has_tested(before) || before.is_red() {
         case.find(Verdict::Evaded, format!("{} did not run{}", label(before), what_failed(before)));

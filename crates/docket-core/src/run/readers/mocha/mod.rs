@@ -148,8 +148,13 @@ impl Mocha {
                 let run = with_lost_start(run, &listing, runs);
                 runs.close(Run { ending: Ending::Finished, ..run });
             }
-            _ if line.recent.lacks_empty_lines() && is_borne_out(&run, line) => {
+            _ if line.recent.may_lack_empty_lines() && is_borne_out(&run, line) => {
                 runs.close_before_line(Run { ending: Ending::Finished, ..run });
+            }
+            _ if line.recent.may_lack_empty_lines() => {
+                listing.resume(run);
+                listing.read(line.text);
+                *self = Self::Listing(listing, Crash::default());
             }
             _ => {}
         }
@@ -179,7 +184,7 @@ impl Mocha {
 
 /// With no empty line to set a summary off, the names or the dots above it must show that Mocha printed it.
 fn is_borne_out(run: &Run, line: &Line<'_>) -> bool {
-    let is_dots = |above: &str| above.starts_with("  ") && above.chars().all(|it| " ․.,".contains(it));
+    let is_dots = |above: &str| !above.is_empty() && above.chars().all(|it| " ․.,".contains(it));
     run.names_every_pass() || line.recent.iter().take(3).any(is_dots)
 }
 
@@ -205,7 +210,7 @@ fn passing(line: &Line<'_>) -> Option<u32> {
     // The min and progress reporters clear the screen or end their own line instead.
     let is_set_off = || {
         line.recent.iter().next().is_none_or(|it| it.is_empty() || it.ends_with(']'))
-            || line.recent.lacks_empty_lines()
+            || line.recent.may_lack_empty_lines()
     };
     let is_node_taps =
         || line.recent.iter().find(|it| !it.is_empty()).is_some_and(|it| it.starts_with("total ..."));

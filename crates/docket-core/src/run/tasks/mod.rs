@@ -3,11 +3,14 @@
 //! Each label gets readers of its own. A line goes to its task first, and to the readers around that task
 //! unless it turns out to be part of a run there. So a label that is no task's changes nothing.
 
-use super::WITHIN;
+mod remarks;
+
+pub(super) use self::remarks::Remarks;
 use super::cues::Cues;
 use super::dispatch::{Dispatcher, Fate, Found};
-use super::lines::{Clean, Label, REPORTS, Recent, behind_labels};
+use super::lines::{Clean, Label, REPORTS, Recent, abridged};
 use super::search::Search;
+use super::{Ending, WITHIN};
 
 /// How many tasks are followed at once: in the log, in one of those, and so on.
 const ROOM: [usize; 3] = [64, 16, 1];
@@ -26,31 +29,29 @@ pub(super) struct Output {
     /// How many lines there have been since the last run here, and how many of the latest have a label.
     free: usize,
     labelled: usize,
-    speakers: Speakers,
-}
-
-/// Whose labels have been seen, whether or not a reader knows what they printed.
-#[derive(Default)]
-enum Speakers {
-    #[default]
-    None,
-    One(String),
-    Several,
-}
-
-impl Speakers {
-    fn add(&mut self, name: &str) {
-        match self {
-            Self::None => *self = Self::One(name.into()),
-            Self::One(only) if only != name => *self = Self::Several,
-            _ => {}
-        }
-    }
+    /// How many tasks there have been.
+    opened: usize,
+    remarks: Remarks,
 }
 
 struct Task {
     name: String,
+    /// Nothing says when a container fails, and a service's failure need not be the tests'.
+    is_a_container: bool,
     output: Box<Output>,
+}
+
+impl Task {
+    fn finish(mut self) -> Found {
+        let mut remarks = std::mem::take(&mut self.output.remarks);
+        remarks.close(self.output.dispatcher.task());
+        let mut found = self.output.finish();
+        remarks.has_failed &= !self.is_a_container;
+        remarks.has_runs = !found.runs.is_empty();
+        remarks.is_explained = found.runs.iter().any(|run| run.is_red() || run.ending == Ending::CutOff);
+        found.remarks.push(remarks);
+        found
+    }
 }
 
 impl Output {
@@ -93,35 +94,39 @@ impl Output {
             self.dispatcher.dismiss_all();
         }
         // Another task's error must not be forgotten because this one happened to end later.
-        fate.has_closed &= !matches!(self.speakers, Speakers::Several);
+        fate.has_closed &= self.opened == 1;
         Some(fate)
     }
 
-    /// Keeps `read` from being inlined into itself.
+    /// Not inlined, since `read` calls it.
     #[inline(never)]
     fn read_in_task(&mut self, line: &Clean<'_>, cues: &Cues) -> Fate {
-        self.read(line, cues)
+        let fate = self.read(line, cues);
+        if fate.has_closed {
+            self.remarks.restart();
+        }
+        if !fate.is_claimed {
+            self.remarks.push(&abridged(line.bare));
+        }
+        fate
     }
 
-    /// A build's output is full of lines like `a.c: In function`, so a task is only opened where it may hold a run.
-    fn starts_task(&mut self, line: &Clean<'_>, label: &Label<'_>, cues: &Cues) -> bool {
+    fn starts_task(&self, line: &Clean<'_>, label: &Label<'_>, cues: &Cues) -> bool {
         let mut earlier = self.dispatcher.recent().iter().take(self.labelled);
-        let earlier = earlier.find_map(|line| line.strip_prefix(label.mark));
-        if earlier.is_none() && !line.has_known_label() && !is_whole_run(label.rest) {
-            return false;
-        }
-        self.speakers.add(label.name);
-        let is_cued = |text: &str| behind_labels(text).any(|text| cues.find(text.trim_ascii_start()) != 0);
-        let earlier = earlier.map(|rest| rest.strip_prefix(' ').unwrap_or(rest));
-        let is_certain = earlier.is_some() && line.has_known_label();
-        self.depth < ROOM.len() && (is_certain || is_cued(label.rest) || earlier.is_some_and(is_cued))
+        // A table's rows look like Compose's labels, but each has another name.
+        let is_task_runners = line.has_known_label()
+            && (!label.is_a_containers() || cues.find(line.bare.trim_ascii_start()) != 0);
+        self.depth < ROOM.len()
+            && (is_task_runners || is_whole_run(label.rest) || earlier.any(|it| it.starts_with(label.mark)))
     }
 
     #[cold]
     fn open(&mut self, label: &Label<'_>, cues: &Cues) {
         if self.tasks.len() >= ROOM[self.depth] {
             let idlest = self.tasks.iter().position(|task| !task.output.is_sure()).unwrap_or(0);
-            self.retired.append(self.tasks.remove(idlest).output.finish());
+            self.retired.append(self.tasks.remove(idlest).finish());
+            self.retired.remarks.retain(|remarks| remarks.has_failed);
+            self.retired.remarks.truncate(ROOM[0]);
         }
         let (outer, name) = (self.dispatcher.task(), label.name);
         let path = [outer, name].join(if outer.is_empty() || name.is_empty() { "" } else { WITHIN });
@@ -132,7 +137,8 @@ impl Output {
                 output.read_in_task(&Clean::new(label.rest), cues);
             }
         }
-        self.tasks.push(Task { name: name.into(), output });
+        self.tasks.push(Task { name: name.into(), is_a_container: label.is_a_containers(), output });
+        self.opened += 1;
     }
 
     fn is_sure(&self) -> bool {
@@ -148,7 +154,7 @@ impl Output {
     pub(super) fn finish(self) -> Found {
         let mut found = self.dispatcher.finish();
         found.append(self.retired);
-        self.tasks.into_iter().for_each(|task| found.append(task.output.finish()));
+        self.tasks.into_iter().for_each(|task| found.append(task.finish()));
         found
     }
 }
