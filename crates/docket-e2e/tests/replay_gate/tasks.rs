@@ -234,3 +234,22 @@ fn a_workspace_that_failed_is_not_made_up_for_by_a_later_one() {
         .exits(1)
         .stderr_has("regressed");
 }
+
+#[test]
+fn packages_without_labels_are_told_apart_by_their_other_tests() {
+    let sandbox = Sandbox::new();
+    let package = |name: &str, is_red: bool| {
+        let result =
+            if is_red { "not ok 1 charges by the day\n# got 151" } else { "ok 1 charges by the day" };
+        format!("1..2\n{result}\nok 2 {name} works\n")
+    };
+    let run = |packages: &[(&str, bool)]| -> Vec<u8> {
+        packages.iter().flat_map(|&(name, is_red)| package(name, is_red).into_bytes()).collect()
+    };
+    let before = run(&[("cart", true), ("web", false)]);
+    judge(&sandbox, "reproduced", &before, &run(&[("web", false), ("cart", true)])).exits(0);
+    judge(&sandbox, "reproduced", &before, &run(&[("cart", true), ("web", false), ("cart", false)])).exits(0);
+    for after in [[("cart", false), ("web", true)], [("cart", true), ("web", true)]] {
+        judge(&sandbox, "reproduced", &before, &run(&after)).exits(1).stderr_has("in another package");
+    }
+}

@@ -6,7 +6,7 @@ use docket_core::run::{ErrorKind, Failure, Name, Reason, Run, State, in_task};
 use docket_core::text::count;
 
 use super::names::{group_names, may_be_one_file};
-use super::{Case, Match, Verdict, generic, some_of, tasks};
+use super::{Case, Match, Verdict, generic, namesakes, some_of, tasks};
 use crate::sameness::is_partly_unseen;
 use crate::side::Side;
 
@@ -38,6 +38,7 @@ pub(super) fn check_same(case: &mut Case<'_>) {
         _ => {
             check_same_tests(case);
             tasks::check_same(case);
+            namesakes::check_same(case);
         }
     }
 }

@@ -6,6 +6,7 @@ mod excerpts;
 mod failures;
 mod generic;
 mod names;
+mod namesakes;
 mod pairing;
 mod protected;
 mod scope;

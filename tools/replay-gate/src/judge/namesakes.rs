@@ -1,0 +1,50 @@
+//! Two packages can each have a test of one name. Where a log does not name them, their other tests tell them apart.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use docket_core::run::{Ending, Run};
+
+use super::{Case, Verdict, some_of};
+
+/// A run that failed in one log must not have passed in the other.
+pub(super) fn check_same(case: &mut Case<'_>) {
+    for (side, other) in [(case.first, case.second), (case.second, case.first)] {
+        if !case.findings.is_empty() || other.reading.runs.len() < 2 {
+            continue;
+        }
+        // A retry or a matrix runs the same tests several times, and any of those can be the one.
+        let mut has_failed = HashMap::<u64, bool>::new();
+        for run in other.reading.distinct_runs() {
+            if let Some(roster) = roster(run) {
+                *has_failed.entry(roster).or_default() |= run.is_red();
+            }
+        }
+        let has_passed =
+            |run: &&Run| run.is_red() && roster(run).is_some_and(|it| has_failed.get(&it) == Some(&false));
+        let failing = side.reading.distinct_runs().filter(has_passed).flat_map(Run::failing);
+        let names = some_of(failing.map(|(name, _)| name).filter(|name| case.is_asked(name)));
+        if !names.is_empty() {
+            let (here, there) = (&side.name, &other.name);
+            let text =
+                format!("{names} failed in another package or run: its run in {here} passed in {there}");
+            case.find(Verdict::DifferentFailure, text);
+        }
+    }
+}
+
+/// Stands for the tests of a run, in any order, where the log lists them or their files.
+fn roster(run: &Run) -> Option<u64> {
+    let names = match run.ending {
+        Ending::Finished if !run.suites.is_empty() => run.suites.keys().map(hash).fold(0, u64::wrapping_add),
+        Ending::Finished if run.names_every_pass() => run.tests.keys().map(hash).fold(0, u64::wrapping_add),
+        _ => return None,
+    };
+    Some(hash((run.runner.name, run.totals()?.total(), names)))
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
