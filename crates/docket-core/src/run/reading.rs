@@ -112,7 +112,8 @@ fn read_pieces(source: &mut dyn Read, watch: &mut dyn FnMut(&[u8])) -> io::Resul
         remarks,
     };
     reading.settle_unfinished_runs(&last_words);
-    if reading.exit() != Some(0) && !reading.distinct_runs().any(Run::is_red) {
+    if reading.has_given_up() && !reading.distinct_runs().any(Run::is_red) {
+        reading.excerpt.include_failed_steps();
         reading.focus_on(|remarks| remarks.has_failed && !remarks.is_explained);
     }
     let state = report.and_then(|()| reading.assess(awaited, is_blank, splitter.saw_nul));
@@ -132,6 +133,10 @@ impl Reading {
     /// The exit code that was recorded, or else one that the text reports.
     pub fn exit(&self) -> Option<i32> {
         self.header().map_or(self.excerpt.reported_exit, |header| header.exit)
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.exit().map_or(self.excerpt.has_surrendered, |exit| exit != 0)
     }
 
     pub fn is_xml(&self) -> bool {
@@ -214,7 +219,7 @@ impl Reading {
         let is_whole =
             self.record().is_some() || self.header().is_some_and(|header| header.cmd.contains(" -qq"));
         // A task runner stops the other tasks when one fails, and then says that it failed.
-        let has_given_up = self.exit().map_or(self.excerpt.has_surrendered, |exit| exit != 0);
+        let has_given_up = self.has_given_up();
         let red_runs = self.runs.iter().filter(|run| run.ending != Ending::CutOff && run.is_red());
         let failed_task = red_runs
             .map(|run| &*run.task)
@@ -288,7 +293,7 @@ impl Reading {
             Some(_) if (passed == 0 || was_skipped) && self.excerpt.errors().all(is_about_no_tests) => {
                 Ok(State::Green)
             }
-            Some(_) if self.excerpt.telling().next().is_some() => Ok(State::CommandFailed),
+            Some(_) if self.excerpt.after_the_tests().next().is_some() => Ok(State::CommandFailed),
             Some(_) => {
                 let failure = self.exit().map_or("ends in failure".into(), |exit| format!("exit {exit}"));
                 Err(format!("it shows {} passing and none failing, yet {failure}", count(passed, "test")))
@@ -303,7 +308,7 @@ impl Reading {
             _ if is_blank && self.record().is_none() => Err("it is empty".into()),
             Some(0) => Ok(State::Green),
             Some(_) => Ok(State::CommandFailed),
-            None if self.excerpt.ends_in_failure() || !self.focus.is_empty() => Ok(State::CommandFailed),
+            None if self.excerpt.ends_in_failure() || self.has_given_up() => Ok(State::CommandFailed),
             None => Err("it has neither a test runner's summary nor an exit code".into()),
         }
     }

@@ -249,7 +249,45 @@ fn packages_without_labels_are_told_apart_by_their_other_tests() {
     let before = run(&[("cart", true), ("web", false)]);
     judge(&sandbox, "reproduced", &before, &run(&[("web", false), ("cart", true)])).exits(0);
     judge(&sandbox, "reproduced", &before, &run(&[("cart", true), ("web", false), ("cart", false)])).exits(0);
+    judge(&sandbox, "fixed", &before, &run(&[("api", false), ("web", false), ("cart", false)])).exits(0);
+    judge(&sandbox, "fixed", &before, &run(&[("api", false), ("web", false)])).exits(1);
     for after in [[("cart", false), ("web", true)], [("cart", true), ("web", true)]] {
         judge(&sandbox, "reproduced", &before, &run(&after)).exits(1).stderr_has("in another package");
+    }
+}
+
+#[test]
+fn a_step_that_failed_before_the_tests_counts_only_if_the_command_failed() {
+    let sandbox = Sandbox::new();
+    let run = |exit: &str, error: &str| {
+        // So much comes between that the step is no longer among the lines that are held.
+        let build = "cc -c fee.c\n".repeat(40_000);
+        let tests = log("jest/green");
+        format!(
+            "{}{tests}{error}\nmake: *** [Makefile:3: lint] Error 1\n{build}{tests}{tests}",
+            four_lines(exit)
+        )
+        .into_bytes()
+    };
+    let before = run("2", "unused: os");
+    judge(&sandbox, "reproduced", &before, &before).exits(0);
+    judge(&sandbox, "reproduced", &before, &run("2", "unused: sys")).exits(1);
+    judge(&sandbox, "fixed", log("jest/red").as_bytes(), &run("0", "unused: os")).exits(0);
+}
+
+#[test]
+fn a_wrappers_word_after_green_tests_is_no_reason() {
+    let run = log("jest/green") + "ERROR: \"lint\" exited with 1.\n";
+    judge(&Sandbox::new(), "reproduced", run.as_bytes(), run.as_bytes())
+        .exits(2)
+        .stderr_has("nothing after them");
+}
+
+#[test]
+fn a_runners_last_lines_are_no_reason_either() {
+    let sandbox = Sandbox::new();
+    for runner in ["jest", "tape", "maven-surefire", "gradle"] {
+        let run = four_lines("1") + &log(&format!("{runner}/green"));
+        judge(&sandbox, "reproduced", run.as_bytes(), run.as_bytes()).exits(2).stderr_has("yet exit 1");
     }
 }

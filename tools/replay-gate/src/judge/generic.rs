@@ -32,6 +32,17 @@ pub(super) fn check_same(case: &mut Case<'_>) {
         case.find(Verdict::Inconclusive, "the steps that failed printed nothing to compare".into());
         return;
     }
+    if [first, second]
+        .iter()
+        .all(|it| !it.reading.runs.is_empty() && it.reading.excerpt.is_only_a_surrender())
+    {
+        case.find(
+            Verdict::Inconclusive,
+            "the tests pass, and nothing after them says why the command failed".into(),
+        )
+        .hint("capture the step that fails by itself, or stop at the first failure");
+        return;
+    }
     match excerpts::compare(excerpts, case.comparer) {
         Likeness::Differs([only_first, only_second]) => {
             case.find(Verdict::DifferentFailure, "the errors, or the lines around them, differ".into())

@@ -16,12 +16,12 @@ pub(super) fn check_same(case: &mut Case<'_>) {
         // A retry or a matrix runs the same tests several times, and any of those can be the one.
         let mut has_failed = HashMap::<u64, bool>::new();
         for run in other.reading.distinct_runs() {
-            if let Some(roster) = roster(run) {
+            for roster in rosters(run) {
                 *has_failed.entry(roster).or_default() |= run.is_red();
             }
         }
         let has_passed =
-            |run: &&Run| run.is_red() && roster(run).is_some_and(|it| has_failed.get(&it) == Some(&false));
+            |run: &&Run| run.is_red() && rosters(run).any(|it| has_failed.get(&it) == Some(&false));
         let failing = side.reading.distinct_runs().filter(has_passed).flat_map(Run::failing);
         let names = some_of(failing.map(|(name, _)| name).filter(|name| case.is_asked(name)));
         if !names.is_empty() {
@@ -33,14 +33,12 @@ pub(super) fn check_same(case: &mut Case<'_>) {
     }
 }
 
-/// Stands for the tests of a run, in any order, where the log lists them or their files.
-fn roster(run: &Run) -> Option<u64> {
-    let names = match run.ending {
-        Ending::Finished if !run.suites.is_empty() => run.suites.keys().map(hash).fold(0, u64::wrapping_add),
-        Ending::Finished if run.names_every_pass() => run.tests.keys().map(hash).fold(0, u64::wrapping_add),
-        _ => return None,
-    };
-    Some(hash((run.runner.name, run.totals()?.total(), names)))
+/// What stands for the tests of a run, in any order: their names and their files, as far as the log lists them.
+fn rosters(run: &Run) -> impl Iterator<Item = u64> {
+    let total = run.totals().filter(|_| run.ending == Ending::Finished).map(|totals| totals.total());
+    let names = run.names_every_pass().then(|| run.tests.keys().map(hash).fold(0, u64::wrapping_add));
+    let files = (!run.suites.is_empty()).then(|| run.suites.keys().map(hash).fold(0, u64::wrapping_add));
+    [names, files].into_iter().filter_map(move |list| Some(hash((run.runner.name, total?, list?))))
 }
 
 fn hash(value: impl Hash) -> u64 {

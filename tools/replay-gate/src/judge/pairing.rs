@@ -22,6 +22,14 @@ fn share_a_test(first: &Run, second: &Run) -> bool {
     first.tests.keys().take(WINDOW).any(|name| second.tests.contains_key(name))
 }
 
+/// Packages can have a test of one name, and run in any order.
+fn have_the_same_tests(first: &Run, second: &Run) -> bool {
+    !first.tests.is_empty()
+        && first.tests.len() == second.tests.len()
+        && first.tests.keys().all(|name| second.tests.contains_key(name))
+        && first.names_every_pass()
+}
+
 /// A log may leave a target unnamed, or give only the `shop` of cargo's `src/lib.rs (shop)`.
 fn may_be_one_target(first: &str, second: &str) -> bool {
     let shortens = |short: &str, long: &str| {
@@ -33,8 +41,8 @@ fn may_be_one_target(first: &str, second: &str) -> bool {
 
 /// Each run of the first log with its counterpart, without repeats.
 ///
-/// A run pairs only within its task. Runs with a target pair by it. The rest pair by a test that they share, or else in order, where up to
-/// `new_targets` runs that `is_enough` turns down may be passed over as the patch's own.
+/// A run pairs only within its task. Runs with a target pair by it. The rest pair by their tests, or else in order,
+/// where up to `new_targets` runs that `is_enough` turns down may be passed over as the patch's own.
 pub(super) fn pair_runs<'a>(
     first: &'a [Arc<Run>],
     second: &'a [Arc<Run>],
@@ -98,7 +106,9 @@ pub(super) fn pair_runs<'a>(
         let shares_a_test = |&at: &usize| share_a_test(run, &second[at]);
         let passed_over =
             window().take(new_targets + 1).position(|at| is_enough(run, &second[at])).unwrap_or(0);
-        let at = window().filter(|_| run.names_every_pass() || run.is_red()).find(shares_a_test);
+        let at = window().find(|&at| have_the_same_tests(run, &second[at]));
+        let at =
+            at.or_else(|| window().filter(|_| run.names_every_pass() || run.is_red()).find(shares_a_test));
         let at = at.or_else(|| window().nth(passed_over).inspect(|_| new_targets -= passed_over))?;
         if passed_over > 0 {
             free.retain(|&other| other > at);

@@ -108,8 +108,8 @@ pub(super) const NOISE: [Noise; 35] = [
     Noise::always(r"^(\d+)/\d+ .* (?:FAIL|ERROR|TIMEOUT)  |^FAIL .*?( {3,}\d+%)$|( +)\| FAIL \|$"),
     // A rule that fills the terminal's width.
     Noise::when("={6,}|-{6,}|_{6,}|─{6,}|━{6,}|═{6,}|―{6,}", |pair| !pair.is_comparison()),
-    // What a run cost, as Perl's and PHP's harnesses print it.
-    Noise::when(r"\b\d+ wallclock secs? \([^)]*\)|Memory: [\d.]+ ?[kKMG]i?B|Time: [\d:.]+", |pair| !pair.is_comparison()),
+    // What a run cost, as tox and the harnesses of Perl and PHP print it.
+    Noise::when(r"\b\d+ wallclock secs? \([^)]*\)|Memory: [\d.]+ ?[kKMG]i?B|Time: [\d:.]+|[\d.]+=setup\[[\d.]+\]\+cmd\[[\d.,]+\]", |pair| !pair.is_comparison()),
     Noise::when(r"(?i)\b(?:tests?|checks?|passed|failed|filtered out), (\d+ ?m?s)\)?$| - (\d+) ms$|\[((?:< )?\d+ m?s)\]$|^(\d\d:\d\d) \+\d", |pair| !pair.is_comparison()),
     // What Node.js and Bash add when a process dies: the one's version, the other's process id.
     Noise::always(r"^Node\.js v([\d.]+)$|: line \d+: ( *\d+) (?:Segmentation|Aborted|Bus error|Killed|Floating|Illegal)"),

@@ -7,7 +7,7 @@ use super::Excerpt;
 use super::alarms::Alarms;
 use super::collector::Collector;
 use super::job::GITHUB_FAILURE;
-use super::wording::FAILED_WORKSPACE;
+use super::wording::FAILED_STEP;
 use crate::run::search::Search;
 
 /// Small enough to stay in the processor's cache.
@@ -20,7 +20,6 @@ pub(in crate::run) struct Backlog {
     collector: Collector,
     alarms: Alarms,
     has_restarted: bool,
-    has_failed_workspace: bool,
 }
 
 impl Backlog {
@@ -32,26 +31,21 @@ impl Backlog {
         }
     }
 
-    /// Forgets what came before a run's end, unless it has failed the command already.
+    /// Forgets what came before a run's end, but for the steps that failed.
     pub(in crate::run) fn restart(&mut self) {
-        self.has_failed_workspace = self.has_failed_workspace || self.text.has_any(FAILED_WORKSPACE);
-        if self.has_failed_workspace {
-            return;
-        }
         // The start of a log says whose job it is, and GitHub may run other steps after one that failed.
         let is_start = !std::mem::replace(&mut self.has_restarted, true);
-        if is_start || self.text.has(GITHUB_FAILURE) {
+        let has_failure = || self.text.has(GITHUB_FAILURE) || self.text.has_any(FAILED_STEP);
+        if is_start || self.collector.has_failed_steps() || has_failure() {
             self.collect();
         }
         self.text.clear();
-        self.collector.restart();
+        self.collector.end_run();
     }
 
     pub(in crate::run) fn finish(mut self) -> Excerpt {
         self.collect();
-        let mut excerpt = self.collector.finish();
-        excerpt.has_surrendered |= self.has_failed_workspace;
-        excerpt
+        self.collector.finish()
     }
 
     fn collect(&mut self) {

@@ -55,6 +55,9 @@ pub(super) fn bare(line: &str) -> &str {
         && !inside.is_empty()
     {
         inside
+    } else if line.starts_with("nox > * ") {
+        // nox gives a session's time only if it was a second or more.
+        line.cut(", took ").map_or(line, |(result, _)| result)
     } else {
         after_dots(line)
     }
@@ -200,7 +203,8 @@ fn is_timing(line: &str) -> bool {
     let is_seconds = |text: &str| text.has(".") && text.bytes().all(|it| it.is_ascii_digit() || it == b'.');
     let bracketed = line.strip_suffix(')').and_then(|it| it.cut_last(": ("));
     let labelled = line.cut(": ").filter(|(label, _)| ["Duration", "Time", "Elapsed"].contains(label));
-    line.starts_with("[done in ")
+    line.starts_with_any(&["[done in ", "nox > Ran "])
+        || (line.starts_with("nox > Session ") && line.has(" was successful"))
         || is_lone_duration(line)
         || labelled.is_some_and(|(_, time)| time.has(".") && without_duration(time).is_empty())
         || line.ends_with_any(&[" s = F", " s = E", " s = S"])

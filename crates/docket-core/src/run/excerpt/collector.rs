@@ -6,6 +6,7 @@ use super::job::{Event, Stage};
 use super::{Excerpt, ExcerptLine, LAST, Role, chatter, marks, wording};
 use crate::run::Outcome;
 use crate::run::lines::Recent;
+use crate::run::search::Search;
 use crate::text::shorten;
 
 /// How many lines before an error, and after it, must recur in the same failure.
@@ -17,12 +18,13 @@ const SHORT_OUTPUT: u64 = 100;
 /// Up to this length, every line is looked at, so that passes can be counted.
 const COUNTED_OUTPUT: u64 = 1000;
 /// Bounds on memory. The oldest lines go first.
-const MOST_LINES: usize = 4000;
+pub(super) const MOST_LINES: usize = 4000;
 const LONGEST_LINE: usize = 2000;
 
 #[derive(Default)]
 pub(super) struct Collector {
     lines: VecDeque<ExcerptLine>,
+    failed_steps: Vec<ExcerptLine>,
     ending: Vec<String>,
     recent: Recent,
     /// The number of the first line that may be part of the excerpt, and of the one after the last.
@@ -51,8 +53,24 @@ impl Collector {
         self.end.unwrap_or(self.recent.count()) - self.start < COUNTED_OUTPUT
     }
 
-    /// Forgets the output so far.
-    pub(super) fn restart(&mut self) {
+    pub(super) fn has_failed_steps(&self) -> bool {
+        !self.failed_steps.is_empty()
+    }
+
+    /// Forgets the output so far, but for the steps that failed.
+    pub(super) fn end_run(&mut self) {
+        if self.is_closed() {
+            return;
+        }
+        let mut kept = std::mem::take(&mut self.failed_steps);
+        if let Some(last) = self.lines.iter().rposition(|line| line.text.has_any(wording::FAILED_STEP)) {
+            kept.extend(self.lines.drain(..=last).take(MOST_LINES - kept.len()));
+        }
+        self.restart();
+        self.failed_steps = kept;
+    }
+
+    fn restart(&mut self) {
         if !self.is_closed() {
             let recent = std::mem::take(&mut self.recent);
             let stage = if self.stage == Stage::Script { Stage::Script } else { Stage::Output };
@@ -204,11 +222,14 @@ impl Collector {
         let implied_exit = ends_with(wording::is_make_failure)
             .then_some(2)
             .or(ends_with(wording::is_leak_report).then_some(1));
+        let has_failed_workspace =
+            self.failed_steps.iter().any(|line| wording::is_failed_workspace(&line.text));
         Excerpt {
-            has_surrendered: is_open && wording::is_surrender(&self.ending),
+            has_surrendered: is_open && (has_failed_workspace || wording::is_surrender(&self.ending)),
             listing: self.is_counting().then_some(self.listing),
             is_short: length <= SHORT_OUTPUT,
             lines: renumbered(self.lines.into()),
+            failed_steps: renumbered(self.failed_steps),
             ending: self.ending,
             reported_exit: self.reported_exit.or(implied_exit),
             is_partial: self.is_partial,

@@ -18,6 +18,8 @@ const LAST: usize = 3;
 #[derive(Clone, Debug, Default)]
 pub struct Excerpt {
     pub lines: Vec<ExcerptLine>,
+    /// Those of the steps that failed before the last run, as under `make -k` or tox.
+    pub(super) failed_steps: Vec<ExcerptLine>,
     /// The last lines, with their chatter. Totals are there, if anywhere.
     pub ending: Vec<String>,
     /// Every line, with what it says of a check, unless the output is long.
@@ -67,6 +69,23 @@ impl ExcerptLine {
 }
 
 impl Excerpt {
+    /// For a command that failed though its tests passed. Otherwise those steps may have been allowed to fail.
+    pub(super) fn include_failed_steps(&mut self) {
+        self.is_partial |= self.failed_steps.len() >= collector::MOST_LINES;
+        self.failed_steps.append(&mut self.lines);
+        self.lines = std::mem::take(&mut self.failed_steps);
+    }
+
+    /// Whether there is nothing but a wrapper's word that the command failed.
+    pub fn is_only_a_surrender(&self) -> bool {
+        self.has_surrendered && self.after_the_tests().all(wording::is_epilogue)
+    }
+
+    /// The telling lines that are not a test runner's last ones.
+    pub(super) fn after_the_tests(&self) -> impl Iterator<Item = &str> {
+        self.telling().filter(|line| !wording::is_sign_off(line))
+    }
+
     /// The lines that must recur for a failure to be the same.
     pub fn telling(&self) -> impl DoubleEndedIterator<Item = &str> {
         self.with_role(Role::Context)

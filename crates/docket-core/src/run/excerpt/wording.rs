@@ -1,5 +1,6 @@
 //! How programs in general word their errors.
 
+use crate::run::lines::REPORTS;
 use crate::run::search::Search;
 
 pub(super) fn is_make_failure(line: &str) -> bool {
@@ -17,6 +18,34 @@ pub(super) fn is_epilogue(line: &str) -> bool {
     (is_make_failure(line) && crash(line).is_none() || line.ends_with("] Aborted"))
         || line.starts_with_any(&["BUILD FAILED", "Traceback "])
         || is_failed_task(line)
+}
+
+/// What a runner prints after the summary of a green run, which cannot be why the command failed.
+pub(super) fn is_sign_off(line: &str) -> bool {
+    const STARTS: &[&str] = &[
+        "Ran all test suites",
+        "DONE ",
+        "FLAKY ",
+        "Consider enabling configuration cache",
+        "[INFO] ",
+        "Total Test time ",
+        "The following tests did not run",
+        "YOU HAVE ",
+        "[  SKIPPED ] ",
+        "# tests ",
+        "# pass ",
+        "# fail 0",
+        "# todo ",
+        "# ok",
+        "All tests successful",
+        "Files=",
+        "Result: PASS",
+        "<?xml ",
+    ];
+    line.starts_with_any(STARTS)
+        || line.starts_with_any(&REPORTS)
+        || line.ends_with_any(&[" (Skipped)", " (Disabled)"])
+        || line.has(" actionable task")
 }
 
 /// The last line of npm, npm-run-all, Yarn, pnpm, Bun, `make -k`, Ninja, tox, nox, just, Task or Composer, when what it ran has failed.
@@ -62,20 +91,37 @@ pub(super) fn is_surrender(ending: &[String]) -> bool {
     let is_late_error = |line: &str| {
         line.has("Jest: Got error running globalTeardown") || line.ends_with(", in collect_unraisable")
     };
+    let is_failed_session = |line: &str| line.starts_with("nox > * ") && line.has(": failed");
     let is_last_word = |line: &str| {
         is_failed_task(line)
+            // Yarn's link to its manual.
+            || line.starts_with("info Visit ")
             || crash(line).is_some()
             || line.strip_prefix("Node.js v").is_some_and(|version| !version.has(" "))
     };
-    // Yarn adds a link to its manual, and pnpm a guess at the cause.
-    let last =
-        ending.iter().rfind(|line| !line.is_empty() && !line.starts_with_any(&["info Visit ", "WARN"]));
+    // pnpm adds a guess at the cause.
+    let last = ending.iter().rfind(|line| !line.is_empty() && !line.starts_with("WARN"));
     last.is_some_and(|line| is_last_word(line))
-        || ending.iter().any(|line| line.starts_with_any(NEAR_THE_END) || is_late_error(line))
+        || ending
+            .iter()
+            .any(|line| line.starts_with_any(NEAR_THE_END) || is_late_error(line) || is_failed_session(line))
 }
 
-/// What npm says of a workspace that failed, before it goes on to the next.
-pub(super) const FAILED_WORKSPACE: &[&str] = &["\nnpm error workspace ", "\nnpm ERR!   in workspace: "];
+/// What npm, make, tox, nox, Yarn and pnpm say of a step that failed, before they go on to the next.
+pub(super) const FAILED_STEP: &[&str] = &[
+    "npm error workspace ",
+    "npm ERR!   in workspace: ",
+    ": *** [",
+    ": FAIL ✖ in ",
+    "ERROR: InvocationError ",
+    " failed with exit code ",
+    " Test failed. See above ",
+];
+
+/// Nothing that follows makes up for this step. Another may have been allowed to fail.
+pub(super) fn is_failed_workspace(line: &str) -> bool {
+    line.starts_with_any(&FAILED_STEP[..2])
+}
 
 /// A line that a program prints as it gives up.
 pub(super) fn is_final_error(line: &str) -> bool {
