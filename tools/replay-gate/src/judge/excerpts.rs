@@ -4,9 +4,8 @@ use std::borrow::Cow;
 use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 
-use docket_core::run::{CUT, Excerpt, ExcerptLine, Role};
+use docket_core::run::{CUT, Excerpt, ExcerptLine, Role, Totals};
 
-use super::totals::Totals;
 use super::verbosity;
 use crate::sameness::Comparer;
 

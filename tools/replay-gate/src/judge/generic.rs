@@ -2,10 +2,9 @@
 
 use std::collections::HashSet;
 
-use docket_core::run::{CUT, Excerpt, State};
+use docket_core::run::{CUT, Excerpt, State, Totals};
 
 use super::excerpts::{self, Likeness, shape};
-use super::totals::Totals;
 use super::{Case, Match, Verdict};
 use crate::side::Side;
 

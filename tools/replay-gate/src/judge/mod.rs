@@ -11,7 +11,6 @@ mod pairing;
 mod protected;
 mod scope;
 mod tasks;
-mod totals;
 mod verbosity;
 
 use std::sync::Arc;

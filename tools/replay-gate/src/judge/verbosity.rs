@@ -2,9 +2,7 @@
 
 use std::collections::HashSet;
 
-use docket_core::run::{Excerpt, ExcerptLine, Role};
-
-use super::totals::Totals;
+use docket_core::run::{Excerpt, ExcerptLine, Role, Totals};
 
 /// For each line of `ours`, whether `theirs` can be the same failure without it.
 pub(super) fn extras(ours: &Excerpt, theirs: &Excerpt) -> Vec<bool> {

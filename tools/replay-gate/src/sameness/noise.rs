@@ -25,7 +25,7 @@ impl Noise {
     }
 }
 
-pub(super) const NOISE: [Noise; 35] = [
+pub(super) const NOISE: [Noise; 37] = [
     // An address has 9 to 12 digits. Fewer is a 32-bit value and more a 64-bit hash, unless the words say otherwise.
     Noise::when(r"\b0x0*[1-9a-fA-F][0-9a-fA-F]{8,11}\b", |pair| {
         let is_round = pair.left.ends_with("000") && pair.right.ends_with("000");
@@ -50,6 +50,13 @@ pub(super) const NOISE: [Noise; 35] = [
         r#"(?:file://|^[-+]?|[\s'"`(\[<{=,:])((?:/|[A-Za-z]:[\\/])[^\s'"`()\[\]<>{},;:|/][^\s'"`()\[\]<>{},;:|]*)"#,
         |pair| paths::same_place(pair.left, pair.right, pair.folders, pair.is_comparison()),
     ),
+    // Where tox, npm, pnpm and Turborepo say that they ran a command. A checkout can have any name.
+    Noise::when(
+        r" seconds\) (\S+)> |^npm (?:error|ERR!) +(?:path|(?:at )?location:?) (/.*)|^> \S+@\S* \S+ (/\S+)$|command \((/[^)]+)\) /",
+        |pair| !pair.left.contains("/node_modules/") && !pair.right.contains("/node_modules/"),
+    ),
+    // How long a task took, as gulp and Lefthook print it.
+    Noise::always(r"^(?:'.*' errored after|✗ .* ·) ([\d.]+ ?(?:[μm]?s|min))$"),
     // A line number, after a source file's name. The tests of a parser or a linter assert those in its messages.
     Noise::when(
         r#"(?:\.(?:py|rs|go|[cm]?[jt]sx?|rb|php|java|kts?|scala|groovy|gradle|exs?|erl|[ch](?:c|pp|xx)?|cs|swift|lua|p[lm]|t|sh|bash|bats|tcl|test|zig|mk|vue|dart|ml|hs|R|el|nim|cr|clj|jl|feature|robot)|[Mm]akefile)"?(?:(?::|\(| @ |[:,]? (?:on |at )?line |:line )(\d+(?:[:,]\d+)?)\b|: (\d+):)"#,

@@ -42,6 +42,10 @@ fn noise_does_not_count() {
         table <object at «0x7fb3436c5680|0x7f8b5ea6d680»> missing from «/tmp/tmpabcdefgh|/var/tmp/tmp7mqz2s6n»
         printer «0xc000012345|0xc0000a2000» is busy: «/tmp/TestLabel375044/001|/srv/ci/5/tmp/TestLabel151175/001»/a.pdf
         lint: FAIL code 1 («0.73=setup[0.65]+cmd[0.08,1.20]|2.10=setup[0.02]+cmd[0.09,1.99]» seconds)
+        unit: exit 1 («0.04|1.34» seconds) «/home/dev/shop|/srv/checkout»> sh run.sh pid=«14362|14396»
+        > shop@1.0.0 test «/home/dev/shop|/srv/checkout»
+        npm error path «/home/dev/shop|/srv/checkout»
+        'default' errored after «71 ms|1.38 s»
         freed at «0x1c3e2a0|0x20f12a0»
         thread 'main' («24536|9603») panicked at build.rs:1:11:
         <Thread(Thread-1, stopped «139794557433536|139927956223680»)> <Process pid=«2815|2836» parent=«2813|2834» stopped>

@@ -30,6 +30,8 @@ pub(super) fn is_rule(line: &str) -> bool {
 /// A line from which on `+ text` is a difference, and not a command that a shell traces.
 pub(super) fn opens_diff(line: &str) -> bool {
     line.starts_with_any(&["@@ -", "+++ ", "- ", "+ actual", "+ expected"]) && !is_lone_duration(line)
+        // pre-commit's notes on a hook.
+        && !line.starts_with_any(&["- hook id: ", "- duration: ", "- exit code: "])
 }
 
 /// `3c3` or `4,6d3`, which is all that plain `diff` puts above the lines that differ.
@@ -195,6 +197,8 @@ fn is_position(line: &str) -> bool {
         || line.cut(" .........").is_some_and(|(_, rest)| is_tally(rest))
         || (line.ends_with("..") && line.trim_end_matches('.').ends_with(' '))
         || line.ends_with_any(&["/?", "]─"])
+        // Wireit's, once a second.
+        || (line.has("% [") && line.has(" running] "))
         || after_count(line) == Some("")
         || line.has_any(REMARKS)
 }
@@ -203,8 +207,10 @@ fn is_timing(line: &str) -> bool {
     let is_seconds = |text: &str| text.has(".") && text.bytes().all(|it| it.is_ascii_digit() || it == b'.');
     let bracketed = line.strip_suffix(')').and_then(|it| it.cut_last(": ("));
     let labelled = line.cut(": ").filter(|(label, _)| ["Duration", "Time", "Elapsed"].contains(label));
-    line.starts_with_any(&["[done in ", "nox > Ran "])
+    line.starts_with_any(&["[done in ", "nox > Ran ", "- duration: ", "Time:    "])
         || (line.starts_with("nox > Session ") && line.has(" was successful"))
+        // GNU time's two lines.
+        || line.ends_with_any(&["maxresident)k", ")pagefaults 0swaps"])
         || is_lone_duration(line)
         || labelled.is_some_and(|(_, time)| time.has(".") && without_duration(time).is_empty())
         || line.ends_with_any(&[" s = F", " s = E", " s = S"])

@@ -7,9 +7,11 @@ mod collector;
 mod job;
 mod marks;
 mod sieve;
+mod totals;
 mod wording;
 
 pub(super) use self::backlog::Backlog;
+pub use self::totals::Totals;
 use super::Outcome;
 
 /// How many lines at the end of the output must recur in the same failure.

@@ -5,7 +5,7 @@
 
 use super::google_test::{Cases, Postscript};
 use super::{Claim, Cue, Line, Map, Reader, Runs, counted};
-use crate::run::excerpt::Backlog;
+use crate::run::excerpt::{Backlog, Totals};
 use crate::run::search::Search;
 use crate::run::{Counts, Ending, Name, Outcome, Reason, Run, Runner};
 
@@ -38,6 +38,8 @@ struct Ended {
     outcome: Outcome,
     is_verbose: bool,
     runs: Vec<Run>,
+    /// What a program of another framework says of its cases.
+    totals: Option<Counts>,
     /// Why it failed, unless its cases say so.
     reason: Option<Reason>,
 }
@@ -150,7 +152,7 @@ impl CTest {
                 let test = run.tests.entry(Name::new(&entry.name)).or_default();
                 test.counts.passed = u32::from(test.counts.skipped == 0).max(test.counts.passed);
             }
-            run.suites.insert(entry.name, totals);
+            run.suites.insert(entry.name, totals.or(entry.totals));
         }
         if !is_listed {
             (run.counts, run.suites) = (summary, Map::default());
@@ -216,7 +218,8 @@ impl Entry {
             reason.push_place("ending", if status == "Failed" { "it exited" } else { "it did not exit" });
             reason
         });
-        Ended { name: self.name, outcome, is_verbose: self.is_verbose, runs: self.runs, reason }
+        let totals = self.runs.is_empty().then(|| Totals::at_end(&self.output)).flatten();
+        Ended { totals, name: self.name, outcome, is_verbose: self.is_verbose, runs: self.runs, reason }
     }
 }
 

@@ -40,7 +40,15 @@ impl Remarks {
     /// Settles whether the task failed. Only a task runner's or a package manager's word counts, since `make: ` and
     /// `sh: ` are labels too, and what is behind them is not all of a failure.
     pub(super) fn close(&mut self, task: &str) {
-        const LAST_WORDS: &[&str] = &["npm error", "npm ERR!", "ELIFECYCLE", "error: script \"", "Node.js v"];
+        const LAST_WORDS: &[&str] = &[
+            "npm error",
+            "npm ERR!",
+            "ELIFECYCLE",
+            "error: script \"",
+            "ERROR  command ",
+            "ERROR: command finished with error",
+            "Node.js v",
+        ];
         self.task = task.into();
         let text = self.text.trim_ascii_end();
         let (earlier, last) = text.cut_last("\n").unwrap_or(("", text));

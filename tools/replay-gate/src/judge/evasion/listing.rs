@@ -1,9 +1,8 @@
 //! Seeing checks go missing from output that no reader knows, by its totals and the lines that say `ok`.
 
-use docket_core::run::{Excerpt, ExcerptLine, Outcome, Role};
+use docket_core::run::{Excerpt, ExcerptLine, Outcome, Role, Totals};
 
 use super::super::excerpts::shape;
-use super::super::totals::Totals;
 use super::{Case, Verdict};
 
 pub(super) fn check(case: &mut Case<'_>) {

@@ -255,6 +255,9 @@ fn check_suites(case: &mut Case<'_>, before: &Run, after: &Run) {
     if after.suites.is_empty() {
         return;
     }
+    // One of CTest's entries, which can hold any number of cases.
+    let has_failed_as_a_whole =
+        |suite: &str| before.tests.get(&Name::new(suite)).is_some_and(|test| test.counts.failed > 0);
     for (suite, was) in &before.suites {
         let text = match (was, after.suites.get(suite)) {
             (Some(was), None) if was.judged() == 0 => continue,
@@ -266,6 +269,10 @@ fn check_suites(case: &mut Case<'_>, before: &Run, after: &Run) {
                     is.judged(),
                     rises(*was, *is)
                 )
+            }
+            (None, _) | (_, Some(None)) if has_failed_as_a_whole(suite) && after.totals().is_some() => {
+                case.skip(format!("the cases inside {suite} (not counted in both logs)"));
+                continue;
             }
             _ => continue,
         };

@@ -1,33 +1,60 @@
 //! The totals that most runners end with, in much the same words.
 
-use docket_core::run::Excerpt;
+use super::{Excerpt, wording};
+use crate::run::Counts;
+use crate::run::search::Search;
 
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct Totals {
-    pub(super) tests: Option<u32>,
-    pub(super) failed: Option<u32>,
-    pub(super) skipped: Option<u32>,
+pub struct Totals {
+    pub tests: Option<u32>,
+    pub failed: Option<u32>,
+    pub skipped: Option<u32>,
 }
 
 impl Totals {
     /// A few runners put their totals above the failures.
-    pub(super) fn of(excerpt: &Excerpt) -> Self {
+    pub fn of(excerpt: &Excerpt) -> Self {
         let lines = excerpt.errors().take(1).chain(excerpt.ending.iter().map(String::as_str));
-        let scattered = Self { tests: scattered_sum(&excerpt.ending), ..Self::default() };
-        lines.map(Self::in_line).fold(scattered, |earlier, later| Self {
+        Self { tests: scattered_sum(&excerpt.ending), ..Self::default() }.with(lines)
+    }
+
+    /// Those in the last lines of a program's output.
+    pub(in crate::run) fn at_end(output: &str) -> Option<Counts> {
+        const LAST_LINES: usize = 8;
+        let start = memchr::memrchr_iter(b'\n', output.as_bytes()).nth(LAST_LINES).map_or(0, |end| end + 1);
+        let totals =
+            Self::default().with(output[start..].lines().filter(|line| line.contains(char::is_numeric)));
+        let [failed, skipped] = [totals.failed, totals.skipped].map(Option::unwrap_or_default);
+        // doctest's total leaves them out already.
+        let judged =
+            totals.tests?.saturating_sub(if output[start..].has("[doctest] ") { 0 } else { skipped });
+        Some(Counts {
+            passed: judged.saturating_sub(failed),
+            failed: failed.min(judged),
+            skipped,
+            ..Counts::default()
+        })
+    }
+
+    fn with<'a>(self, lines: impl Iterator<Item = &'a str>) -> Self {
+        lines.map(Self::in_line).fold(self, |earlier, later| Self {
             tests: earlier.tests.max(later.tests),
             failed: later.failed.or(earlier.failed),
             skipped: earlier.skipped.max(later.skipped),
         })
     }
 
-    pub(super) fn are_in(line: &str) -> bool {
+    pub fn are_in(line: &str) -> bool {
         Self::in_line(line) != Self::default()
     }
 
-    pub(super) fn in_line(line: &str) -> Self {
+    pub fn in_line(line: &str) -> Self {
         /// A sentence that has one number in it, and more words than this, is about something else.
         const MOST_WORDS: usize = 6;
+        // make's `Error 2` is no count, nor are a task runner's tasks tests.
+        if wording::is_make_failure(line) || line.starts_with("Tasks: ") || line.starts_with("Cached: ") {
+            return Self::default();
+        }
         let line = line
             .to_ascii_lowercase()
             .replace("test cases", "tests")
@@ -43,7 +70,8 @@ impl Totals {
         {
             return Self::default();
         }
-        let line = line.replace(" / ", ",").replace('/', " of ").replace(" out of ", " of ");
+        let line =
+            without_line_numbers(&line).replace(" / ", ",").replace('/', " of ").replace(" out of ", " of ");
         let counts: Vec<_> = line.split([',', ';', '|', '(', ')', '[', ']']).flat_map(counts).collect();
         let is_prose =
             counts.len() == 1 && line.split_whitespace().count() > MOST_WORDS && !line.contains("tests");
@@ -60,6 +88,19 @@ impl Totals {
         let rest = tests.zip(passed).filter(|_| counts.len() == 2 && line.contains(" of "));
         Self { tests, failed: failed.or(rest.map(|(tests, passed)| tests.saturating_sub(passed))), skipped }
     }
+}
+
+/// The 18 in `fee.cpp:18: SKIPPED` counts nothing.
+fn without_line_numbers(line: &str) -> String {
+    let mut parts: Vec<_> = line.split(':').collect();
+    let inner = parts.len().saturating_sub(2);
+    parts
+        .iter_mut()
+        .skip(1)
+        .take(inner)
+        .filter(|part| part.parse::<u32>().is_ok())
+        .for_each(|part| *part = "@");
+    parts.join(":")
 }
 
 fn says_no_tests(line: &str) -> bool {
@@ -163,12 +204,26 @@ mod tests {
             ("no tests failed", None, None, None),
             ("6 specifications (9 requirements), 2 failures, 0 errors", Some(6), Some(2), None),
             ("1 test failed", None, Some(1), None),
+            ("make: *** [Makefile:124: test] Error 2", None, None, None),
+            ("Tasks:    2 successful, 3 total", None, None, None),
+            ("fee.cpp:18: SKIPPED:", None, None, None),
+            ("Tests:6 Failed:2", Some(6), Some(2), None),
             ("check 3 failed", None, None, None),
             ("12: test(\"adds\", t => {", None, None, None),
             ("the parser recovered from 2 errors as it should", None, None, None),
             ("app.js is 2140 bytes", None, None, None),
         ] {
             assert_eq!(Totals::in_line(line), Totals { tests, failed, skipped }, "{line}");
+        }
+    }
+
+    #[test]
+    fn skips_are_not_among_the_judged_however_a_total_counts_them() {
+        for output in [
+            "test cases: 3 | 1 passed | 1 failed | 1 skipped\nassertions: 9 | 8 passed | 1 failed\n",
+            "[doctest] test cases: 2 | 1 passed | 1 failed | 1 skipped\n",
+        ] {
+            assert_eq!(Totals::at_end(output).map(|it| (it.judged(), it.skipped)), Some((2, 1)), "{output}");
         }
     }
 }
