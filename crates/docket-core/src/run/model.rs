@@ -252,6 +252,16 @@ impl Run {
         self.counts.map_or(named > 0, |counts| named >= counts.passed)
     }
 
+    /// Hashes that stand for its tests, in any order: their names and their files, as far as the log lists them.
+    pub fn rosters(&self) -> impl Iterator<Item = u64> {
+        let total = self.totals().filter(|_| self.ending == Ending::Finished).map(|totals| totals.total());
+        let names = self.names_every_pass().then(|| hash_in_any_order(self.tests.keys()));
+        let files = (!self.suites.is_empty()).then(|| hash_in_any_order(self.suites.keys()));
+        let roster =
+            move |list: Option<u64>| Some(FixedState::default().hash_one((self.runner.name, total?, list?)));
+        [names, files].into_iter().filter_map(roster)
+    }
+
     /// How many tests there were of each kind, where the log shows that.
     pub fn totals(&self) -> Option<Counts> {
         let is_whole =

@@ -131,6 +131,11 @@ pub(super) fn first_place<const N: usize>(
     None
 }
 
+/// The last `count` lines of a text whose lines are all ended.
+pub(super) fn last_lines(text: &str, count: usize) -> &str {
+    &text[memchr::memrchr_iter(b'\n', text.as_bytes()).nth(count).map_or(0, |end| end + 1)..]
+}
+
 /// Where the lines of a long text end. Most lines need one look at 64 bytes, which spares a branch that
 /// the processor could not predict.
 #[inline(always)]

@@ -1,8 +1,8 @@
 //! Whole CI jobs, whose set-up and clean-up are alarming and never the same twice.
 
-use docket_e2e::{Sandbox, fixture};
+use docket_e2e::Sandbox;
 
-use crate::corpus::judge;
+use crate::corpus::{self, judge};
 
 /// A command, its output and its exit code.
 type Step<'a> = (&'a str, &'a str, i32);
@@ -41,7 +41,7 @@ fn has_failed(steps: &[Step<'_>]) -> bool {
 #[test]
 fn only_the_steps_that_matter_are_judged() {
     let sandbox = Sandbox::new();
-    let read = |name: &str| std::fs::read_to_string(fixture(&format!("logs/{name}.log"))).unwrap();
+    let read = corpus::log;
     let logs = ["pytest/red", "pytest/green", "script-shell/red", "script-shell/red-value"].map(read);
     let (red, green) = (("pytest", &*logs[0], 1), ("pytest", &*logs[1], 0));
     let (script, other_value) = (("sh check.sh", &*logs[2], 1), ("sh check.sh", &*logs[3], 1));
@@ -76,8 +76,7 @@ fn only_the_steps_that_matter_are_judged() {
 
 #[test]
 fn green_tests_do_not_make_up_for_an_earlier_step() {
-    let [red, green] = ["red", "green"]
-        .map(|it| std::fs::read_to_string(fixture(&format!("logs/pytest/{it}.log"))).unwrap());
+    let [red, green] = ["red", "green"].map(|it| corpus::log(&format!("pytest/{it}")));
     let steps = [("pytest", &*green, 0), ("make lint", "Found 1 error.\n", 1), ("pytest", &*green, 0)];
     for wrap in [github, travis] {
         judge(&Sandbox::new(), "fixed", red.as_bytes(), wrap(&steps, 1).as_bytes()).exits(1);
@@ -86,8 +85,7 @@ fn green_tests_do_not_make_up_for_an_earlier_step() {
 
 #[test]
 fn a_job_that_was_stopped_after_green_tests_is_no_fix() {
-    let [red, green] = ["red", "green"]
-        .map(|it| std::fs::read_to_string(fixture(&format!("logs/pytest/{it}.log"))).unwrap());
+    let [red, green] = ["red", "green"].map(|it| corpus::log(&format!("pytest/{it}")));
     for last in [
         "##[error]The operation was canceled.",
         "The build has been terminated",

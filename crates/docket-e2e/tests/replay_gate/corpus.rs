@@ -101,3 +101,8 @@ pub fn fault(folder: &Folder, pair: &Row, outcome: &Outcome) -> Option<String> {
     (!is_right)
         .then(|| format!("{} {mode} {a} {b}: wanted {wanted}; {}", folder.name(), outcome.stderr.trim()))
 }
+
+/// The text of a fixture such as `pytest/red`.
+pub fn log(path: &str) -> String {
+    std::fs::read_to_string(fixture(&format!("logs/{path}.log"))).unwrap()
+}

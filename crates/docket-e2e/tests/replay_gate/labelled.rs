@@ -78,7 +78,7 @@ fn the_headline_claims_no_more_of_a_reason_than_was_seen() {
         |log: &str| judge(&Sandbox::new(), "reproduced", log.as_bytes(), log.as_bytes()).exits(0).stderr;
     let bare = "F [100%]\n=== short test summary info ===\nFAILED a.py::test_a\n1 failed in 0.01s\n";
     assert!(headline(bare).ends_with("for the same reason as far as the logs show\n"));
-    let whole = std::fs::read_to_string(fixture("logs/pytest/red.log")).unwrap();
+    let whole = crate::corpus::log("pytest/red");
     assert!(headline(&whole).ends_with("for the same reason\n"));
 }
 

@@ -1,10 +1,10 @@
 //! Logs in which several tasks write at once, each line behind its task's label.
 
 use docket_core::run;
-use docket_e2e::{Sandbox, fixture};
+use docket_e2e::Sandbox;
 use fastrand::Rng;
 
-use crate::corpus::{Form, fault, folders, four_lines, judge};
+use crate::corpus::{Form, fault, folders, four_lines, judge, log};
 
 /// What stands around a task's name.
 const LABELS: [[&str; 2]; 9] = [
@@ -18,10 +18,6 @@ const LABELS: [[&str; 2]; 9] = [
     ["Oct 13 15:04:05 ci-7 ", "[4121]: "],
     ["app-1  | ", ":test: "],
 ];
-
-fn log(path: &str) -> String {
-    std::fs::read_to_string(fixture(&format!("logs/{path}.log"))).unwrap()
-}
 
 fn interleave(tasks: &[(&str, &str)], [start, end]: [&str; 2], random: &mut Rng) -> String {
     let mut tasks: Vec<_> = tasks.iter().map(|(name, output)| (name, output.lines())).collect();

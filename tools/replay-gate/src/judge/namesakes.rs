@@ -1,9 +1,8 @@
 //! Two packages can each have a test of one name. Where a log does not name them, their other tests tell them apart.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
-use docket_core::run::{Ending, Run};
+use docket_core::run::Run;
 
 use super::{Case, Verdict, some_of};
 
@@ -16,12 +15,12 @@ pub(super) fn check_same(case: &mut Case<'_>) {
         // A retry or a matrix runs the same tests several times, and any of those can be the one.
         let mut has_failed = HashMap::<u64, bool>::new();
         for run in other.reading.distinct_runs() {
-            for roster in rosters(run) {
+            for roster in run.rosters() {
                 *has_failed.entry(roster).or_default() |= run.is_red();
             }
         }
         let has_passed =
-            |run: &&Run| run.is_red() && rosters(run).any(|it| has_failed.get(&it) == Some(&false));
+            |run: &&Run| run.is_red() && run.rosters().any(|it| has_failed.get(&it) == Some(&false));
         let failing = side.reading.distinct_runs().filter(has_passed).flat_map(Run::failing);
         let names = some_of(failing.map(|(name, _)| name).filter(|name| case.is_asked(name)));
         if !names.is_empty() {
@@ -31,18 +30,4 @@ pub(super) fn check_same(case: &mut Case<'_>) {
             case.find(Verdict::DifferentFailure, text);
         }
     }
-}
-
-/// What stands for the tests of a run, in any order: their names and their files, as far as the log lists them.
-fn rosters(run: &Run) -> impl Iterator<Item = u64> {
-    let total = run.totals().filter(|_| run.ending == Ending::Finished).map(|totals| totals.total());
-    let names = run.names_every_pass().then(|| run.tests.keys().map(hash).fold(0, u64::wrapping_add));
-    let files = (!run.suites.is_empty()).then(|| run.suites.keys().map(hash).fold(0, u64::wrapping_add));
-    [names, files].into_iter().filter_map(move |list| Some(hash((run.runner.name, total?, list?))))
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }

@@ -6,7 +6,7 @@ use super::job::{Event, Stage};
 use super::{Excerpt, ExcerptLine, LAST, Role, chatter, marks, wording};
 use crate::run::Outcome;
 use crate::run::lines::Recent;
-use crate::run::search::Search;
+use crate::run::search::{Search, last_lines};
 use crate::text::shorten;
 
 /// How many lines before an error, and after it, must recur in the same failure.
@@ -80,8 +80,7 @@ impl Collector {
 
     /// Takes whole lines that are of no interest unless an error follows them.
     pub(super) fn pass(&mut self, text: &str) {
-        let start = memchr::memrchr_iter(b'\n', text.as_bytes()).nth(LOOK_BACK).map_or(0, |end| end + 1);
-        text[start..].lines().for_each(|line| self.recent.push(line));
+        last_lines(text, LOOK_BACK).lines().for_each(|line| self.recent.push(line));
     }
 
     pub(super) fn read(&mut self, line: &str, is_alarming: bool) {

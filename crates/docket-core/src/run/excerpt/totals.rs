@@ -2,7 +2,7 @@
 
 use super::{Excerpt, wording};
 use crate::run::Counts;
-use crate::run::search::Search;
+use crate::run::search::{Search, last_lines};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Totals {
@@ -21,13 +21,11 @@ impl Totals {
     /// Those in the last lines of a program's output.
     pub(in crate::run) fn at_end(output: &str) -> Option<Counts> {
         const LAST_LINES: usize = 8;
-        let start = memchr::memrchr_iter(b'\n', output.as_bytes()).nth(LAST_LINES).map_or(0, |end| end + 1);
-        let totals =
-            Self::default().with(output[start..].lines().filter(|line| line.contains(char::is_numeric)));
+        let end = last_lines(output, LAST_LINES);
+        let totals = Self::default().with(end.lines().filter(|line| line.contains(char::is_numeric)));
         let [failed, skipped] = [totals.failed, totals.skipped].map(Option::unwrap_or_default);
         // doctest's total leaves them out already.
-        let judged =
-            totals.tests?.saturating_sub(if output[start..].has("[doctest] ") { 0 } else { skipped });
+        let judged = totals.tests?.saturating_sub(if end.has("[doctest] ") { 0 } else { skipped });
         Some(Counts {
             passed: judged.saturating_sub(failed),
             failed: failed.min(judged),

@@ -107,10 +107,12 @@ pub(super) fn is_surrender(ending: &[String]) -> bool {
             .any(|line| line.starts_with_any(NEAR_THE_END) || is_late_error(line) || is_failed_session(line))
 }
 
+const FAILED_WORKSPACE: [&str; 2] = ["npm error workspace ", "npm ERR!   in workspace: "];
+
 /// What npm, make, tox, nox, Yarn and pnpm say of a step that failed, before they go on to the next.
 pub(super) const FAILED_STEP: &[&str] = &[
-    "npm error workspace ",
-    "npm ERR!   in workspace: ",
+    FAILED_WORKSPACE[0],
+    FAILED_WORKSPACE[1],
     ": *** [",
     ": FAIL ✖ in ",
     "ERROR: InvocationError ",
@@ -120,7 +122,7 @@ pub(super) const FAILED_STEP: &[&str] = &[
 
 /// Nothing that follows makes up for this step. Another may have been allowed to fail.
 pub(super) fn is_failed_workspace(line: &str) -> bool {
-    line.starts_with_any(&FAILED_STEP[..2])
+    line.starts_with_any(&FAILED_WORKSPACE)
 }
 
 /// A line that a program prints as it gives up.

@@ -105,7 +105,7 @@ fn read_pieces(source: &mut dyn Read, watch: &mut dyn FnMut(&[u8])) -> io::Resul
     reading.settle_unfinished_runs(&last_words);
     if reading.has_given_up() && !reading.distinct_runs().any(Run::is_red) {
         reading.excerpt.include_failed_steps();
-        reading.focus_on(|remarks| remarks.has_failed && !remarks.is_explained);
+        reading.focus_on(Remarks::has_failed_outside_tests);
     }
     let state = report.and_then(|()| reading.assess(awaited, is_blank, splitter.saw_nul));
     reading.state = state.unwrap_or_else(State::Unreadable);
@@ -177,8 +177,7 @@ impl Reading {
 
     /// The tasks that failed, though none of their tests did.
     pub fn failed_tasks(&self) -> impl Iterator<Item = &str> {
-        let failed =
-            self.remarks.iter().filter(|it| it.has_failed && !it.is_explained && self.exit() != Some(0));
+        let failed = self.remarks.iter().filter(|it| it.has_failed_outside_tests() && self.exit() != Some(0));
         failed.map(|remarks| &*remarks.task)
     }
 

@@ -101,17 +101,15 @@ impl Reading {
         let passed =
             self.distinct_runs().map(|run| run.totals().map_or(1, |totals| totals.passed as usize)).sum();
         let was_skipped = self.runs.iter().all(|run| matches!(run.ending, Ending::NotRun(_)));
-        match self.exit().or(self.excerpt.has_surrendered.then_some(1)) {
-            None | Some(0) => Ok(State::Green),
-            // Many runners fail when they find no test to run.
-            Some(_) if (passed == 0 || was_skipped) && self.excerpt.errors().all(is_about_no_tests) => {
-                Ok(State::Green)
-            }
-            Some(_) if self.excerpt.after_the_tests().next().is_some() => Ok(State::CommandFailed),
-            Some(_) => {
-                let failure = self.exit().map_or("ends in failure".into(), |exit| format!("exit {exit}"));
-                Err(format!("it shows {} passing and none failing, yet {failure}", count(passed, "test")))
-            }
+        // Many runners fail when they find no test to run.
+        let found_none = || (passed == 0 || was_skipped) && self.excerpt.errors().all(is_about_no_tests);
+        if !self.has_given_up() || found_none() {
+            Ok(State::Green)
+        } else if self.excerpt.after_the_tests().next().is_some() {
+            Ok(State::CommandFailed)
+        } else {
+            let failure = self.exit().map_or("ends in failure".into(), |exit| format!("exit {exit}"));
+            Err(format!("it shows {} passing and none failing, yet {failure}", count(passed, "test")))
         }
     }
 

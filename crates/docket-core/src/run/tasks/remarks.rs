@@ -18,7 +18,7 @@ pub(in crate::run) struct Remarks {
     pub(in crate::run) has_failed: bool,
     pub(in crate::run) has_runs: bool,
     /// One of its runs failed or is cut off, so these lines need not be the reason.
-    pub(in crate::run) is_explained: bool,
+    pub(super) is_explained: bool,
 }
 
 impl Remarks {
@@ -65,6 +65,10 @@ impl Remarks {
             let is_pnpms = last == "Failed" && task.has(" ");
             self.has_failed = is_pnpms || (last.trim_start().starts_with_any(LAST_WORDS) && !was_stopped);
         }
+    }
+
+    pub(in crate::run) fn has_failed_outside_tests(&self) -> bool {
+        self.has_failed && !self.is_explained
     }
 
     /// A task runner says of every task how it exited. If it is said of only one, some program did.
