@@ -68,8 +68,8 @@ fn compare(question: &Question, [first, second]: [&OsStr; 2], format: Format) ->
         // A host that is out of threads reads one after the other.
         (first, worker.ok().and_then(|worker| worker.join().ok()).unwrap_or_else(|| Side::read(second)))
     });
-    let (first, mut second) = (first?, second?);
-    second.reading.follow(&first.reading);
+    let (mut first, mut second) = (first?, second?);
+    Side::align(&mut first, &mut second);
     let sides = [&first, &second];
     let judgement = judge::judge(question, sides);
     output::print(match format {

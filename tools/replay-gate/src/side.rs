@@ -28,6 +28,15 @@ impl Side {
         })
     }
 
+    /// Lets each log be read in the light of the other.
+    pub fn align(first: &mut Self, second: &mut Self) {
+        second.reading.follow(&first.reading);
+        if Reading::name_packages(&mut first.reading, &mut second.reading) {
+            first.failures = first.reading.failures();
+            second.failures = second.reading.failures();
+        }
+    }
+
     /// The last of the lines that tell why a command failed.
     pub fn excerpt_text(&self) -> String {
         let mut lines: Vec<_> = self.reading.excerpt.telling().rev().take(12).collect();

@@ -10,9 +10,9 @@ use std::sync::Arc;
 use foldhash::fast::FixedState;
 
 use super::cues::{Cues, Readers};
-use super::lines::{Clean, Line, Recent, abridged};
+use super::lines::{Clean, Label, Line, Recent, abridged};
 use super::readers::{Claim, READERS, Reader};
-use super::tasks::Remarks;
+use super::tasks::{Headings, Remarks};
 use super::{Ending, Run, Runner};
 
 const _: () = assert!(READERS.len() <= Readers::BITS as usize);
@@ -22,6 +22,7 @@ const _: () = assert!(READERS.len() <= Readers::BITS as usize);
 pub(super) struct Runs {
     /// The task whose lines these are.
     task: String,
+    headings: Headings,
     /// Each with the number of its first line.
     found: Vec<(u64, Arc<Run>)>,
     /// A long log tends to repeat itself, and memory should follow the tests and not the bytes.
@@ -91,6 +92,7 @@ impl Runs {
     /// Adds a run that cannot have printed another: a build error, a cached or skipped target.
     pub(super) fn add(&mut self, mut run: Run) {
         run.task.clone_from(&self.task);
+        run.heading = self.headings.current(self.found.len());
         let run = self.distinct.get(&run).cloned().unwrap_or_else(|| {
             let run = Arc::new(run);
             self.distinct.insert(Arc::clone(&run));
@@ -172,6 +174,9 @@ impl Dispatcher {
         if let Some((owner, start)) = closed_before {
             self.dismiss_others(owner, start..number);
         }
+        if !is_claimed {
+            self.runs.headings.read(text, &self.recent, self.runs.found.len());
+        }
         self.recent.push(&abridged(text));
         Fate { is_claimed, has_closed: closed.or(closed_before).is_some() }
     }
@@ -195,6 +200,11 @@ impl Dispatcher {
         self.readers[index].0 = READERS[index]();
         self.claiming &= !(1 << index);
         self.sure &= !(1 << index);
+    }
+
+    /// Takes the label of a line that was no part of a run.
+    pub(super) fn read_label(&mut self, label: &Label<'_>) {
+        self.runs.headings.read_label(label, self.runs.found.len());
     }
 
     pub(super) fn is_idle(&self) -> bool {

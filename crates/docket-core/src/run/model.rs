@@ -7,6 +7,7 @@ use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
 use super::readers::{JUNIT_XML, RUSTC, TAP};
+use super::tasks::Heading;
 use super::{Name, Reason};
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -145,6 +146,7 @@ pub struct Run {
     pub target: String,
     /// The label on its lines, where a task runner ran it beside others. Empty if there is none.
     pub task: String,
+    pub(super) heading: Option<Heading>,
     /// The runner names its targets on another stream than their results, so a name can be a neighbour's.
     pub may_be_misnamed: bool,
     pub ending: Ending,
@@ -183,6 +185,7 @@ impl Run {
             runner,
             target: String::new(),
             task: String::new(),
+            heading: None,
             may_be_misnamed: false,
             ending: Ending::default(),
             tests: IndexMap::default(),
@@ -292,7 +295,8 @@ pub fn in_task(task: &str) -> String {
 impl Hash for Run {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         let (tests, suites) = (hash_in_any_order(&self.tests), hash_in_any_order(&self.suites));
-        (&self.target, &self.task, self.counts, tests, &self.errors, suites, &self.progress).hash(hasher);
+        let place = (&self.target, &self.task, &self.heading);
+        (place, self.counts, tests, &self.errors, suites, &self.progress).hash(hasher);
     }
 }
 

@@ -6,6 +6,7 @@ mod context;
 mod corpus;
 mod cut_off;
 mod generic;
+mod headings;
 mod labelled;
 mod libraries;
 mod options;

@@ -1,5 +1,6 @@
 //! A whole log, read in one pass.
 
+mod packages;
 mod state;
 
 use std::cell::Cell;

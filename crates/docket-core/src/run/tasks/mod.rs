@@ -3,8 +3,10 @@
 //! Each label gets readers of its own. A line goes to its task first, and to the readers around that task
 //! unless it turns out to be part of a run there. So a label that is no task's changes nothing.
 
+mod headings;
 mod remarks;
 
+pub(super) use self::headings::{Heading, Headings};
 pub(super) use self::remarks::Remarks;
 use super::cues::Cues;
 use super::dispatch::{Dispatcher, Fate, Found};
@@ -76,6 +78,9 @@ impl Output {
             None => self.labelled = 0,
         }
         fate |= self.dispatcher.read(line, cues);
+        if let Some(label) = label.as_ref().filter(|_| !fate.is_claimed) {
+            self.dispatcher.read_label(label);
+        }
         // A reader that goes by the end of a line can take a task's first one for its own.
         self.is_in_own_run = self.dispatcher.is_sure() && label.is_none();
         self.free = if self.is_in_own_run { 0 } else { self.free + 1 };
