@@ -100,6 +100,25 @@ fn a_task_that_was_stopped_is_not_checked_and_is_never_a_fix() {
 }
 
 #[test]
+fn a_plain_log_that_ends_inside_a_task_is_cut_off_though_another_has_failed() {
+    let (sandbox, mut random) = (Sandbox::new(), Rng::with_seed(15));
+    let [red, green] = ["pytest/red-verbose", "pytest/green-noisy"].map(log);
+    let stopped = &green[..green.find("collected").unwrap()];
+    for (label, failure, closing) in [
+        (LABELS[3], "Failed\n", " ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL  cart@1.0.0 test\nExit status 1\n"),
+        (LABELS[2], "npm error command sh -c pytest\n", "\nFailed tasks:\n\n- @shop/cart:test\n\n"),
+        (LABELS[0], "pytest exited with code 1\n", "[web] pytest exited with code SIGTERM\n"),
+    ] {
+        let cut = interleave(&[("cart", &(red.clone() + failure)), ("web", stopped)], label, &mut random);
+        let whole = cut.clone() + closing;
+        judge(&sandbox, "reproduced", whole.as_bytes(), whole.as_bytes()).exits(0);
+        for cut in [cut.clone(), cut + "pack"] {
+            judge(&sandbox, "reproduced", whole.as_bytes(), cut.as_bytes()).exits(2).stderr_has("cut short");
+        }
+    }
+}
+
+#[test]
 fn a_numbered_label_may_change_and_a_name_may_not() {
     let (sandbox, mut random) = (Sandbox::new(), Rng::with_seed(9));
     let mut run = |task: &str, file: &str| interleave(&[(task, &log(file))], LABELS[2], &mut random);

@@ -35,8 +35,10 @@ impl Reading {
             .chain(self.failed_tasks())
             .find(|task| has_given_up && !task.is_empty())
             .map(String::from);
+        let has_exit = self.exit().is_some();
         let was_stopped = |run: &Run| {
             !run.task.is_empty()
+                && (has_exit || self.remarks.iter().any(|it| it.is_over && it.task == run.task))
                 && !run.is_red()
                 && failed_task.as_ref().is_some_and(|task| *task != run.task)
         };

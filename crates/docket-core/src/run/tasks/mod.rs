@@ -7,6 +7,7 @@ mod headings;
 mod remarks;
 
 pub(super) use self::headings::{Heading, Headings};
+use self::remarks::EXITED;
 pub(super) use self::remarks::Remarks;
 use super::cues::Cues;
 use super::dispatch::{Dispatcher, Fate, Found};
@@ -33,6 +34,8 @@ pub(super) struct Output {
     labelled: usize,
     /// How many tasks there have been.
     opened: usize,
+    /// The last whole line was not a task's, so whatever ran the tasks has had its say.
+    has_last_word: bool,
     remarks: Remarks,
 }
 
@@ -44,8 +47,11 @@ struct Task {
 }
 
 impl Task {
-    fn finish(mut self) -> Found {
+    fn finish(mut self, is_over: bool) -> Found {
         let mut remarks = std::mem::take(&mut self.output.remarks);
+        // An unfinished run claims that line, so it is not among the remarks.
+        let last = self.output.dispatcher.recent().iter().next();
+        remarks.is_over = is_over || last.is_some_and(|line| line.has_any(&EXITED));
         remarks.close(self.output.dispatcher.task());
         let mut found = self.output.finish();
         remarks.has_failed &= !self.is_a_container;
@@ -65,9 +71,11 @@ impl Output {
     pub(super) fn read(&mut self, line: &Clean<'_>, cues: &Cues) -> Fate {
         let label = if self.is_in_own_run { None } else { Label::of(line) };
         let mut fate = Fate::default();
+        self.has_last_word |= !line.text.is_empty() && !line.is_unended;
         match &label {
             Some(label) => {
                 if let Some(in_task) = self.offer_to_task(line, label, cues) {
+                    self.has_last_word = false;
                     if in_task.is_claimed || (line.has_known_label() && self.dispatcher.is_idle()) {
                         return in_task;
                     }
@@ -129,7 +137,7 @@ impl Output {
     fn open(&mut self, label: &Label<'_>, cues: &Cues) {
         if self.tasks.len() >= ROOM[self.depth] {
             let idlest = self.tasks.iter().position(|task| !task.output.is_sure()).unwrap_or(0);
-            self.retired.append(self.tasks.remove(idlest).finish());
+            self.retired.append(self.tasks.remove(idlest).finish(false));
             self.retired.remarks.retain(|remarks| remarks.has_failed);
             self.retired.remarks.truncate(ROOM[0]);
         }
@@ -159,7 +167,7 @@ impl Output {
     pub(super) fn finish(self) -> Found {
         let mut found = self.dispatcher.finish();
         found.append(self.retired);
-        self.tasks.into_iter().for_each(|task| found.append(task.finish()));
+        self.tasks.into_iter().for_each(|task| found.append(task.finish(self.has_last_word)));
         found
     }
 }

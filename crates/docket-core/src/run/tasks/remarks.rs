@@ -7,6 +7,8 @@ use crate::run::search::Search;
 const KEPT: usize = 64 * 1024;
 /// The exit codes of a task that was terminated, interrupted or killed.
 const STOPPED: [i32; 3] = [143, 130, 137];
+/// What comes before the exit code, in a task runner's last line about a task.
+pub(super) const EXITED: [&str; 2] = ["xited with code ", "exited (exit code "];
 
 #[derive(Debug, Default)]
 pub(in crate::run) struct Remarks {
@@ -16,6 +18,8 @@ pub(in crate::run) struct Remarks {
     is_partial: bool,
     has_exit_line: bool,
     pub(in crate::run) has_failed: bool,
+    /// The log goes on past the task's end, so a run that it left unfinished was stopped and not cut off.
+    pub(in crate::run) is_over: bool,
     pub(in crate::run) has_runs: bool,
     /// One of its runs failed or is cut off, so these lines need not be the reason.
     pub(super) is_explained: bool,
@@ -52,9 +56,7 @@ impl Remarks {
         self.task = task.into();
         let text = self.text.trim_ascii_end();
         let (earlier, last) = text.cut_last("\n").unwrap_or(("", text));
-        if let Some((_, status)) =
-            ["xited with code ", "exited (exit code "].iter().find_map(|it| last.cut(it))
-        {
+        if let Some((_, status)) = EXITED.iter().find_map(|it| last.cut(it)) {
             let code = status.split(')').next().and_then(|code| code.parse().ok()).unwrap_or(STOPPED[0]);
             (self.has_exit_line, self.has_failed) = (true, code != 0 && !STOPPED.contains(&code));
             // The line itself can hold a duration.
