@@ -16,7 +16,7 @@ use super::{Claim, Cue, Line, Reader, Runs, counted};
 use crate::run::search::Search;
 use crate::run::{Counts, Ending, ErrorKind, Reason, Run, Runner};
 
-const RUNNER: Runner = Runner { name: "pytest", verbose_flag: "-v in place of -q" };
+const RUNNER: Runner = Runner { name: "pytest", verbose_flag: "-v without -q" };
 
 const INTERNAL_ERROR: &str = "INTERNALERROR> ";
 const SUGAR_BANNER: &str = "Test session starts (platform: ";
