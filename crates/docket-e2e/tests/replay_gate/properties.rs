@@ -32,7 +32,11 @@ const NOISE: [(&str, AddNoise); 11] = [
     ("trailing space", |text| each_line(text, |_, line| format!("{}  ", line.trim_end_matches('\r')))),
     ("GitHub", |text| each_line(text, |n, line| format!("2026-10-13T15:04:{:02}.{n:07}Z {line}", n % 60))),
     ("Jenkins", |text| each_line(text, |n, line| format!("[2026-10-13T15:04:05.{:03}Z] {line}", n % 1000))),
-    ("Compose", |text| each_line(text, |_, line| format!("tests-1  | {line}"))),
+    // GitHub adds its marks to what a container has printed, so no label is ever outside them.
+    ("Compose", |text| match text.contains("Z ##[error]") {
+        true => text.into(),
+        false => each_line(text, |_, line| format!("tests-1  | {line}")),
+    }),
     ("BuildKit", |text| each_line(text, |n, line| format!("#9 {n}.120 {line}"))),
     ("another home", |text| text.replace("/home/dev/", "/Users/sam/")),
     ("another temporary folder", |text| text.replace(" /tmp/", " /var/tmp/")),
