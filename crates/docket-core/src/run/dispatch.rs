@@ -13,7 +13,7 @@ use super::cues::{Cues, Readers};
 use super::lines::{Clean, Label, Line, Recent, abridged};
 use super::readers::{Claim, READERS, Reader};
 use super::tasks::{Headings, Remarks};
-use super::{Ending, Run, Runner};
+use super::{Ending, Reason, Run, Runner, crash};
 
 const _: () = assert!(READERS.len() <= Readers::BITS as usize);
 
@@ -23,6 +23,8 @@ pub(super) struct Runs {
     /// The task whose lines these are.
     task: String,
     headings: Headings,
+    /// What the process of the present run is said to have died of.
+    crash: Option<Reason>,
     /// Each with the number of its first line.
     found: Vec<(u64, Arc<Run>)>,
     /// A long log tends to repeat itself, and memory should follow the tests and not the bytes.
@@ -91,6 +93,9 @@ impl Runs {
 
     /// Adds a run that cannot have printed another: a build error, a cached or skipped target.
     pub(super) fn add(&mut self, mut run: Run) {
+        if let Some(reason) = self.crash.take_if(|_| run.ending == Ending::CutOff) {
+            run.crash(reason);
+        }
         run.task.clone_from(&self.task);
         run.heading = self.headings.current(self.found.len());
         let run = self.distinct.get(&run).cloned().unwrap_or_else(|| {
@@ -146,6 +151,11 @@ impl Dispatcher {
     ) -> Fate {
         let line = Line { is_annotation, is_unended, ..Line::new(text, &self.recent) };
         let number = self.recent.count();
+        if self.sure == 0 {
+            self.runs.crash = None;
+        } else if let Some(reason) = crash::reported(line.trimmed, &self.recent) {
+            self.runs.crash.get_or_insert(reason);
+        }
         // Inside a run, an empty line is no sign of another.
         let cued = if self.sure != 0 && text.is_empty() { 0 } else { cues.find(line.trimmed) };
         let (mut closed, mut closed_before) = (None, None);
@@ -224,6 +234,7 @@ impl Dispatcher {
     }
 
     pub(super) fn finish(mut self) -> Found {
+        self.runs.crash = self.runs.crash.take().or_else(|| crash::by_a_shell(&self.recent));
         // The outermost goes first, since closing its run dismisses those inside it.
         while let Some(index) =
             members(self.claiming).min_by_key(|&it| (self.sure & (1 << it) == 0, self.readers[it].1))

@@ -5,6 +5,7 @@
 //! nothing. Output that no reader claims is kept as an `excerpt`. `reading` holds all that against the
 //! recorded exit code.
 
+mod crash;
 mod cues;
 mod dispatch;
 mod excerpt;

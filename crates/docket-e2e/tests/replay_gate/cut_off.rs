@@ -66,3 +66,34 @@ fn output_that_only_resembles_a_cut_is_read() {
         up_to(&targets, "in 0.04s\n").lines().partition(|line| line.contains("Running "));
     assert_eq!(state(&[stdout, stderr].concat().join("\n")), State::Green);
 }
+
+#[test]
+fn a_crash_that_a_wrapper_reports_is_no_cut() {
+    let sandbox = Sandbox::new();
+    let run = "[==========] Running 2 tests from 1 test suite.\n[ RUN      ] Ring.Wraps\n";
+    let recorded = four_lines("139") + run;
+    for report in [
+        "Segmentation fault (core dumped)\n",
+        "a line that was not ended make: *** [check] Segmentation fault\n",
+        "t.sh: line 1: 14688 Segmentation fault      ./t\n",
+        "make: *** [Makefile:2: check] Segmentation fault\n",
+        "make[1]: *** [check] Error 139\nmake[1]: Leaving directory '/shop'\nmake: *** [all] Error 2\n",
+        "Segmentation fault\nerror Command failed with exit code 139.\ninfo Visit the manual\n",
+        "##[error]Process completed with exit code 139.\nPost job cleanup.\n",
+        "Segmentation fault\n\nThe command \"./check\" exited with 1.\npacking 3 files\n",
+    ] {
+        let log = run.to_owned() + report;
+        judge(&sandbox, "reproduced", recorded.as_bytes(), log.as_bytes()).exits(0).stderr_has("Ring.Wraps");
+        judge(&sandbox, "reproduced", recorded.as_bytes(), log.replace("Wraps", "Fills").as_bytes()).exits(1);
+    }
+    for ending in [
+        "transaction Aborted\n",
+        "Segmentation fault\nthe child died, as it should\n",
+        "make: *** [Makefile:2: check] Killed\n",
+        "make: *** [Makefile:2: check] Error 137\n",
+        "make: *** [child] Error 139\n[       OK ] Ring.Wraps\n[==========] 1 test from 1 test suite ran.\n[  PASSED  ] 1 test.\n\
+         [==========] Running 2 tests from 1 test suite.\n[ RUN      ] Ring.Fills\n",
+    ] {
+        assert!(matches!(state(&(run.to_owned() + ending)), State::Unreadable(_)), "{ending}");
+    }
+}

@@ -91,6 +91,32 @@ fn a_fix_may_print_alarming_words() {
 }
 
 #[test]
+fn a_coverage_table_does_not_hide_the_crash_above_it() {
+    let sandbox = Sandbox::new();
+    let run = |module: &str| {
+        format!(
+            "Error: Cannot find module '{module}'\n\nNode.js v20.20.2\n\n\
+             File      | % Stmts | % Branch | % Funcs | % Lines | Uncovered Line #s\n\
+             ----------|---------|----------|---------|---------|------------------\n\
+             All files |    0.68 |        0 |       0 |    0.75 |\n"
+        )
+    };
+    judge(&sandbox, "reproduced", run("ms").as_bytes(), run("ms").as_bytes()).exits(0);
+    judge(&sandbox, "reproduced", run("ms").as_bytes(), run("qs").as_bytes()).exits(1);
+}
+
+#[test]
+fn a_parallel_build_may_or_may_not_have_other_jobs_to_wait_for() {
+    let run = |wait: &str| {
+        format!(
+            "fee.c:4:10: fatal error: rate.h: No such file\nmake[1]: *** [fee.o] Error 1\n{wait}make: *** [all] Error 2\n"
+        )
+    };
+    let waited = run("make[1]: *** Waiting for unfinished jobs....\n");
+    judge(&Sandbox::new(), "reproduced", run("").as_bytes(), waited.as_bytes()).exits(0);
+}
+
+#[test]
 fn a_hidden_exit_code_is_no_fix() {
     check(
         "still-failing",

@@ -171,7 +171,7 @@ fn is_build_step(line: &str) -> bool {
         || (line.starts_with("./") && !line.has(":") && !line.has_any(&[" is ", " has "]))
         || line.starts_with_any(COMMANDS)
         || line.starts_with_any(REPORTS)
-        || line.has_any(&["ing directory ", "%] Buil", "%] Link"])
+        || line.has_any(&["ing directory ", "%] Buil", "%] Link", "*** Waiting for unfinished jobs"])
 }
 
 /// A runner's word on how it was started, on how far it has got, or on how long one test took.

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use super::job::{Event, Stage};
 use super::{Excerpt, ExcerptLine, LAST, Role, chatter, marks, wording};
-use crate::run::Outcome;
 use crate::run::lines::Recent;
 use crate::run::search::{Search, last_lines};
+use crate::run::{Outcome, crash};
 use crate::text::shorten;
 
 /// How many lines before an error, and after it, must recur in the same failure.
@@ -197,7 +197,7 @@ impl Collector {
     /// Where a program dies without a word, the last check that it passed is all that says how far it got.
     fn keep_last_pass(&mut self) {
         let is_silent =
-            |text: &str| text.is_empty() || wording::is_epilogue(text) || wording::crash(text).is_some();
+            |text: &str| text.is_empty() || wording::is_epilogue(text) || crash::signal_in(text).is_some();
         if self.lines.iter().any(|line| line.role == Role::Error && !is_silent(&line.text)) {
             return;
         }

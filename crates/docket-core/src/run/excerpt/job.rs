@@ -82,7 +82,7 @@ impl Stage {
 }
 
 /// The exit code in a CI system's line about a step or job.
-fn exit_code(line: &str) -> Option<i32> {
+pub(in crate::run) fn exit_code(line: &str) -> Option<i32> {
     if line.starts_with_any(&STOPPED) {
         // That of a process that was terminated.
         return Some(143);

@@ -11,8 +11,10 @@ mod totals;
 mod wording;
 
 pub(super) use self::backlog::Backlog;
+pub(super) use self::job::exit_code;
 pub use self::totals::Totals;
-use super::Outcome;
+pub(super) use self::wording::is_epilogue;
+use super::{Outcome, crash};
 
 /// How many lines at the end of the output must recur in the same failure.
 const LAST: usize = 3;
@@ -118,6 +120,6 @@ impl Excerpt {
 
     /// The signal that the shell or `make` says a process died of.
     pub(super) fn crash(&self) -> Option<&'static str> {
-        self.telling().rev().take(LAST).find_map(wording::crash)
+        self.telling().rev().take(LAST).find_map(crash::signal_in)
     }
 }

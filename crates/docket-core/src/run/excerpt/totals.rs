@@ -165,6 +165,8 @@ fn counts(clause: &str) -> Vec<(Kind, u32)> {
         let kind = match before {
             // These number one test, as in "check 3 failed".
             "test" | "check" | "case" | "spec" | "step" | "attempt" | "ok" => None,
+            // And any other thing, as in "retry 1 failed".
+            _ if words.get(at + 1) == Some(&"failed") && is_numbered(clause, before, words[at]) => None,
             // Of "ran 3 of 200 specs", only those that ran count.
             "of" if words[0] == "ran" => None,
             "of" => kind(at + 1).map(|_| Kind::Tests),
@@ -175,6 +177,16 @@ fn counts(clause: &str) -> Vec<(Kind, u32)> {
         counts.extend(kind.map(|kind| (kind, value)));
     }
     counts
+}
+
+/// Whether `word` names the thing that has this number, and does not lead up to a count.
+fn is_numbered(clause: &str, word: &str, number: &str) -> bool {
+    const BEFORE_A_COUNT: [&str; 9] =
+        ["and", "but", "with", "which", "only", "all", "summary", "result", "results"];
+    word.starts_with(char::is_alphabetic)
+        && clause.trim_start().starts_with(&format!("{word} {number} "))
+        && Kind::of(word).is_none()
+        && !BEFORE_A_COUNT.contains(&word)
 }
 
 #[cfg(test)]
@@ -207,6 +219,10 @@ mod tests {
             ("fee.cpp:18: SKIPPED:", None, None, None),
             ("Tests:6 Failed:2", Some(6), Some(2), None),
             ("check 3 failed", None, None, None),
+            ("ERROR cache miss, retry 1 failed", None, None, None),
+            ("[warn] worker 2 failed", None, None, None),
+            ("4 passed and 2 failed", Some(6), Some(2), None),
+            ("Summary: 2 failed", None, Some(2), None),
             ("12: test(\"adds\", t => {", None, None, None),
             ("the parser recovered from 2 errors as it should", None, None, None),
             ("app.js is 2140 bytes", None, None, None),

@@ -1,5 +1,6 @@
 //! How programs in general word their errors.
 
+use crate::run::crash;
 use crate::run::lines::REPORTS;
 use crate::run::search::Search;
 
@@ -14,8 +15,8 @@ pub(super) fn is_leak_report(line: &str) -> bool {
 }
 
 /// A wrapper's report that something inside it failed.
-pub(super) fn is_epilogue(line: &str) -> bool {
-    (is_make_failure(line) && crash(line).is_none() || line.ends_with("] Aborted"))
+pub(in crate::run) fn is_epilogue(line: &str) -> bool {
+    (is_make_failure(line) && crash::signal_in(line).is_none() || line.ends_with("] Aborted"))
         || line.starts_with_any(&["BUILD FAILED", "Traceback "])
         || is_failed_task(line)
 }
@@ -96,15 +97,29 @@ pub(super) fn is_surrender(ending: &[String]) -> bool {
         is_failed_task(line)
             // Yarn's link to its manual.
             || line.starts_with("info Visit ")
-            || crash(line).is_some()
+            || crash::signal_in(line).is_some()
             || line.strip_prefix("Node.js v").is_some_and(|version| !version.has(" "))
     };
-    // pnpm adds a guess at the cause.
-    let last = ending.iter().rfind(|line| !line.is_empty() && !line.starts_with("WARN"));
+    // pnpm adds a guess at the cause, and nyc and c8 report coverage however the command ended.
+    let last =
+        ending.iter().rfind(|line| !line.is_empty() && !line.starts_with("WARN") && !is_coverage(line));
     last.is_some_and(|line| is_last_word(line))
         || ending
             .iter()
             .any(|line| line.starts_with_any(NEAR_THE_END) || is_late_error(line) || is_failed_session(line))
+}
+
+/// A line of Istanbul's table or summary.
+fn is_coverage(line: &str) -> bool {
+    // A row's first cell can pass for a container's label.
+    line.matches('|').count() >= 4
+        || line.starts_with_any(&[
+            "=====",
+            "Statements   :",
+            "Branches     :",
+            "Functions    :",
+            "Lines        :",
+        ])
 }
 
 const FAILED_WORKSPACE: [&str; 2] = ["npm error workspace ", "npm ERR!   in workspace: "];
@@ -145,7 +160,7 @@ pub(super) fn is_final_error(line: &str) -> bool {
             "ninja: build stopped",
         ])
         || is_startup_error(line)
-        || crash(line).is_some()
+        || crash::signal_in(line).is_some()
 }
 
 pub(super) fn is_startup_error(line: &str) -> bool {
@@ -174,11 +189,4 @@ pub(super) fn is_startup_error(line: &str) -> bool {
         "No rule to make",
         "error while loading shared",
     ])
-}
-
-pub(super) fn crash(line: &str) -> Option<&'static str> {
-    let line = line.trim_end_matches(" (core dumped)");
-    let signals =
-        ["Segmentation fault", "Aborted", "Bus error", "Illegal instruction", "Floating point exception"];
-    signals.into_iter().find(|signal| line.ends_with(signal) || line.contains(&format!(" {signal}  ")))
 }

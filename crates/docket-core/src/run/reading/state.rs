@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::Reading;
-use crate::run::last_words::LAST_WORDS;
-use crate::run::{Ending, Reason, Run, Runner, in_task};
+use crate::run::{Ending, Run, Runner, crash, in_task};
 use crate::text::count;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +21,7 @@ pub enum State {
 impl Reading {
     /// A run with no closing line is whole after all if it crashed or was stopped, or if its exit code vouches.
     pub(super) fn settle_unfinished_runs(&mut self, last_words: &str) {
-        let crash = self.exit().and_then(crash_signal).or_else(|| self.excerpt.crash());
+        let crash = self.exit().and_then(crash::signal_behind).or_else(|| self.excerpt.crash());
         let exit = self.header().and_then(|header| header.exit);
         // Only a full record proves that nothing is missing from the end of the file.
         let is_whole =
@@ -47,11 +46,7 @@ impl Reading {
                 (Ending::CutOff | Ending::Unconfirmed, None) if was_stopped(run) => {
                     Arc::make_mut(run).ending = Ending::StoppedEarly;
                 }
-                (Ending::CutOff, Some(signal)) => {
-                    let mut reason = Reason::new(signal);
-                    reason.push_detail(LAST_WORDS, last_words);
-                    Arc::make_mut(run).crash(reason);
-                }
+                (Ending::CutOff, Some(signal)) => Arc::make_mut(run).crash(crash::reason(signal, last_words)),
                 (Ending::Unconfirmed, _) => {
                     let is_vouched = exit.is_some_and(|exit| if run.is_red() { exit != 0 } else { is_whole });
                     Arc::make_mut(run).ending = if is_vouched { Ending::Finished } else { Ending::CutOff };
@@ -131,16 +126,4 @@ impl Reading {
 fn is_about_no_tests(line: &str) -> bool {
     let line = line.to_ascii_lowercase();
     ["no test", "exit code", "errors while running"].iter().any(|words| line.contains(words))
-}
-
-/// The words that a shell has for the signal behind an exit code, if it is one that a bug raises.
-fn crash_signal(exit: i32) -> Option<&'static str> {
-    match exit.checked_sub(128)? {
-        4 => Some("Illegal instruction"),
-        6 => Some("Aborted"),
-        7 | 10 => Some("Bus error"),
-        8 => Some("Floating point exception"),
-        11 => Some("Segmentation fault"),
-        _ => None,
-    }
 }
