@@ -91,6 +91,29 @@ fn a_fix_may_print_alarming_words() {
 }
 
 #[test]
+fn a_value_counts_however_deep_it_is_in_an_indented_message() {
+    let sandbox = Sandbox::new();
+    for (error, indent) in
+        [("FAIL rows\n", "  "), ("    Error: rows differ\n", "    "), ("  FAIL rows\n\n", "    ")]
+    {
+        let run = |value: usize| {
+            let row = |at: usize| format!("{indent}row {at} has {}\n", if at == 60 { value } else { 1 });
+            four_lines("1") + error + &(0..150).map(row).collect::<String>() + "\n2 tests, 1 failed\n"
+        };
+        judge(&sandbox, "reproduced", run(22).as_bytes(), run(22).as_bytes()).exits(0);
+        judge(&sandbox, "reproduced", run(22).as_bytes(), run(33).as_bytes()).exits(1);
+    }
+}
+
+#[test]
+fn what_a_test_prints_may_follow_any_marks() {
+    let run = |marks: &str| format!("{}{marks}  1 failing upstream\nFAIL: fee is 3\n", four_lines("1"));
+    for marks in ["F", ".F.", "FFF"] {
+        judge(&Sandbox::new(), "reproduced", run("").as_bytes(), run(marks).as_bytes()).exits(0);
+    }
+}
+
+#[test]
 fn a_coverage_table_does_not_hide_the_crash_above_it() {
     let sandbox = Sandbox::new();
     let run = |module: &str| {

@@ -40,7 +40,11 @@ pub(super) fn same_place(left: &str, right: &str, folders: Option<[&str; 2]>, is
     if left.contains(CUT) || right.contains(CUT) {
         return same_ends(left, right);
     }
-    let (left, right) = (Path::new(left), Path::new(right));
+    let (mut left, mut right) = (Path::new(left), Path::new(right));
+    // A made-up folder can have a `tmp` of its own, as shunit2's has.
+    if is_asserted && [&left, &right].iter().all(|path| path.ends_in_an_inner_temporary()) {
+        (_, _) = (left.names.pop(), right.names.pop());
+    }
     match (left.in_temporary(), right.in_temporary()) {
         (Some(left), Some(right)) => same_temporary(left, right, is_asserted),
         _ => same_in_checkouts(&left, &right, is_asserted),
@@ -71,9 +75,14 @@ impl<'a> Path<'a> {
 
     /// The names below the temporary folder.
     fn in_temporary(&self) -> Option<&[&'a str]> {
-        let is_temporary = |name: &&str| ["tmp", "temp", "Temp", "_temp", "T"].contains(name);
         // With a fresh TMPDIR inside another temporary folder, it is the inner one that counts.
         Some(&self.names[self.names.iter().rposition(is_temporary)? + 1..])
+    }
+
+    fn ends_in_an_inner_temporary(&self) -> bool {
+        self.names
+            .split_last()
+            .is_some_and(|(last, above)| is_temporary(last) && above.iter().any(is_temporary))
     }
 
     fn is_in_a_home(&self) -> bool {
@@ -100,6 +109,10 @@ impl<'a> Path<'a> {
     fn is_a_file(&self) -> bool {
         self.names.last().is_some_and(|name| name.trim_start_matches('.').contains('.'))
     }
+}
+
+fn is_temporary(name: &&str) -> bool {
+    ["tmp", "temp", "Temp", "_temp", "T"].contains(name)
 }
 
 fn same_in_checkouts(left: &Path<'_>, right: &Path<'_>, is_asserted: bool) -> bool {

@@ -115,6 +115,7 @@ fn noise_does_not_count() {
         [-] should be due «37|43»ms
         Actual: "no room in «/tmp/spool.mErtnL|/srv/ci/7/tmp/spool.8WExk9»: full", whose size is «34|43»
         work dir «/tmp/shunit.3BZQNe|/tmp/shunit.2tAeJY»/tmp, pid 7
+        newest in /tmp/shunit.«TiCgSp|bJ6XGC»/tmp expected:<1.10.0> but was:<1.9.0>
         cannot open /tmp/src/«alice|bob»/rates.csv
         actual  : O{At:time.Date(2026, time.December, 29, 3, 53, «36, 65342075|39, 310304822», time.Local)}
         got {2 {«14034600796108331189 229020700|14034600799327160909 232325681» 0xfe1920} <nil>}
@@ -203,6 +204,7 @@ fn asserted_values_count() {
         assert '/app/«users|orders»/list' == 'ok'
         got: "/srv/«old|new»/conf/app.yml"
         got: "/tmp/«cache|uploads»/a.png"
+        got: "/tmp/«cache|uploads»/tmp"
         left: {«1, 2|2, 1»}
         «1|2»/10 checks failed
         expected '------«--|»'

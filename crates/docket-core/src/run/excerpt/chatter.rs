@@ -72,7 +72,13 @@ fn after_dots(line: &str) -> &str {
     }
     let marks = &line[..line.bytes().take_while(|it| b".+-FES*".contains(it)).count()];
     let rest = &line[marks.trim_end_matches(char::is_alphabetic).len()..];
-    if marks.len() < line.len() && marks.has_any(&["..", "++++"]) && rest.starts_with(char::is_alphabetic) {
+    if !marks.is_empty() && !marks.contains(['+', '-', '*']) && line[marks.len()..].starts_with("  ") {
+        // It is indented, which only shows behind a mark.
+        line[marks.len()..].trim_ascii_start()
+    } else if marks.len() < line.len()
+        && marks.has_any(&["..", "++++"])
+        && rest.starts_with(char::is_alphabetic)
+    {
         rest
     } else {
         line

@@ -33,6 +33,9 @@ pub(super) struct Collector {
     /// How many more lines are kept after the last error. The first `AFTERMATH` are its context.
     aftermath: usize,
     is_in_diff: bool,
+    error_indent: usize,
+    /// No line since the last error has been empty, or less indented than it.
+    is_unbroken: bool,
     listing: Vec<(Option<Outcome>, String)>,
     stage: Stage,
     reported_exit: Option<i32>,
@@ -97,14 +100,15 @@ impl Collector {
                 self.close();
                 self.reported_exit = Some(exit);
             }
-            None if self.end.is_none() => self.read_output(line.trim(), is_alarming),
+            None if self.end.is_none() => self.read_output(line, is_alarming),
             None => {}
         }
         self.recent.push(line);
     }
 
-    fn read_output(&mut self, text: &str, is_alarming: bool) {
-        let (number, text) = (self.recent.count(), chatter::bare(text));
+    fn read_output(&mut self, line: &str, is_alarming: bool) {
+        let (number, text) = (self.recent.count(), chatter::bare(line.trim()));
+        let indent = line.len() - line.trim_ascii_start().len();
         if self.is_counting() {
             self.listing.push((marks::outcome(text), shorten(text, LONGEST_LINE).into()));
         }
@@ -117,14 +121,20 @@ impl Collector {
         if opens_plain_diff || (is_alarming && is_telling()) {
             self.look_back(LEAD_UP, true);
             self.keep(number, text, Role::Error);
-            self.aftermath = 2 * AFTERMATH;
+            (self.aftermath, self.error_indent, self.is_unbroken) = (2 * AFTERMATH, indent, true);
         } else if is_difference && self.aftermath > 0 {
             // However long a diff is, all of it is the reason.
             self.keep(number, text, Role::Context);
             self.aftermath = 2 * AFTERMATH - 1;
-        } else if self.aftermath > 0 && !text.is_empty() {
+        } else if text.is_empty() {
+            self.is_unbroken = false;
+        } else if self.aftermath > 0 {
             let underlines_error = self.aftermath == 2 * AFTERMATH;
-            self.aftermath -= 1;
+            self.is_unbroken &= indent >= self.error_indent;
+            // So is all of a value, which is indented below the error or with it.
+            let is_indented = indent > self.error_indent || (indent > 0 && self.is_unbroken);
+            let is_value = is_indented && !marks::is_pass(text) && self.aftermath > AFTERMATH;
+            self.aftermath -= usize::from(underlines_error || !is_value);
             if is_telling() {
                 self.keep(
                     number,
