@@ -97,3 +97,24 @@ fn a_crash_that_a_wrapper_reports_is_no_cut() {
         assert!(matches!(state(&(run.to_owned() + ending)), State::Unreadable(_)), "{ending}");
     }
 }
+
+#[test]
+fn a_run_that_crashed_is_held_to_the_tests_that_it_announced() {
+    let sandbox = Sandbox::new();
+    let run = |planned: usize, passed: usize| {
+        let case = |at: usize| format!("[ RUN      ] Ring.Case{at}\n[       OK ] Ring.Case{at} (0 ms)\n");
+        format!("[==========] Running {planned} tests from 1 test suite.\n")
+            + &(0..passed).map(case).collect::<String>()
+    };
+    let green = |all: usize| {
+        run(all, all)
+            + &format!("[==========] {all} tests from 1 test suite ran.\n[  PASSED  ] {all} tests.\n")
+    };
+    for passed in [0, 1] {
+        let red = run(3, passed) + &format!("[ RUN      ] Ring.Case{passed}\nSegmentation fault\n");
+        judge(&sandbox, "fixed", red.as_bytes(), green(3).as_bytes()).exits(0);
+        judge(&sandbox, "fixed", red.as_bytes(), green(2).as_bytes())
+            .exits(1)
+            .stderr_has("had 3 tests before");
+    }
+}

@@ -96,6 +96,7 @@ impl Cases {
             "PASSED" => return self.end(counted(rest)?.0),
             _ if rest.starts_with("Running ") && rest.has(" from ") => {
                 *self = Self { has_started: true, ..Self::default() };
+                self.run.planned = counted(&rest["Running ".len()..]).map(|(planned, _)| planned);
             }
             _ if rest.has(" ran.") => self.total = counted(rest).map(|(total, _)| total),
             _ => self.in_message = false,
@@ -171,7 +172,7 @@ impl Cases {
         let failed = run.named_counts().failed;
         let skipped = total.saturating_sub(passed).saturating_sub(failed);
         let counts = Some(Counts { passed, failed, skipped, ..Counts::default() });
-        Some(Run { counts, ending: Ending::Finished, ..run })
+        Some(Run { counts, ending: Ending::Finished, planned: None, ..run })
     }
 
     /// The run of a binary whose totals never came. `death` is how it ended, if that is known, and `last_line` what it

@@ -1,12 +1,14 @@
 //! What cannot be known because a run gave up before its last test.
 
 use docket_core::run::{Ending, ErrorKind, Run};
+use docket_core::text::count;
 
 use super::{Case, Verdict, group_names, label, some_of};
 
 pub(super) fn check(case: &mut Case<'_>, before: &Run, after: &Run) {
     if before.ending == Ending::StoppedEarly {
         check_running(case, before, after);
+        check_planned(case, before, after);
         // Where totals are compared, a load error has its own entry.
         let has_entry = before.totals().zip(after.totals()).is_some()
             && before.errors.iter().any(|error| error.kind == ErrorKind::Load);
@@ -15,6 +17,17 @@ pub(super) fn check(case: &mut Case<'_>, before: &Run, after: &Run) {
         }
     }
     check_reached(case, before, after);
+}
+
+/// A run that died in its first test has no totals to compare, but may have said how many tests it had.
+fn check_planned(case: &mut Case<'_>, before: &Run, after: &Run) {
+    let has = after.planned.or(after.totals().map(|totals| totals.total()));
+    if let Some((had, has)) =
+        before.planned.zip(has).filter(|(had, has)| has < had && before.totals().is_none())
+    {
+        let had = count(had as usize, "test");
+        case.find(Verdict::Evaded, format!("{} had {had} before, and now {has}", label(after)));
+    }
 }
 
 /// The tests after a crash make up the totals if the one that crashed is deleted.

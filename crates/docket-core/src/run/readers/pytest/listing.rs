@@ -150,7 +150,7 @@ impl Listing {
             }
             fatal.into_iter().for_each(|reason| run.crash(reason));
         }
-        run.planned = self.selected.filter(|_| run.ending == Ending::StoppedEarly);
+        run.planned = self.selected.filter(|_| matches!(run.ending, Ending::StoppedEarly | Ending::CutOff));
         if is_a_letter_a_test && run.counts.is_some_and(|counts| counts.passed == self.totals.passed) {
             if run.counts.is_some_and(|counts| counts.failed == self.totals.failed) {
                 run.suites = self.files.into_iter().map(|(file, counts)| (file, Some(counts))).collect();
