@@ -48,7 +48,8 @@ impl<'a> Label<'a> {
             // act puts a bar after the name of a job, or in place of it.
             None => mark.ends_with('|'),
             Some(b'a'..=b'z' | b'A'..=b'Z') => is_known || !is_level(name),
-            Some(_) => name.starts_with(|first: char| first.is_alphanumeric() || "@+./_".contains(first)),
+            Some(b'@' | b'+' | b'.' | b'/' | b'_') => true,
+            Some(_) => name.starts_with(char::is_alphanumeric),
         };
         let rest = if mark.ends_with('\t') { rest } else { after_space(rest)? };
         is_task.then_some(Self { mark, name, rest })

@@ -1,6 +1,6 @@
 //! What CI systems and task runners put in front of every line.
 
-use crate::run::search::{Search, places};
+use crate::run::search::{Search, first_place};
 
 /// The line without its prefixes, which can be stacked: a container's name inside a CI job's timestamp.
 pub(super) fn strip(line: &str) -> &str {
@@ -192,16 +192,13 @@ fn docker_build(line: &str) -> Option<&str> {
 fn labelled(line: &str) -> Option<After<'_>> {
     // Each has one of these three near its start, and a colon is beside the word `test`. Most lines end here.
     let start = &line.as_bytes()[..line.len().min(96)];
-    let at = places(start, *b"|\t:").next()?;
+    let at = first_place(start, *b"|\t:", |_| true)?;
     let is_beside_test = || start[..at].last() == Some(&b't') || start.get(at + 1) == Some(&b't');
     if start[at] == b':' && !is_beside_test() { None } else { after_label(line, at) }
 }
 
 fn after_label(line: &str, at: usize) -> Option<After<'_>> {
     let (label, rest) = (&line[..at], &line[at + 1..]);
-    let is_name = |name: &str| {
-        name.len() > 1 && name.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_./@".contains(&it))
-    };
     let rest = match line.as_bytes()[at] {
         // `app-1  | `, from Docker Compose.
         // Vitest's `stdout | FILE` only looks like it.
@@ -224,6 +221,13 @@ fn after_label(line: &str, at: usize) -> Option<After<'_>> {
         },
     };
     rest.map(After::Label)
+}
+
+/// That of a package or a container.
+fn is_name(name: &str) -> bool {
+    let is_allowed =
+        |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'/' | b'@');
+    name.len() > 1 && name.bytes().all(is_allowed)
 }
 
 #[cfg(test)]
