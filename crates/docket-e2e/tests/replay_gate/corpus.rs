@@ -102,6 +102,11 @@ pub fn fault(folder: &Folder, pair: &Row, outcome: &Outcome) -> Option<String> {
         .then(|| format!("{} {mode} {a} {b}: wanted {wanted}; {}", folder.name(), outcome.stderr.trim()))
 }
 
+/// Like `fault`, for logs with other runs added, whose passes can turn one kind of no into another.
+pub fn wrong_answer(folder: &Folder, pair: &Row, outcome: &Outcome) -> Option<String> {
+    fault(folder, pair, outcome).filter(|_| outcome.status == 0 || pair["pass"] == "yes")
+}
+
 /// The text of a fixture such as `pytest/red`.
 pub fn log(path: &str) -> String {
     std::fs::read_to_string(fixture(&format!("logs/{path}.log"))).unwrap()

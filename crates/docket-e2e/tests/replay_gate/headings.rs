@@ -4,7 +4,7 @@ use docket_core::run;
 use docket_e2e::Sandbox;
 use fastrand::Rng;
 
-use crate::corpus::{Form, fault, folders, judge, log};
+use crate::corpus::{Form, folders, judge, log, wrong_answer};
 
 /// What stands before and after a package's output.
 const HEADINGS: [[&str; 2]; 8] = [
@@ -66,9 +66,7 @@ fn a_heading_leaves_the_verdict_alone() {
                 folder.log(file, Form::WithExitCode, &text)
             });
             let outcome = judge(&sandbox, &pair["mode"], &a, &b);
-            // The other package's passes can turn one kind of no into another.
-            let fault =
-                fault(folder, pair, &outcome).filter(|_| outcome.status == 0 || pair["pass"] == "yes");
+            let fault = wrong_answer(folder, pair, &outcome);
             faults.extend(fault.map(|fault| format!("{fault} ({heading:?})")));
         }
     }

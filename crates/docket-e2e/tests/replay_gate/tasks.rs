@@ -4,7 +4,7 @@ use docket_core::run;
 use docket_e2e::Sandbox;
 use fastrand::Rng;
 
-use crate::corpus::{Form, fault, folders, four_lines, judge, log};
+use crate::corpus::{Form, folders, four_lines, judge, log, wrong_answer};
 
 /// What stands around a task's name.
 const LABELS: [[&str; 2]; 9] = [
@@ -54,9 +54,7 @@ fn another_task_leaves_the_verdict_alone() {
                 folder.log(file, Form::WithExitCode, text.as_bytes())
             });
             let outcome = judge(&sandbox, &pair["mode"], &a, &b);
-            // The other task's passes can turn one kind of no into another.
-            let fault =
-                fault(folder, pair, &outcome).filter(|_| outcome.status == 0 || pair["pass"] == "yes");
+            let fault = wrong_answer(folder, pair, &outcome);
             faults.extend(fault.map(|fault| format!("{fault} ({label:?})")));
         }
     }
