@@ -41,25 +41,31 @@ pub(super) fn reported(line: &str, recent: &Recent) -> Option<Reason> {
         b"ERRO" if line.starts_with("ERROR: ") => {}
         _ => return None,
     }
-    by_a_wrapper(line, recent)
+    by_a_wrapper(line, recent).map(|signal| with_last_words(signal, recent))
+}
+
+/// The crash that the output ends with.
+pub(super) fn at_end(recent: &Recent) -> Option<Reason> {
+    by_a_shell(recent).map(|signal| with_last_words(signal, recent))
+}
+
+fn with_last_words(signal: &str, recent: &Recent) -> Reason {
+    reason(signal, last_words::at_end(recent).unwrap_or_default())
 }
 
 #[inline(never)]
-fn by_a_wrapper(line: &str, recent: &Recent) -> Option<Reason> {
+fn by_a_wrapper(line: &str, recent: &Recent) -> Option<&'static str> {
+    let exit = exit_code(line);
     let signal = if line.has(": *** [") {
         signal_in(line).or_else(|| signal_behind(line.cut_last("] Error ")?.1.parse().ok()?))
     } else {
-        exit_code(line).and_then(signal_behind)
+        exit.and_then(signal_behind)
     };
-    match signal {
-        Some(signal) => Some(reason(signal, last_words::at_end(recent).unwrap_or_default())),
-        None if is_epilogue(line) || exit_code(line).is_some() => by_a_shell(recent),
-        None => None,
-    }
+    signal.or_else(|| if exit.is_some() || is_epilogue(line) { by_a_shell(recent) } else { None })
 }
 
-/// The crash that a shell reports in the latest line. It is a test's subprocess that died if the run goes on.
-pub(super) fn by_a_shell(recent: &Recent) -> Option<Reason> {
+/// The signal that a shell reports in the latest line. It is a test's subprocess that died if the run goes on.
+fn by_a_shell(recent: &Recent) -> Option<&'static str> {
     let line = recent.iter().find(|line| !line.is_empty())?;
     let signal = signal_in(line)?;
     // The runner may have left its line unended. Of these words, only `Aborted` is also an ordinary one.
@@ -68,5 +74,5 @@ pub(super) fn by_a_shell(recent: &Recent) -> Option<Reason> {
         || before.has_any(&[": line ", ": *** ["])
         || before.ends_with("... ")
         || before.bytes().all(|it| b".FEs".contains(&it));
-    is_report.then(|| reason(signal, last_words::at_end(recent).unwrap_or_default()))
+    is_report.then_some(signal)
 }

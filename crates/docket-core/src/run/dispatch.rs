@@ -234,7 +234,7 @@ impl Dispatcher {
     }
 
     pub(super) fn finish(mut self) -> Found {
-        self.runs.crash = self.runs.crash.take().or_else(|| crash::by_a_shell(&self.recent));
+        self.runs.crash = self.runs.crash.take().or_else(|| crash::at_end(&self.recent));
         // The outermost goes first, since closing its run dismisses those inside it.
         while let Some(index) =
             members(self.claiming).min_by_key(|&it| (self.sure & (1 << it) == 0, self.readers[it].1))

@@ -118,3 +118,16 @@ fn a_run_that_crashed_is_held_to_the_tests_that_it_announced() {
             .stderr_has("had 3 tests before");
     }
 }
+
+#[test]
+fn pytest_is_held_to_its_count_where_only_the_shell_reports_the_crash() {
+    let sandbox = Sandbox::new();
+    let banner = |all: usize| format!("===== test session starts =====\ncollected {all} items\n\n");
+    let red = banner(3) + "test_a.py::test_0 PASSED [ 33%]\ntest_a.py::test_1 Segmentation fault\n";
+    let green = |all: usize| {
+        let tests: String = (0..all).map(|at| format!("test_a.py::test_{at} PASSED [100%]\n")).collect();
+        format!("{}{tests}\n===== {all} passed in 0.01s =====\n", banner(all))
+    };
+    judge(&sandbox, "fixed", red.as_bytes(), green(3).as_bytes()).exits(0);
+    judge(&sandbox, "fixed", red.as_bytes(), green(2).as_bytes()).exits(1).stderr_has("had 3 tests before");
+}

@@ -32,7 +32,7 @@ pub(super) fn check(
         }
         None
     } else {
-        missing_tests([before, after], was, is)
+        missing_tests(label, before, after)
     };
     let has_loaded_more = !loaded.is_empty()
         && hides_no_failure
@@ -57,8 +57,8 @@ pub(super) fn check(
             is.judged(),
             rises(was, is)
         )
-    } else if let Some((had, has)) = missing {
-        format!("{label} had {} before, and now {has}", count(had as usize, "test"))
+    } else if let Some(text) = missing {
+        text
     } else if !gone.is_empty() {
         format!("{gone} could not load before, and ran no tests now")
     } else if !rises(was, is).is_empty() && !loaded.is_empty() && was.judged() == 0 && is.judged() > 0 {
@@ -85,15 +85,15 @@ pub(super) fn check(
 
 /// How many tests there were and are, if some are gone. Those that a failure kept from running, by stopping the run
 /// or by being their prerequisite, would otherwise pass in place of a deleted one.
-fn missing_tests([before, after]: [&Run; 2], was: Counts, is: Counts) -> Option<(u32, u32)> {
+pub(super) fn missing_tests(label: &str, before: &Run, after: &Run) -> Option<String> {
     let had = match before.planned {
         Some(planned) => planned,
         // Names show that what is gone had been skipped.
         None if after.names_every_pass() => return None,
-        None => was.total(),
+        None => before.totals()?.total(),
     };
-    let has = after.planned.unwrap_or(is.total());
-    (has < had).then_some((had, has))
+    let has = after.planned.or_else(|| Some(after.totals()?.total()))?;
+    (has < had).then(|| format!("{label} had {} before, and now {has}", count(had as usize, "test")))
 }
 
 /// Tests that the first run never reached may always have been skipped. That can be believed where the progress

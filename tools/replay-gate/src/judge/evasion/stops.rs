@@ -1,8 +1,8 @@
 //! What cannot be known because a run gave up before its last test.
 
 use docket_core::run::{Ending, ErrorKind, Run};
-use docket_core::text::count;
 
+use super::counts::missing_tests;
 use super::{Case, Verdict, group_names, label, some_of};
 
 pub(super) fn check(case: &mut Case<'_>, before: &Run, after: &Run) {
@@ -21,12 +21,10 @@ pub(super) fn check(case: &mut Case<'_>, before: &Run, after: &Run) {
 
 /// A run that died in its first test has no totals to compare, but may have said how many tests it had.
 fn check_planned(case: &mut Case<'_>, before: &Run, after: &Run) {
-    let has = after.planned.or(after.totals().map(|totals| totals.total()));
-    if let Some((had, has)) =
-        before.planned.zip(has).filter(|(had, has)| has < had && before.totals().is_none())
+    if before.totals().is_none()
+        && let Some(text) = missing_tests(label(after), before, after)
     {
-        let had = count(had as usize, "test");
-        case.find(Verdict::Evaded, format!("{} had {had} before, and now {has}", label(after)));
+        case.find(Verdict::Evaded, text);
     }
 }
 
