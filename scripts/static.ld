@@ -29,3 +29,13 @@ _nl_load_domain = abort;
 /* Nor does any look up a host. The clean-up after a thread would keep the resolver linked in. */
 __resolv_conf_load = abort;
 __res_vinit = abort;
+
+/* Nor does any have glibc convert between character sets, whose converters would bring in the dynamic loader. */
+__gconv_open = abort;
+__gconv_close = abort;
+__gconv_find_transform = abort;
+__gconv_close_transform = abort;
+__gconv_release_step = abort;
+__gconv_btwoc_ascii = abort;
+__gconv_transform_ascii_internal = abort;
+__gconv_transform_internal_ascii = abort;
