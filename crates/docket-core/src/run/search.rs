@@ -131,6 +131,19 @@ pub(super) fn first_place<const N: usize>(
     None
 }
 
+/// For each byte, whether it is an ASCII letter, a digit or one of `others`.
+pub(super) const fn alphanumeric_or(others: &[u8]) -> [bool; 256] {
+    let (mut table, mut at) = ([false; 256], 0);
+    while at < table.len() {
+        table[at] |= (at as u8).is_ascii_alphanumeric();
+        if at < others.len() {
+            table[others[at] as usize] = true;
+        }
+        at += 1;
+    }
+    table
+}
+
 /// The last `count` lines of a text whose lines are all ended.
 pub(super) fn last_lines(text: &str, count: usize) -> &str {
     &text[memchr::memrchr_iter(b'\n', text.as_bytes()).nth(count).map_or(0, |end| end + 1)..]

@@ -2,6 +2,7 @@
 
 use super::job;
 use super::sieve::Sieve;
+use crate::run::search::alphanumeric_or;
 
 /// Finds the lines that may be errors, or a CI system's word on a step, with one search.
 pub(super) struct Alarms(Sieve);
@@ -87,7 +88,8 @@ impl Alarms {
 /// Whole words only: `libgpg-error0`, `src/error.c` and `-Werror` alarm nobody.
 fn is_alarming_word(text: &str, at: usize) -> bool {
     const LONGEST: usize = 100;
-    let in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_-./".contains(byte);
+    const IS_IN_WORD: [bool; 256] = alphanumeric_or(b"_-./");
+    let in_word = |byte: &&u8| IS_IN_WORD[usize::from(**byte)];
     let start = at - text.as_bytes()[..at].iter().rev().take(LONGEST).take_while(in_word).count();
     let end = at + text.as_bytes()[at..].iter().take(LONGEST).take_while(in_word).count();
     let word = text[start..end].trim_matches(['.', '-']);

@@ -42,8 +42,11 @@ impl<'a> Label<'a> {
     fn ending_at(line: &'a str, at: usize, is_known: bool) -> Option<Self> {
         let (mark, rest) = line.split_at(at + 1);
         let name = line[..at].trim_ascii();
-        let name =
-            name.strip_prefix('[').map_or(name, |name| name.strip_suffix(']').unwrap_or(name).trim_ascii());
+        let name = match name.as_bytes() {
+            [b'[', .., b']'] => name[1..name.len() - 1].trim_ascii(),
+            [b'[', ..] => name[1..].trim_ascii(),
+            _ => name,
+        };
         let is_task = match name.as_bytes().first() {
             // act puts a bar after the name of a job, or in place of it.
             None => mark.ends_with('|'),
@@ -51,7 +54,7 @@ impl<'a> Label<'a> {
             Some(b'@' | b'+' | b'.' | b'/' | b'_') => true,
             Some(_) => name.starts_with(char::is_alphanumeric),
         };
-        let rest = if mark.ends_with('\t') { rest } else { after_space(rest)? };
+        let rest = if line.as_bytes()[at] == b'\t' { rest } else { after_space(rest)? };
         is_task.then_some(Self { mark, name, rest })
     }
 }

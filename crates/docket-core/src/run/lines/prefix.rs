@@ -1,6 +1,6 @@
 //! What CI systems and task runners put in front of every line.
 
-use crate::run::search::{Search, first_place};
+use crate::run::search::{Search, alphanumeric_or, first_place};
 
 /// The line without its prefixes, which can be stacked: a container's name inside a CI job's timestamp.
 pub(super) fn strip(line: &str) -> &str {
@@ -215,19 +215,22 @@ fn after_label(line: &str, at: usize) -> Option<After<'_>> {
             return shaped(rest, b"0000-00-00T").map(|_| After::Stamp(rest));
         }
         // `packages/web test: ` from pnpm, and `web:test: ` from Turborepo.
-        _ => match label.strip_suffix(" test") {
-            Some(package) => after_space(rest).filter(|_| package.has("/") && is_name(package)),
-            None => after_space(rest.strip_prefix("test:")?).filter(|_| is_name(label)),
-        },
+        _ if label.as_bytes().last_chunk() == Some(b" test") => {
+            let package = &label[..at - " test".len()];
+            after_space(rest).filter(|_| package.has("/") && is_name(package))
+        }
+        _ if rest.as_bytes().first_chunk() == Some(b"test:") => {
+            after_space(&rest["test:".len()..]).filter(|_| is_name(label))
+        }
+        _ => None,
     };
     rest.map(After::Label)
 }
 
 /// That of a package or a container.
 fn is_name(name: &str) -> bool {
-    let is_allowed =
-        |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'/' | b'@');
-    name.len() > 1 && name.bytes().all(is_allowed)
+    const IS_ALLOWED: [bool; 256] = alphanumeric_or(b"-_./@");
+    name.len() > 1 && name.bytes().all(|byte| IS_ALLOWED[usize::from(byte)])
 }
 
 #[cfg(test)]

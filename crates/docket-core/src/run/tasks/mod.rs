@@ -6,6 +6,10 @@
 mod headings;
 mod remarks;
 
+use std::hash::{BuildHasher, Hasher};
+
+use foldhash::fast::FixedState;
+
 pub(super) use self::headings::{Heading, Headings};
 use self::remarks::EXITED;
 pub(super) use self::remarks::Remarks;
@@ -41,6 +45,8 @@ pub(super) struct Output {
 
 struct Task {
     name: String,
+    /// Of the name. Tasks take turns, so most lines are held against every one.
+    hash: u64,
     /// Nothing says when a container fails, and a service's failure need not be the tests'.
     is_a_container: bool,
     output: Box<Output>,
@@ -96,7 +102,8 @@ impl Output {
     }
 
     fn offer_to_task(&mut self, line: &Clean<'_>, label: &Label<'_>, cues: &Cues) -> Option<Fate> {
-        match self.tasks.iter().rposition(|task| task.name == label.name) {
+        let hash = hash_of(label.name);
+        match self.tasks.iter().rposition(|task| task.hash == hash && task.name == label.name) {
             Some(at) if at + 1 == self.tasks.len() => {}
             Some(at) => self.tasks[at..].rotate_left(1),
             None if self.starts_task(line, label, cues) => self.open(label, cues),
@@ -150,7 +157,8 @@ impl Output {
                 output.read_in_task(&Clean::new(label.rest), cues);
             }
         }
-        self.tasks.push(Task { name: name.into(), is_a_container: label.is_a_containers(), output });
+        let is_a_container = label.is_a_containers();
+        self.tasks.push(Task { name: name.into(), hash: hash_of(name), is_a_container, output });
         self.opened += 1;
     }
 
@@ -170,6 +178,13 @@ impl Output {
         self.tasks.into_iter().for_each(|task| found.append(task.finish(self.has_last_word)));
         found
     }
+}
+
+#[inline(always)]
+fn hash_of(name: &str) -> u64 {
+    let mut hasher = FixedState::default().build_hasher();
+    hasher.write(name.as_bytes());
+    hasher.finish()
 }
 
 /// A JSON report, or all that `go test` prints for a package. No second line will come to confirm its label.
