@@ -156,6 +156,8 @@ pub struct Run {
     pub counts: Option<Counts>,
     /// How many tests a run that stopped early had set out to run, where the runner says.
     pub planned: Option<u32>,
+    /// How many suites it had set out to run, under a runner that stops only between them.
+    pub planned_suites: Option<u32>,
     /// The runner can stop at its first failure without saying so, as `mocha --bail` does.
     pub may_stop_silently: bool,
     /// The skips cannot all be tests: some are subtests, or classes. So `passed` counts all that ran and did not
@@ -191,6 +193,7 @@ impl Run {
             tests: IndexMap::default(),
             counts: None,
             planned: None,
+            planned_suites: None,
             may_stop_silently: false,
             has_more_skips_than_tests: false,
             counts_parents: false,

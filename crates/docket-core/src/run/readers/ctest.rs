@@ -21,6 +21,8 @@ pub(super) struct CTest {
     failed: Option<(u32, Entry, String)>,
     /// `--progress` on a terminal announces no entry, and draws over those that pass.
     announces: bool,
+    /// The 5 in `2/5 Test #2`.
+    planned: Option<u32>,
 }
 
 #[derive(Default)]
@@ -62,6 +64,7 @@ impl Reader for CTest {
         } else if let Some((number, name, status)) =
             result(line.trimmed).filter(|(number, ..)| !self.announces || self.running.contains_key(number))
         {
+            self.planned = planned(line.trimmed).or(self.planned);
             self.read_result(number, name, status);
         } else if let Some(counts) = summary(line.text).filter(|counts| self.agrees_with(*counts)) {
             self.end_output();
@@ -126,8 +129,13 @@ impl CTest {
     }
 
     fn into_run(self, summary: Option<Counts>) -> Run {
-        let ending = if summary.is_some() { Ending::Finished } else { Ending::CutOff };
-        let mut run = Run { ending, ..Run::new(&RUNNER) };
+        let has_unreached = self.announces && self.planned.is_some_and(|it| self.ended.len() < it as usize);
+        let ending = match summary {
+            Some(counts) if counts.failed > 0 && has_unreached => Ending::StoppedEarly,
+            Some(_) => Ending::Finished,
+            None => Ending::CutOff,
+        };
+        let mut run = Run { ending, planned_suites: self.planned, ..Run::new(&RUNNER) };
         let is_listed = summary.is_none_or(|counts| self.ended.len() >= counts.total() as usize);
         let skipped = self.ended.values().filter(|entry| entry.outcome == Outcome::Skipped).count();
         for entry in self.ended.into_values().filter(|entry| entry.outcome != Outcome::Skipped) {
@@ -260,6 +268,10 @@ fn result(trimmed: &str) -> Option<(u32, &str, &str)> {
     // The time of a long test leaves a single space.
     let status = status.strip_suffix(" sec").and_then(|it| it.cut_last(" ")).map_or(status, |it| it.0);
     Some((number, name.trim_end_matches(['.', ' ']), status))
+}
+
+fn planned(result: &str) -> Option<u32> {
+    result.cut(" ")?.0.cut("/")?.1.parse().ok()
 }
 
 /// `50% tests passed, 1 tests failed out of 2`. Newer versions leave out a zero.

@@ -1,6 +1,7 @@
 //! What cannot be known because a run gave up before its last test.
 
 use docket_core::run::{Ending, ErrorKind, Run};
+use docket_core::text::count;
 
 use super::counts::missing_tests;
 use super::{Case, Verdict, group_names, label, some_of};
@@ -9,6 +10,7 @@ pub(super) fn check(case: &mut Case<'_>, before: &Run, after: &Run) {
     if before.ending == Ending::StoppedEarly {
         check_running(case, before, after);
         check_planned(case, before, after);
+        check_planned_suites(case, before, after);
         // Where totals are compared, a load error has its own entry.
         let has_entry = before.totals().zip(after.totals()).is_some()
             && before.errors.iter().any(|error| error.kind == ErrorKind::Load);
@@ -25,6 +27,13 @@ fn check_planned(case: &mut Case<'_>, before: &Run, after: &Run) {
         && let Some(text) = missing_tests(label(after), before, after)
     {
         case.find(Verdict::Evaded, text);
+    }
+}
+
+fn check_planned_suites(case: &mut Case<'_>, before: &Run, after: &Run) {
+    if let Some((had, has)) = before.planned_suites.zip(after.planned_suites).filter(|(had, has)| has < had) {
+        let (label, had) = (label(after), count(had as usize, "suite"));
+        case.find(Verdict::Evaded, format!("{label} had {had} to run before, and now {has}"));
     }
 }
 
@@ -45,7 +54,11 @@ fn check_running(case: &mut Case<'_>, before: &Run, after: &Run) {
 /// With `--test` the second run may be red, and so may have stopped at another test's failure. A test that it
 /// never reached then looks like a quiet pass, and new tests can make up the totals.
 fn check_reached(case: &mut Case<'_>, before: &Run, after: &Run) {
-    if after.ending != Ending::StoppedEarly || after.names_every_pass() || stops_alike(before, after) {
+    // A suite that it did not reach has been reported as missing.
+    let lists_whole_suites = |run: &Run| run.planned_suites.is_some() && !run.suites.is_empty();
+    let shows_its_reach =
+        after.names_every_pass() || (lists_whole_suites(before) && lists_whole_suites(after));
+    if after.ending != Ending::StoppedEarly || shows_its_reach || stops_alike(before, after) {
         return;
     }
     let asked = some_of(before.failing().map(|(name, _)| name).filter(|name| case.is_asked(name)));

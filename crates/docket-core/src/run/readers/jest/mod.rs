@@ -207,6 +207,7 @@ impl Session {
         let (Some((suites, remaining)), Some((tests, _))) = (self.suites, totals_in(totals)) else { return };
         self.is_sure = true;
         self.run.counts = Some(tests);
+        self.run.planned_suites = Some(suites.total().saturating_add(remaining));
         self.run.ending = match (remaining, suites.failed) {
             (0, _) => Ending::Finished,
             (_, 1..) if !self.is_live || suites.judged() as usize == self.files.len() => Ending::StoppedEarly,
