@@ -33,9 +33,15 @@ pub(super) fn reason(signal: &str, last_words: &str) -> Reason {
     reason
 }
 
-/// The crash that a wrapper or a CI system reports with this line, which comes amid a run.
+/// The signal that a line names, or that a wrapper's line gives as an exit code.
+pub(super) fn signal_told_by(line: &str) -> Option<&'static str> {
+    signal_in(line).or_else(|| signal_behind(exit_in(line)?))
+}
+
+/// The crash that is reported with this line, which comes amid a run.
 #[inline(always)]
 pub(super) fn reported(line: &str, recent: &Recent) -> Option<Reason> {
+    // Only those matter here after which a log goes on: CI systems, make and package managers.
     match line.as_bytes().first_chunk()? {
         b"make" | b"gmak" | b"npm " | b"erro" | b"ELIF" | b"Proc" | b"The " | b"Bash" | b"Exit" => {}
         b"ERRO" if line.starts_with("ERROR: ") => {}
@@ -46,7 +52,7 @@ pub(super) fn reported(line: &str, recent: &Recent) -> Option<Reason> {
 
 /// The crash that the output ends with.
 pub(super) fn at_end(recent: &Recent) -> Option<Reason> {
-    by_a_shell(recent).map(|signal| with_last_words(signal, recent))
+    in_last_lines(recent).map(|signal| with_last_words(signal, recent))
 }
 
 fn with_last_words(signal: &str, recent: &Recent) -> Reason {
@@ -55,18 +61,43 @@ fn with_last_words(signal: &str, recent: &Recent) -> Reason {
 
 #[inline(never)]
 fn by_a_wrapper(line: &str, recent: &Recent) -> Option<&'static str> {
-    let exit = exit_code(line);
-    let signal = if line.has(": *** [") {
-        signal_in(line).or_else(|| signal_behind(line.cut_last("] Error ")?.1.parse().ok()?))
-    } else {
-        exit.and_then(signal_behind)
-    };
-    signal.or_else(|| if exit.is_some() || is_epilogue(line) { by_a_shell(recent) } else { None })
+    let has_ended = || exit_code(line).is_some() || is_epilogue(line);
+    let by_make = signal_in(line).filter(|_| line.has(": *** ["));
+    by_make
+        .or_else(|| signal_behind(exit_in(line)?))
+        .or_else(|| has_ended().then(|| in_last_lines(recent))?)
 }
 
-/// The signal that a shell reports in the latest line. It is a test's subprocess that died if the run goes on.
-fn by_a_shell(recent: &Recent) -> Option<&'static str> {
-    let line = recent.iter().find(|line| !line.is_empty())?;
+/// The signal that a wrapper gives above its closing lines, or that a shell reports last.
+fn in_last_lines(recent: &Recent) -> Option<&'static str> {
+    const CLOSING_LINES: usize = 5;
+    let lines = || recent.iter().map(str::trim_ascii_start).filter(|line| !line.is_empty());
+    let by_its_code = lines().take(CLOSING_LINES).find_map(exit_in).and_then(signal_behind);
+    let is_a_wrappers = |line: &&str| is_epilogue(line) && signal_in(line).is_none();
+    by_its_code.or_else(|| by_a_shell(lines().find(|line| !is_a_wrappers(line))?))
+}
+
+/// The exit code that a wrapper or a CI system gives for what it ran. Python's -11 is a shell's 139.
+fn exit_in(line: &str) -> Option<i32> {
+    /// How the line starts, and what comes before the code: tox, make, Task, just or Yarn, nox, pre-commit, Lefthook.
+    const FORMS: [(&str, &str); 8] = [
+        ("", ": FAIL code "),
+        ("make", "] Error "),
+        ("gmake", "] Error "),
+        ("task: Failed to run task ", ": exit status "),
+        ("error", " with exit code "),
+        ("nox > Command ", " with exit code "),
+        ("- exit code: ", ": "),
+        ("exit status ", "status "),
+    ];
+    let mut forms = FORMS.iter().filter(|(start, _)| line.starts_with(start));
+    let Some((_, rest)) = forms.find_map(|(_, lead)| line.cut_last(lead)) else { return exit_code(line) };
+    let code: i32 = rest.split([' ', '.', ':']).next()?.parse().ok().filter(|_| !rest.has("(ignored)"))?;
+    Some(if code < 0 { 128_i32.saturating_sub(code) } else { code })
+}
+
+/// The signal that a shell reports. It is a test's subprocess that died if the run goes on.
+fn by_a_shell(line: &str) -> Option<&'static str> {
     let signal = signal_in(line)?;
     // The runner may have left its line unended. Of these words, only `Aborted` is also an ordinary one.
     let (before, _) = line.cut(signal)?;

@@ -80,6 +80,12 @@ fn a_crash_that_a_wrapper_reports_is_no_cut() {
         "make[1]: *** [check] Error 139\nmake[1]: Leaving directory '/shop'\nmake: *** [all] Error 2\n",
         "Segmentation fault\nerror Command failed with exit code 139.\ninfo Visit the manual\n",
         "##[error]Process completed with exit code 139.\nPost job cleanup.\n",
+        "Segmentation fault\nninja: build stopped: subcommand failed.\n",
+        "task: Failed to run task \"test\": exit status 139\n",
+        "nox > Command ./t failed with exit code -11\nnox > Session tests failed.\n",
+        "py: exit -11 (0.00 seconds) /shop> ./t pid=22\n  py: FAIL code -11 (0.27 seconds)\n  evaluation failed :( (0.31 seconds)\n",
+        "Segmentation fault\n\nexit status 139\n  ────\nsummary: (done in 0.01 seconds)\n🥊 test (0.01 seconds)\n",
+        "task: Failed to run task \"test\": exit status 139\n##[error]Process completed with exit code 201.\nPost job cleanup.\n",
         "Segmentation fault\n\nThe command \"./check\" exited with 1.\npacking 3 files\n",
     ] {
         let log = run.to_owned() + report;
@@ -90,6 +96,9 @@ fn a_crash_that_a_wrapper_reports_is_no_cut() {
         "transaction Aborted\n",
         "Segmentation fault\nthe child died, as it should\n",
         "make: *** [Makefile:2: check] Killed\n",
+        "nox > Command ./t failed with exit code -9\nnox > Session tests failed.\n",
+        "make: [Makefile:2: child] Error 139 (ignored)\n",
+        "exit status 139\nexit status 0\n",
         "make: *** [Makefile:2: check] Error 137\n",
         "make: *** [child] Error 139\n[       OK ] Ring.Wraps\n[==========] 1 test from 1 test suite ran.\n[  PASSED  ] 1 test.\n\
          [==========] Running 2 tests from 1 test suite.\n[ RUN      ] Ring.Fills\n",

@@ -206,9 +206,10 @@ impl Collector {
 
     /// Where a program dies without a word, the last check that it passed is all that says how far it got.
     fn keep_last_pass(&mut self) {
-        let is_silent =
-            |text: &str| text.is_empty() || wording::is_epilogue(text) || crash::signal_in(text).is_some();
-        if self.lines.iter().any(|line| line.role == Role::Error && !is_silent(&line.text)) {
+        let has_died = |text: &str| crash::signal_told_by(text).is_some();
+        let is_silent = |text: &str| text.is_empty() || wording::is_epilogue(text) || has_died(text);
+        let mut errors = self.lines.iter().filter(|line| line.role == Role::Error).map(|line| &*line.text);
+        if !errors.clone().all(is_silent) && !errors.any(has_died) {
             return;
         }
         let mut recent = (self.start..self.recent.count()).rev().zip(self.recent.iter().map(str::trim));

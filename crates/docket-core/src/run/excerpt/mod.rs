@@ -118,8 +118,8 @@ impl Excerpt {
         self.errors().filter(|line| wording::is_startup_error(line))
     }
 
-    /// The signal that the shell or `make` says a process died of.
+    /// The signal that a shell or a wrapper says a process died of.
     pub(super) fn crash(&self) -> Option<&'static str> {
-        self.telling().rev().take(LAST).find_map(crash::signal_in)
+        self.telling().rev().take(LAST).find_map(crash::signal_told_by)
     }
 }
