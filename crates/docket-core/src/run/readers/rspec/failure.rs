@@ -66,6 +66,9 @@ impl Failure {
             if let Some((path, _)) = in_project.and_then(|frame| frame.cut(":")) {
                 self.origin.add_outer(path, "");
             }
+        } else if text.starts_with("from ") && (self.in_backtrace || text.has(".cr:")) {
+            // A frame of Crystal's.
+            (self.in_backtrace, self.is_recognised) = (true, true);
         } else if let Some(cause) = text.strip_prefix("# ").filter(|_| self.in_backtrace) {
             self.reason.push_detail("cause", cause.trim_matches(['-', ' ']));
         } else if !text.starts_with("Shared Example Group: ") && !text.starts_with("[Screenshot") {

@@ -1,4 +1,4 @@
-//! RSpec. Nothing marks the start of its run, and every formatter ends with the same report.
+//! RSpec, and Crystal's copy of it. Nothing marks the start of its run, and every formatter ends with the same report.
 
 mod documentation;
 mod failure;
@@ -95,8 +95,8 @@ impl Reader for RSpec {
                 *self = Self::default();
                 return Claim::None;
             }
-            let counts_too_few =
-                self.pending.len() > counts.skipped as usize || self.errors.len() > errors as usize;
+            let pending = self.pending.len().max(usize::from(self.section == Section::Pending));
+            let counts_too_few = pending > counts.skipped as usize || self.errors.len() > errors as usize;
             if line.is_unended && counts_too_few {
                 self.is_sure = true;
                 return Claim::Sure;
@@ -254,7 +254,7 @@ fn outside(text: &str) -> Option<Subject> {
 
 /// `Finished in 1 minute 2.5 seconds (files took 0.86 seconds to load)`.
 fn is_timing(text: &str) -> bool {
-    text.starts_with("Finished in ") && text.has(" second")
+    text.starts_with("Finished in ") && text.has("second")
 }
 
 /// The totals, and the number of errors, in `6 examples, 1 failure, 1 error occurred outside of examples`.
@@ -267,11 +267,12 @@ fn summary(line: &Line<'_>) -> Option<(Counts, u32)> {
     let number = |kind: &str| {
         line.text.split(',').filter_map(counted).find(|(_, words)| words.starts_with(kind)).map(|it| it.0)
     };
-    if number("error").is_some() && !line.text.has(" outside of ") {
-        // Crystal's summary, which counts tests that raised as errors.
-        return None;
+    let (mut failed, skipped) = (number("failure")?, number("pending").unwrap_or(0));
+    let mut errors = number("error").unwrap_or(0);
+    if !line.text.has(" outside of ") {
+        // Crystal counts the examples that raised as errors.
+        failed = failed.saturating_add(std::mem::take(&mut errors));
     }
-    let (failed, skipped) = (number("failure")?, number("pending").unwrap_or(0));
     let passed = total.saturating_sub(failed).saturating_sub(skipped);
-    Some((Counts { passed, failed, skipped, ..Counts::default() }, number("error").unwrap_or(0)))
+    Some((Counts { passed, failed, skipped, ..Counts::default() }, errors))
 }
