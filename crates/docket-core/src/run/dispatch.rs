@@ -64,12 +64,15 @@ pub(super) struct Fate {
     pub(super) is_claimed: bool,
     /// A run ended with it or just before it.
     pub(super) has_closed: bool,
+    /// Its label is that of a task which has printed before.
+    pub(super) is_a_tasks: bool,
 }
 
 impl BitOrAssign for Fate {
     fn bitor_assign(&mut self, other: Self) {
         self.is_claimed |= other.is_claimed;
         self.has_closed |= other.has_closed;
+        self.is_a_tasks |= other.is_a_tasks;
     }
 }
 
@@ -188,7 +191,7 @@ impl Dispatcher {
             self.runs.headings.read(text, &self.recent, self.runs.found.len());
         }
         self.recent.push(&abridged(text));
-        Fate { is_claimed, has_closed: closed.or(closed_before).is_some() }
+        Fate { is_claimed, has_closed: closed.or(closed_before).is_some(), is_a_tasks: false }
     }
 
     /// Ends the claims that were only guesses, or that began inside the run that has just closed.

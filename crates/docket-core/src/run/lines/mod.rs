@@ -56,6 +56,29 @@ impl<'a> Clean<'a> {
     pub(super) fn has_known_label(&self) -> bool {
         self.bare.len() < self.text.len()
     }
+
+    /// What a program printed, without the labels that others put before it.
+    #[inline(always)]
+    pub(super) fn as_printed(&self, is_a_tasks: bool) -> Cow<'a, str> {
+        let may_be_a_row = before(self.text, self.bare).as_bytes().last_chunk() == Some(b"| ");
+        abridged(if may_be_a_row { self.with_first_cell(is_a_tasks) } else { self.bare })
+    }
+
+    /// A word before a bar is a table's cell, unless it is a task's name or is numbered as containers are.
+    fn with_first_cell(&self, is_a_tasks: bool) -> &'a str {
+        let mut start = 0;
+        for part in before(self.text, self.bare).split_inclusive('|').filter(|part| part.ends_with('|')) {
+            let words = part.trim_end_matches(['|', ' ']);
+            let name = words.cut_last(" ").map_or(words, |(_, name)| name);
+            let at = start + words.len() - name.len();
+            let is_numbered = name.trim_end_matches(|it: char| it.is_ascii_digit()).ends_with(['-', '_']);
+            if !(is_numbered || is_a_tasks && at == 0) {
+                return &self.text[at..];
+            }
+            start += part.len();
+        }
+        self.bare
+    }
 }
 
 /// One clean line, as a reader gets it.

@@ -13,7 +13,7 @@ use super::cues::Cues;
 use super::dispatch::Found;
 use super::excerpt::Backlog;
 use super::last_words;
-use super::lines::{Clean, Splitter, abridged};
+use super::lines::{Clean, Splitter};
 use super::readers::{JUNIT_XML, Report};
 use super::tasks::{Output, Remarks};
 use super::text_hash::TextHasher;
@@ -75,7 +75,7 @@ fn read_pieces(source: &mut dyn Read, watch: &mut dyn FnMut(&[u8])) -> io::Resul
             unclaimed.restart();
         }
         if !fate.is_claimed {
-            unclaimed.push(&abridged(line.bare));
+            unclaimed.push(&line.as_printed(fate.is_a_tasks));
         }
     };
     let contents = log::read(&mut source, |piece| {

@@ -15,7 +15,7 @@ use self::remarks::EXITED;
 pub(super) use self::remarks::Remarks;
 use super::cues::Cues;
 use super::dispatch::{Dispatcher, Fate, Found};
-use super::lines::{Clean, Label, REPORTS, Recent, abridged};
+use super::lines::{Clean, Label, REPORTS, Recent};
 use super::search::Search;
 use super::{Ending, WITHIN};
 
@@ -103,7 +103,8 @@ impl Output {
 
     fn offer_to_task(&mut self, line: &Clean<'_>, label: &Label<'_>, cues: &Cues) -> Option<Fate> {
         let hash = hash_of(label.name);
-        match self.tasks.iter().rposition(|task| task.hash == hash && task.name == label.name) {
+        let known = self.tasks.iter().rposition(|task| task.hash == hash && task.name == label.name);
+        match known {
             Some(at) if at + 1 == self.tasks.len() => {}
             Some(at) => self.tasks[at..].rotate_left(1),
             None if self.starts_task(line, label, cues) => self.open(label, cues),
@@ -115,7 +116,7 @@ impl Output {
         }
         // Another task's error must not be forgotten because this one happened to end later.
         fate.has_closed &= self.opened == 1;
-        Some(fate)
+        Some(Fate { is_a_tasks: known.is_some(), ..fate })
     }
 
     /// Not inlined, since `read` calls it.
@@ -126,7 +127,7 @@ impl Output {
             self.remarks.restart();
         }
         if !fate.is_claimed {
-            self.remarks.push(&abridged(line.bare));
+            self.remarks.push(&line.as_printed(fate.is_a_tasks));
         }
         fate
     }
