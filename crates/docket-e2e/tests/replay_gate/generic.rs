@@ -47,6 +47,9 @@ fn a_value_counts_wherever_it_is_printed() {
             "ok a«|\nok b»",
             "running a\n«|running b\n»Segmentation fault",
             "Failure: fee\nActual: «1|2»\n\nFailure: tax\nActual: «2|1»",
+            "name | result\ncart | pass\n«fee|tax»  | FAIL | expected 1, got 2",
+            "name | price\n«fee|tax»  | 1 is wrong\nError: prices differ",
+            "FAIL sizes\n«1|2» box\nat box.ts:3:1",
             "FAIL rows\n1: «ann|bo»\n2: «bo|ann»",
             &format!("3c3\n< 3\n---\n> «7|8»\n{}FAILED", "checked one more\n".repeat(200)),
         ],
@@ -65,6 +68,8 @@ fn order_and_verbosity_do_not_count() {
             "start\ncase «1|2» failed\ncase «2|1» failed\n2 failures",
             "«ok cart\n|»FAIL fee: got 200\n«|ok cart\n»FAIL tax: got 7\n1 passed, 2 failed in «0.12|0.31»s",
             "Error: boom\n    at fee (/home/dev/shop/c.js:«3|8»:1)\n    at «load|run» (node:internal/main:9:1)",
+            "«....F-..|..F-....»\nError: no fee\nGTester: last random seed: R02S«44eee61|a241a4e»",
+            "fee.ts:«5|8»:7 - error TS2322: not a number\n\n«5|8» const fee: number = rate;",
             "work in /tmp/tmp.«zAXGzTmlgT|0bUFwwUM9w»\nseed «12|977»\na\nb\nc\nError: no rates",
         ],
     );

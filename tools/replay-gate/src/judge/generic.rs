@@ -115,7 +115,7 @@ pub(super) fn check_gone(case: &mut Case<'_>) {
             Verdict::StillFailing,
             format!("{} exits with 0, but its output still shows the failure", second.name),
         )
-    } else if has_new_startup_error(before, after) {
+    } else if has_new_startup_error(before, after) || has_lost_its_results(before, after) {
         (Verdict::DifferentFailure, format!("{} failed before its checks could run", second.name))
     } else if is_same_complaint(before, after) {
         (Verdict::StillFailing, "the command still fails".into())
@@ -131,6 +131,15 @@ fn has_new_startup_error(before: &Excerpt, after: &Excerpt) -> bool {
     let known: HashSet<_> = before.startup_errors().map(shape).collect();
     after.startup_errors().any(|error| !known.contains(&shape(error)))
         && (known.is_empty() || Totals::of(after).tests.is_none())
+}
+
+/// An error that no check has reported before, with neither totals nor a check's result around it.
+fn has_lost_its_results(before: &Excerpt, after: &Excerpt) -> bool {
+    let has_no_results = |lines: &Vec<(Option<_>, _)>| lines.iter().all(|(outcome, _)| outcome.is_none());
+    Totals::of(before).tests.is_some()
+        && Totals::of(after).tests.is_none()
+        && after.listing.as_ref().is_some_and(has_no_results)
+        && !is_same_complaint(before, after)
 }
 
 /// `|| true` hides the exit code, but not the failure.

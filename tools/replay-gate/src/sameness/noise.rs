@@ -41,14 +41,14 @@ pub(super) const NOISE: [Noise; 37] = [
         pair.differences() > 3 && ![pair.left, pair.right].iter().all(|uuid| uuid[14..].starts_with(['3', '5']) && uuid[19..].starts_with(['8', '9', 'a', 'b']))
     })
     .also_in_names(),
-    // How Java, Python's mocks, Erlang and PHP print an object's identity.
+    // How Java, Python's mocks, Erlang, PHP and Lisp print an object's identity.
     Noise::always(
-        r"[\w;\]$]@([0-9a-f]{5,8})(?:[^\w.]|\.?$|\.\s)|\$\$Lambda([$/][\w/$@]+)|hashCode: (\d+)|Mock[^>]* id='(\d+)'|#(?:PID|Reference|Port|Function)<([\d.]+)|Object [#&](\w+)|(?:@ ?|\bat )((?:1[234]|9)\d{13})>",
+        r"[\w;\]$]@([0-9a-f]{5,8})(?:[^\w.]|\.?$|\.\s)|\$\$Lambda([$/][\w/$@]+)|hashCode: (\d+)|Mock[^>]* id='(\d+)'|#(?:PID|Reference|Port|Function)<([\d.]+)|Object [#&](\w+)| \{(1[0-9A-F]{9})\}>|(?:@ ?|\bat )((?:1[234]|9)\d{13})>",
     )
     .also_in_names(),
     Noise::when(
         r#"(?:file://|^[-+]?|[\s'"`(\[<{=,:])((?:/|[A-Za-z]:[\\/])[^\s'"`()\[\]<>{},;:|/][^\s'"`()\[\]<>{},;:|]*)"#,
-        |pair| paths::same_place(pair.left, pair.right, pair.folders, pair.is_comparison()),
+        |pair| paths::same_place(pair.left, pair.right, pair.folders, pair.is_asserted_path()),
     ),
     // Where tox, npm, pnpm and Turborepo say that they ran a command. A checkout can have any name.
     Noise::when(
@@ -59,14 +59,14 @@ pub(super) const NOISE: [Noise; 37] = [
     Noise::always(r"^(?:'.*' errored after|✗ .* ·) ([\d.]+ ?(?:[μm]?s|min))$"),
     // A line number, after a source file's name. The tests of a parser or a linter assert those in its messages.
     Noise::when(
-        r#"(?:\.(?:py|rs|go|[cm]?[jt]sx?|rb|php|java|kts?|scala|groovy|gradle|exs?|erl|[ch](?:c|pp|xx)?|cs|swift|lua|p[lm]|t|sh|bash|bats|tcl|test|zig|mk|vue|dart|ml|hs|R|el|nim|cr|clj|jl|feature|robot)|[Mm]akefile)"?(?:(?::|\(| @ |[:,]? (?:on |at )?line |:line )(\d+(?:[:,]\d+)?)\b|: (\d+):)"#,
+        r#"(?:\.(?:py|rs|go|[cm]?[jt]sx?|rb|php|java|kts?|scala|groovy|gradle|exs?|erl|[ch](?:c|pp|xx)?|cs|swift|lua|p[lm]|t|sh|bash|bats|tcl|test|zig|mk|vue|dart|ml|hs|R|el|nim|cr|clj[sc]?|jl|feature|robot|d|rkt|scm|lisp|pas|pp|mm?|[fF]90|ad[bs]|fsx?|vb|ps1|sol|gd|elm|hx|cu|svelte|cmake)|[Mm]akefile)"?(?:(?::|\(| @ |[:,]? (?:on |at )?line |:line )(\d+(?:[:,]\d+)?)\b|: (\d+):)|RUN: at line (\d+)"#,
         |pair| !pair.is_in_a_value(),
     ),
     Noise::when(r"(?i)\b(?:p?pid|tid|process id|thread(?: ?id)?|goroutine|seed)[ =:#(-]{1,3}(\d+)\b", |pair| {
         (pair.left.len().max(pair.right.len()) > 2 || !pair.is_comparison()) && !pair.is_near_miss()
     }),
     Noise::always(
-        r"(?i)\b(?:started|stopped) (?:daemon )?(\d{9,})|\bparent=(\d+) (?:started|stopped|initial)|\bthread '[^']*' \((\d+)\)|\bprocess[ =:#(-]{1,3}(\d{3,})\b|\bgw(\d+)\b|==(\d+)==|\(node:(\d+)\)|\bpool-(\d+-thread-\d+)|\[#?(\d{4,7})\]:",
+        r"(?i)\b(?:started|stopped) (?:daemon )?(\d{9,})|\bparent=(\d+) (?:started|stopped|initial)|\bthread '[^']*' \((\d+)\)|\bprocess[ =:#(-]{1,3}(\d{3,})\b|\bgw(\d+)\b|==(\d+)==|\(node:(\d+)\)|\bpool-(\d+-thread-\d+)|\[#?(\d{4,7})\]:|:(\d{3,7})\): [\w-]+ \*\*:",
     ),
     // The process in a line of Ruby's Logger, the day, time and thread in one of glog's, and the time in npm's log's name.
     Noise::always(r"\d #(\d+)\] +[A-Z]+ -- |^[IWEF](\d{4,8} [\d:.]{15} +\d+) |_logs.(\d[\dT_-]+)Z-debug"),
@@ -110,7 +110,7 @@ pub(super) const NOISE: [Noise; 37] = [
     Noise::when(r"(?i)\b(?:\d+[hm])*\d+\.\d+ ?(?:[nuµm]?s|secs?|seconds?|\w+/s)\b", |pair| !pair.is_comparison() && !pair.line.contains(&format!(" is {}", pair.left))),
     // How long a test took and when it finished, on its own result line, whatever words its name has.
     Noise::always(
-        r"(?:^(?:\(fail\)|[✗✘✖×]|not ok)|\.\.\. FAILED| (?:FAIL|ERROR|TIMEOUT))(?:.* [(\[]([\d.]+ ?[nuµm]?s)[)\]]$| {2,}([\d.]+s))|^\[-\] .* ([\d.]+m?s)$",
+        r"(?:^(?:\(fail\)|[✗✘✖×]|not ok|FAILED +\d+/\d+)|\.\.\. FAILED| (?:FAIL|ERROR|TIMEOUT))(?:.* [(\[]([\d.]+ ?(?:[nuµm]?s|sec))[)\]]$| {2,}([\d.]+s))|^\[-\] .* ([\d.]+m?s)$",
     ),
     Noise::always(r"^(\d+)/\d+ .* (?:FAIL|ERROR|TIMEOUT)  |^FAIL .*?( {3,}\d+%)$|( +)\| FAIL \|$"),
     // A rule that fills the terminal's width.
@@ -141,13 +141,15 @@ pub(super) const NOISE: [Noise; 37] = [
     // A temporary folder in a test's name. Elsewhere, the rule for paths sees to it.
     Noise::when(r"/tmp/([^/\s]*[A-Z\d][^/\s]*)/", |_| false).also_in_names(),
     // The number of a failure in a list, which follows the order of the tests.
-    Noise::when(r"^(?:not ok |\[)?(\d+)(?:\) | - |/\d+\] )|^✘ +(\d+) .* › |^FAILED +(\d+)/\d+ | FAILED \[(\d+)\]$", |pair| !pair.line.contains(" = ")),
+    Noise::when(r"^(?:not ok |\[|[✗✘✖] )?(\d+)(?:\) | - |/\d+\] )|^[A-Z]{4,}: .* :: .* \((\d+) of \d+\)$|^✘ +(\d+) .* › |^FAILED +(\d+)/\d+ | FAILED \[(\d+)\]$", |pair| !pair.line.contains(" = ")),
 ];
 
 /// `30s` and `5000ms` are what someone chose. A measurement is seldom so round.
 fn is_a_setting(duration: &str) -> bool {
     let (number, unit) = duration.split_at(duration.bytes().take_while(u8::is_ascii_digit).count());
+    let unit = unit.strip_prefix(".0").unwrap_or(unit);
     number.len() > 1
+        && !unit.starts_with(|it: char| it == '.' || it.is_ascii_digit())
         && if unit.trim_start().starts_with('s') {
             number.ends_with(['0', '5'])
         } else {

@@ -31,6 +31,13 @@ impl Pair<'_> {
                 || self.rivals().any(|it| last_word(it.before) == last_word(self.before)))
     }
 
+    /// A path with a line number is a place in the code, whatever words its test's name has.
+    pub(super) fn is_asserted_path(&self) -> bool {
+        let after = &self.line[self.before.len() + self.left.len()..];
+        let is_a_place = self.before.is_empty() && matches!(after.as_bytes(), [b':', b'0'..=b'9', ..]);
+        !is_a_place && self.is_comparison()
+    }
+
     /// Whether both stretches are near misses of what was expected. Noise owes nothing to that.
     pub(super) fn is_near_miss(&self) -> bool {
         let start = &self.left[..self.left.floor_char_boundary((self.left.len() * 2).div_ceil(5))];
@@ -81,9 +88,11 @@ fn compares(line: &str) -> bool {
     ];
     // `AssertionError: took too long` is a message; `assert a < b` is a comparison.
     let is_word = |word: &str| word == "assert" || WORDS.iter().any(|known| word.eq_ignore_ascii_case(known));
+    // A file may well be called `expected.txt`.
+    let prose = line.split(' ').filter(|part| !part.starts_with('/') || part.contains([',', ':', '=']));
     line.starts_with(['+', '-', '"', '\''])
         || ["==", "!=", " <> "].iter().any(|sign| line.contains(sign) && !line.starts_with("=="))
-        || line.split(|it: char| !it.is_alphabetic()).any(is_word)
+        || prose.flat_map(|part| part.split(|it: char| !it.is_alphabetic())).any(is_word)
 }
 
 /// How assertions that are no equality are worded. These often quote a whole message, with its noise.

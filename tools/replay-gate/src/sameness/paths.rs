@@ -40,7 +40,11 @@ pub(super) fn same_place(left: &str, right: &str, folders: Option<[&str; 2]>, is
     if left.contains(CUT) || right.contains(CUT) {
         return same_ends(left, right);
     }
+    let is_abridged = [left, right].iter().any(|path| path.ends_with("...") || path.ends_with('…'));
     let (mut left, mut right) = (Path::new(left), Path::new(right));
+    if is_abridged && !is_asserted && left.is_in_a_home() && right.is_in_a_home() {
+        return true;
+    }
     // A made-up folder can have a `tmp` of its own, as shunit2's has.
     if is_asserted && [&left, &right].iter().all(|path| path.ends_in_an_inner_temporary()) {
         (_, _) = (left.names.pop(), right.names.pop());

@@ -39,6 +39,17 @@ fn noise_does_not_count() {
     check(
         true,
         r#"
+        fee_test.d(«13|16»): failed
+        FAILED  1/8  due-in-two-weeks (0.000«231|135» sec)
+        FAIL: loans :: dues.test («4|3» of 8)
+        ✖ «7|3») unknown route
+        Time:00.00«4|3» N:8
+        took too long (100.«5|7»ms)
+        ** (./test-dues:«4729|4986»): ERROR **: closed
+        #<SIMPLE-ERROR "no fee" {«100244F603|1002457BC3»}>
+        /tmp/«dev/loans|ci/44/checkout»/fee_test.zig:7:5: in test.should add
+        diff /tmp/«dev/loans|ci/44/checkout»/expected.txt out.txt
+        (load "/home/«dev/loans/fee.e|runner/work/loa»...")
         table <object at «0x7fb3436c5680|0x7f8b5ea6d680»> missing from «/tmp/tmpabcdefgh|/var/tmp/tmp7mqz2s6n»
         printer «0xc000012345|0xc0000a2000» is busy: «/tmp/TestLabel375044/001|/srv/ci/5/tmp/TestLabel151175/001»/a.pdf
         lint: FAIL code 1 («0.73=setup[0.65]+cmd[0.08,1.20]|2.10=setup[0.02]+cmd[0.09,1.99]» seconds)
@@ -152,6 +163,11 @@ fn asserted_values_count() {
     check(
         false,
         r#"
+        FAIL: page («4|3» of 8)
+        retry in «30|60».0s, expected 5
+        expected /app/«users|orders»/list.js:3
+        /app/«users|orders»/list, expected /app/home
+        got "/home/dev/«fee|tax»..."
         assert «1.00|1.02» == 1.19
         «404|500» !== 301
         assert <Bid @ «120|140»> == 1

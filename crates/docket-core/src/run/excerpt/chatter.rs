@@ -52,9 +52,7 @@ pub(super) fn bare(line: &str) -> &str {
         && branch.has_any(&["✔", "✘", "[OK]", "[X]"])
     {
         branch
-    } else if line.ends_with_any(&["──────", "══════", "          │"])
-        && !inside.contains('│')
-        && !inside.is_empty()
+    } else if line.ends_with_any(&["──────", "══════", "   │"]) && !inside.contains('│') && !inside.is_empty()
     {
         inside
     } else if line.starts_with("nox > * ") {
@@ -99,7 +97,8 @@ fn after_count(line: &str) -> Option<&str> {
 
 /// A dot or a letter for each test.
 pub(super) fn is_dots(line: &str) -> bool {
-    line.contains(['.', '·']) && line.chars().all(|it| ".·FESOP*".contains(it))
+    let marks = if line.has("...") { ".·FESOP*-UAx" } else { ".·FESOP*" };
+    line.contains(['.', '·']) && line.chars().all(|it| marks.contains(it))
 }
 
 /// `[]` and `""` have no letters either, but they are values.
@@ -152,6 +151,13 @@ pub(super) fn gutter(line: &str) -> Option<(u64, usize)> {
     (rest.is_empty() || rest.starts_with(' ')).then_some((number.into(), start.len() + 1))
 }
 
+/// The code in `12 let fee = 1`, under an error at `fee.ts:12:5`.
+pub(super) fn quoted_below<'a>(error: &str, line: &'a str) -> Option<&'a str> {
+    let (number, code) = line.cut(" ")?;
+    let mut place = error.cut(" ")?.0.split(':').skip(1);
+    (number.parse::<u32>().is_ok() && place.next()? == number && place.next().is_some()).then_some(code)
+}
+
 fn is_build_step(line: &str) -> bool {
     const COMMANDS: &[&str] =
         &["cc ", "gcc ", "g++ ", "c++ ", "clang ", "clang++ ", "ld ", "ar ", "rm -", "mkdir ", "cd ", "$ "];
@@ -186,11 +192,23 @@ fn is_progress(line: &str) -> bool {
 }
 
 fn is_setting(line: &str) -> bool {
+    const STARTS: &[&str] = &[
+        "--seed",
+        "Run options:",
+        "Started on ",
+        "You have skipped tests. Run",
+        "RNG of ",
+        "This run has ID ",
+        "Run ID: ",
+        "Running on seed ",
+        "Using seed ",
+    ];
     // Meson echoes a test's command, with a random value among its variables.
     let is_echo = line.starts_with(">>> ") && line.has("MALLOC_PERTURB_=");
     is_echo
         || (line.starts_with_any(&["Random", "Test order", "Shuffl"]) && line.has(" seed"))
-        || line.starts_with_any(&["--seed", "Run options:", "Started on ", "You have skipped tests. Run"])
+        || line.has_any(&[" random seed: ", " random seed is ", " random seed = "])
+        || line.starts_with_any(STARTS)
 }
 
 fn is_position(line: &str) -> bool {

@@ -247,8 +247,13 @@ impl Collector {
     }
 }
 
-/// Quoted code is numbered afresh. It is known by numbers that count up from one line to the next.
+/// Quoted code is numbered afresh. It is known by numbers that count up, or by that of the error above it.
 fn renumbered(mut lines: Vec<ExcerptLine>) -> Vec<ExcerptLine> {
+    for at in 1..lines.len() {
+        if let Some(code) = chatter::quoted_below(&lines[at - 1].text, &lines[at].text) {
+            lines[at].text = code.into();
+        }
+    }
     let gutters: Vec<_> = lines.iter().map(|line| chatter::gutter(&line.text)).collect();
     let mut lines_left = &mut lines[..];
     for quote in gutters.chunk_by(|a, b| a.zip(*b).is_some_and(|(a, b)| a.0 + 1 == b.0)) {

@@ -97,7 +97,21 @@ fn is_skip(line: &str) -> bool {
         "Skipping ",
         "(skip)",
         "- [skip]",
+        "UNSUPPORTED: ",
+        "XFAIL",
+        "IGNORED",
+        "PENDING",
     ]) && !is_total()
-        || line.ends_with_any(&[": skipped", "... skipped", " SKIPPED", "[SKIPPED]", "| SKIP |"])
+        || line.ends_with_any(&[": skipped", "... skipped", " SKIPPED", "  SKIP", "[SKIPPED]", "| SKIP |"])
         || line.has(": Test skipped")
+        || heads_skips(line)
+}
+
+/// `Pending:`, `Ignored test:` or `Skipped Tests (2):`.
+fn heads_skips(line: &str) -> bool {
+    const WORDS: [&str; 5] = ["skipped", "ignored", "pending", "disabled", "unsupported"];
+    let (first, rest) = line.split_once([' ', ':']).unwrap_or_default();
+    line.ends_with(':')
+        && (rest.is_empty() || rest.starts_with_any(&["test", "Test"]))
+        && WORDS.iter().any(|word| word.eq_ignore_ascii_case(first))
 }

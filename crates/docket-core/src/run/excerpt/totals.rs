@@ -15,7 +15,11 @@ impl Totals {
     /// A few runners put their totals above the failures.
     pub fn of(excerpt: &Excerpt) -> Self {
         let lines = excerpt.errors().take(1).chain(excerpt.ending.iter().map(String::as_str));
-        Self { tests: scattered_sum(&excerpt.ending), ..Self::default() }.with(lines)
+        let rows: Vec<_> = excerpt.ending.windows(2).filter_map(|it| table_row(&it[0], &it[1])).collect();
+        let lines = lines.chain(rows.iter().map(String::as_str));
+        let tests =
+            scattered_sum(&excerpt.ending).or_else(|| excerpt.ending.windows(2).rev().find_map(adjacent_sum));
+        Self { tests, ..Self::default() }.with(lines)
     }
 
     /// Those in the last lines of a program's output.
@@ -101,6 +105,15 @@ fn without_line_numbers(line: &str) -> String {
     parts.join(":")
 }
 
+/// The row `| 7 1 8` with the words of its heading `| Pass Fail Total`, as one line of totals.
+fn table_row(heading: &str, row: &str) -> Option<String> {
+    let [labels, numbers] =
+        [heading.cut("|")?.1, row.cut("|")?.1].map(|it| it.split([' ', '|']).filter(|it| !it.is_empty()));
+    let is_heading = labels.clone().filter_map(|it| Kind::of(&it.to_ascii_lowercase())).count() > 1;
+    (is_heading && labels.clone().count() == numbers.clone().count())
+        .then(|| labels.zip(numbers).flat_map(|(label, number)| [label, ": ", number, ", "]).collect())
+}
+
 fn says_no_tests(line: &str) -> bool {
     const ENDS: [&str; 6] = ["ran", "found", "to run", "executed", "were run", "were found"];
     let line = line.trim_start_matches(|it: char| !it.is_alphanumeric()).trim_start_matches("there were ");
@@ -118,6 +131,17 @@ fn scattered_sum(lines: &[String]) -> Option<u32> {
         })
     };
     Some(last("passed")?.saturating_add(last("failed")?))
+}
+
+/// The sum of `Passes: 4` and `Failures: 2`, on two lines in either order.
+fn adjacent_sum(lines: &[String]) -> Option<u32> {
+    let alone = |wanted: Kind| {
+        lines.iter().find_map(|line| match counts(&line.to_ascii_lowercase())[..] {
+            [(kind, number)] if kind == wanted && !line.has(",") => Some(number),
+            _ => None,
+        })
+    };
+    Some(alone(Kind::Passed)?.saturating_add(alone(Kind::Failed)?))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -142,9 +166,8 @@ impl Kind {
             }
             "failed" | "failing" | "fail" | "fails" | "failure" | "failures" | "error" | "errors"
             | "problems" => Self::Failed,
-            "skip" | "skips" | "skipped" | "pending" | "pendings" | "ignored" | "omissions" | "todo" => {
-                Self::Skipped
-            }
+            "skip" | "skips" | "skipped" | "pending" | "pendings" | "ignored" | "omissions" | "todo"
+            | "unsupported" | "broken" | "xfail" | "xfailed" | "disabled" | "omitted" => Self::Skipped,
             _ => return None,
         })
     }
@@ -157,6 +180,8 @@ fn counts(clause: &str) -> Vec<(Kind, u32)> {
     let number = |at: usize| words.get(at)?.parse::<u32>().ok();
     let kind = |at: usize| Kind::of(words.get(at)?);
     let labels_come_first = number(words.len().wrapping_sub(1)).is_some();
+    let is_result = |kind: &Kind| matches!(kind, Kind::Passed | Kind::Failed);
+    let is_outcome = |kind: &Kind| (is_result(kind) || *kind == Kind::Skipped) && words.len() < 7;
     let mut counts = Vec::new();
     for (at, value) in (0..words.len()).filter_map(|at| Some((at, number(at)?))) {
         let before = at.checked_sub(1).map_or("", |at| words[at]);
@@ -169,8 +194,13 @@ fn counts(clause: &str) -> Vec<(Kind, u32)> {
             _ if words.get(at + 1) == Some(&"failed") && is_numbered(clause, before, words[at]) => None,
             // Of "ran 3 of 200 specs", only those that ran count.
             "of" if words[0] == "ran" => None,
+            // "passed 3 of 4".
+            "of" if at + 1 == words.len() => kind(at.wrapping_sub(3)).filter(is_result).map(|_| Kind::Tests),
+            _ if at + 3 == words.len() && words[at + 1] == "of" => Kind::of(before).filter(is_result),
             "of" => kind(at + 1).map(|_| Kind::Tests),
             _ if words.get(at + 1) == Some(&"of") => label(at + 3),
+            // Nor does "skipped tests: 1".
+            "tests" if labels_come_first => kind(at.wrapping_sub(2)).filter(is_outcome).or(Some(Kind::Tests)),
             _ if labels_come_first => Kind::of(before),
             _ => label(at + 1),
         };
@@ -218,6 +248,13 @@ mod tests {
             ("Tasks:    2 successful, 3 total", None, None, None),
             ("fee.cpp:18: SKIPPED:", None, None, None),
             ("Tests:6 Failed:2", Some(6), Some(2), None),
+            ("# of skipped tests        1", None, None, Some(1)),
+            ("Failed tests: 2", None, Some(2), None),
+            ("Number of run tests: 8", Some(8), None, None),
+            ("Unsupported: 1 (12.50%)", None, None, Some(1)),
+            ("status.tst: PASS 3/4, skipped 0", Some(4), None, Some(0)),
+            ("Passed 3 out of 4", Some(4), Some(1), None),
+            ("page 3 of 4", None, None, None),
             ("check 3 failed", None, None, None),
             ("ERROR cache miss, retry 1 failed", None, None, None),
             ("[warn] worker 2 failed", None, None, None),
