@@ -25,6 +25,7 @@ const HOMES: &[&str] = &[
     "project",
     "runner",
     "ci",
+    "drone",
     "scratch",
     "checkout",
     "go",
@@ -43,6 +44,9 @@ pub(super) fn same_place(left: &str, right: &str, folders: Option<[&str; 2]>, is
     let is_abridged = [left, right].iter().any(|path| path.ends_with("...") || path.ends_with('…'));
     let (mut left, mut right) = (Path::new(left), Path::new(right));
     if is_abridged && !is_asserted && left.is_in_a_home() && right.is_in_a_home() {
+        return true;
+    }
+    if left.in_a_ci_checkout().is_some_and(|names| Some(names) == right.in_a_ci_checkout()) {
         return true;
     }
     // A made-up folder can have a `tmp` of its own, as shunit2's has.
@@ -81,6 +85,18 @@ impl<'a> Path<'a> {
     fn in_temporary(&self) -> Option<&[&'a str]> {
         // With a fresh TMPDIR inside another temporary folder, it is the inner one that counts.
         Some(&self.names[self.names.iter().rposition(is_temporary)? + 1..])
+    }
+
+    /// The names below a checkout that a CI system made, which it names after the owner, the branch or the job.
+    fn in_a_ci_checkout(&self) -> Option<&[&'a str]> {
+        match &self.names[..] {
+            ["home", "circleci", "project" | "repo" | "app", names @ ..]
+            | ["home", "travis", "build", _, _, names @ ..]
+            | ["home", "jenkins", "agent", "workspace", _, names @ ..]
+            | ["var", "lib", "jenkins", "workspace", _, names @ ..]
+            | ["var", "jenkins_home", "workspace", _, names @ ..] => Some(names),
+            _ => None,
+        }
     }
 
     fn ends_in_an_inner_temporary(&self) -> bool {

@@ -39,6 +39,8 @@ fn noise_does_not_count() {
     check(
         true,
         r#"
+        no table in /home/travis/build/«acme|jlind»/freight
+        no table in /«var/lib/jenkins/workspace/shop_main|home/jenkins/agent/workspace/shop_PR-2»
         fee_test.d(«13|16»): failed
         FAILED  1/8  due-in-two-weeks (0.000«231|135» sec)
         FAIL: loans :: dues.test («4|3» of 8)
@@ -163,6 +165,7 @@ fn asserted_values_count() {
     check(
         false,
         r#"
+        no table in /home/travis/build/acme/freight/«rates|taxes»
         FAIL: page («4|3» of 8)
         retry in «30|60».0s, expected 5
         expected /app/«users|orders»/list.js:3
