@@ -44,6 +44,7 @@ pub(super) fn reported(line: &str, recent: &Recent) -> Option<Reason> {
     // Only those matter here after which a log goes on: CI systems, make and package managers.
     match line.as_bytes().first_chunk()? {
         b"make" | b"gmak" | b"npm " | b"erro" | b"ELIF" | b"Proc" | b"The " | b"Bash" | b"Exit" => {}
+        [b'#', b'0'..=b'9', ..] => {}
         b"ERRO" if line.starts_with("ERROR: ") => {}
         _ => return None,
     }

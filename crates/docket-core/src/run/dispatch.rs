@@ -12,10 +12,12 @@ use foldhash::fast::FixedState;
 use super::cues::{Cues, Readers};
 use super::lines::{Clean, Label, Line, Recent, abridged};
 use super::readers::{Claim, READERS, Reader};
-use super::tasks::{Headings, Remarks};
+use super::tasks::{Headings, Remarks, announces_retry};
 use super::{Ending, Reason, Run, Runner, crash};
 
 const _: () = assert!(READERS.len() <= Readers::BITS as usize);
+
+const LINES_BEFORE_A_RETRY: u64 = 32;
 
 /// The runs found so far.
 #[derive(Default)]
@@ -25,6 +27,9 @@ pub(super) struct Runs {
     headings: Headings,
     /// What the process of the present run is said to have died of.
     crash: Option<Reason>,
+    /// Up to this line, one may say that the step of the last run is tried again.
+    may_retry_until: u64,
+    is_retrying: bool,
     /// Each with the number of its first line.
     found: Vec<(u64, Arc<Run>)>,
     /// A long log tends to repeat itself, and memory should follow the tests and not the bytes.
@@ -100,6 +105,8 @@ impl Runs {
             run.crash(reason);
         }
         run.task.clone_from(&self.task);
+        run.follows_a_retry = std::mem::take(&mut self.is_retrying);
+        self.may_retry_until = self.line + LINES_BEFORE_A_RETRY;
         run.heading = self.headings.current(self.found.len());
         let run = self.distinct.get(&run).cloned().unwrap_or_else(|| {
             let run = Arc::new(run);
@@ -189,6 +196,7 @@ impl Dispatcher {
         }
         if !is_claimed {
             self.runs.headings.read(text, &self.recent, self.runs.found.len());
+            self.runs.is_retrying |= number < self.runs.may_retry_until && announces_retry(text);
         }
         self.recent.push(&abridged(text));
         Fate { is_claimed, has_closed: closed.or(closed_before).is_some(), is_a_tasks: false }

@@ -147,6 +147,8 @@ pub struct Run {
     /// The label on its lines, where a task runner ran it beside others. Empty if there is none.
     pub task: String,
     pub(super) heading: Option<Heading>,
+    /// A line between it and the run before says that a step is tried again.
+    pub(super) follows_a_retry: bool,
     /// The runner names its targets on another stream than their results, so a name can be a neighbour's.
     pub may_be_misnamed: bool,
     pub ending: Ending,
@@ -188,6 +190,7 @@ impl Run {
             target: String::new(),
             task: String::new(),
             heading: None,
+            follows_a_retry: false,
             may_be_misnamed: false,
             ending: Ending::default(),
             tests: IndexMap::default(),

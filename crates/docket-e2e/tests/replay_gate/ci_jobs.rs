@@ -95,3 +95,37 @@ fn a_job_that_was_stopped_after_green_tests_is_no_fix() {
         judge(&Sandbox::new(), "fixed", red.as_bytes(), job.as_bytes()).exits(2).stderr_has("killed");
     }
 }
+
+#[test]
+fn a_script_that_saves_its_exit_code_is_judged_by_the_step_that_failed() {
+    let (sandbox, green) = (Sandbox::new(), corpus::log("pytest/green"));
+    let job = |first: &str, exit: &str| {
+        (corpus::four_lines(exit) + first + &green + "coverage is 94%\ncleaning up\n").into_bytes()
+    };
+    let lint = |name: &str| format!("a.py:6:5: F841 {name} is never used\n");
+    let between_runs = |name: &str| green.clone() + &lint(name);
+    for step in [&lint as &dyn Fn(&str) -> String, &between_runs] {
+        let before = job(&step("fee"), "1");
+        judge(&sandbox, "reproduced", &before, &before).exits(0);
+        judge(&sandbox, "reproduced", &before, &job(&step("tax"), "1")).exits(1);
+        judge(&sandbox, "fixed", &before, &job(&step("fee"), "0")).exits(1);
+        judge(&sandbox, "fixed", &before, &job(&green, "0")).exits(0);
+    }
+}
+
+#[test]
+fn a_plain_log_may_say_that_a_step_beside_green_tests_failed() {
+    let [red, green] = ["red", "green"].map(|it| corpus::log(&format!("pytest/{it}")));
+    for (above, below, exit) in [
+        ("", "✖ 3 problems (1 error, 2 warnings)\n", 1),
+        ("", "✖ 2 problems (0 errors, 2 warnings)\n", 0),
+        ("", "Found 1 error.\n[*] 1 fixable with the `--fix` option.\n", 1),
+        ("", "Found 1 error (1 fixed, 0 remaining).\n", 0),
+        ("", "coverage is 94%\n+ exit 1\n", 1),
+        ("", "coverage is 94%\n+ exit 0\n", 0),
+        ("flake8.....Failed\n- hook id: flake8\n- exit code: 1\n\n", "", 1),
+    ] {
+        let job = [above, &green, below].concat();
+        judge(&Sandbox::new(), "fixed", red.as_bytes(), job.as_bytes()).exits(exit);
+    }
+}

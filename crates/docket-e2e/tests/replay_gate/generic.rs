@@ -50,6 +50,7 @@ fn a_value_counts_wherever_it_is_printed() {
             "name | result\ncart | pass\n«fee|tax»  | FAIL | expected 1, got 2",
             "name | price\n«fee|tax»  | 1 is wrong\nError: prices differ",
             "FAIL sizes\n«1|2» box\nat box.ts:3:1",
+            "fee.rb:6: warning: unused variable - «rate|zone»\nSyntax OK",
             "FAIL rows\n1: «ann|bo»\n2: «bo|ann»",
             &format!("3c3\n< 3\n---\n> «7|8»\n{}FAILED", "checked one more\n".repeat(200)),
         ],
@@ -70,6 +71,7 @@ fn order_and_verbosity_do_not_count() {
             "Error: boom\n    at fee (/home/dev/shop/c.js:«3|8»:1)\n    at «load|run» (node:internal/main:9:1)",
             "«....F-..|..F-....»\nError: no fee\nGTester: last random seed: R02S«44eee61|a241a4e»",
             "fee.ts:«5|8»:7 - error TS2322: not a number\n\n«5|8» const fee: number = rate;",
+            "«fee.c:6:1: warning: unused variable\n|»make: *** [Makefile:2: check] Error 1",
             "work in /tmp/tmp.«zAXGzTmlgT|0bUFwwUM9w»\nseed «12|977»\na\nb\nc\nError: no rates",
         ],
     );

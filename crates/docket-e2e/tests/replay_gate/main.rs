@@ -13,5 +13,6 @@ mod options;
 mod output;
 mod project;
 mod properties;
+mod retries;
 mod scope;
 mod tasks;

@@ -44,7 +44,7 @@ fn may_be_one_target(first: &str, second: &str) -> bool {
 /// A run pairs only within its task. Runs with a target pair by it. The rest pair by their tests, or else in order,
 /// where up to `new_targets` runs that `is_enough` turns down may be passed over as the patch's own.
 pub(super) fn pair_runs<'a>(
-    first: &'a [Arc<Run>],
+    first: &[&'a Run],
     second: &'a [Arc<Run>],
     tasks: Tasks,
     mut new_targets: usize,
@@ -118,9 +118,9 @@ pub(super) fn pair_runs<'a>(
     };
     let mut seen = HashSet::new();
     let pairs =
-        first.iter().zip(named).map(|(run, at)| (run, at.or_else(|| in_order(run)).map(|at| &second[at])));
+        first.iter().zip(named).map(|(&run, at)| (run, at.or_else(|| in_order(run)).map(|at| &second[at])));
     pairs
-        .filter(|(first, second)| seen.insert((Arc::as_ptr(first), second.map(Arc::as_ptr))))
-        .map(|(first, second)| (first.as_ref(), second.map(Arc::as_ref)))
+        .filter(|(first, second)| seen.insert((std::ptr::from_ref(*first), second.map(Arc::as_ptr))))
+        .map(|(first, second)| (first, second.map(Arc::as_ref)))
         .collect()
 }

@@ -57,6 +57,7 @@ const PHRASES: &[&str] = &[
     "TIMEOUT",
     "exit code",
     "exited with",
+    "› exit ",
     "Exited with",
     job::GITHUB_STEP,
     job::GITHUB_CLEAN_UP,

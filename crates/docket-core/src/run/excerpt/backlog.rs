@@ -1,6 +1,6 @@
 //! Unclaimed lines, held until it is known whether anyone needs them.
 //!
-//! Most are a build's, and are forgotten unread when a run follows. The rest are searched in bulk, and only
+//! Between many runs, most are forgotten unread. The rest are searched in bulk, and only
 //! the lines around a hit are looked at one by one.
 
 use super::Excerpt;
@@ -13,13 +13,16 @@ use crate::run::search::Search;
 /// Small enough to stay in the processor's cache.
 const CAPACITY: usize = 256 * 1024;
 
+/// What comes before each of these is read even if no step is said to have failed.
+const FIRST_RUNS: usize = 64;
+
 #[derive(Default)]
 pub(in crate::run) struct Backlog {
     /// Whole lines.
     text: String,
     collector: Collector,
     alarms: Alarms,
-    has_restarted: bool,
+    runs: usize,
 }
 
 impl Backlog {
@@ -31,10 +34,11 @@ impl Backlog {
         }
     }
 
-    /// Forgets what came before a run's end, but for the steps that failed.
+    /// Sets aside what came before a run's end.
     pub(in crate::run) fn restart(&mut self) {
         // The start of a log says whose job it is, and GitHub may run other steps after one that failed.
-        let is_start = !std::mem::replace(&mut self.has_restarted, true);
+        self.runs += 1;
+        let is_start = self.runs <= FIRST_RUNS;
         let has_failure = || self.text.has(GITHUB_FAILURE) || self.text.has_any(FAILED_STEP);
         if is_start || self.collector.has_failed_steps() || has_failure() {
             self.collect();

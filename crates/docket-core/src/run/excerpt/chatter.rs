@@ -196,6 +196,9 @@ fn is_setting(line: &str) -> bool {
         "--seed",
         "Run options:",
         "Started on ",
+        "Started by ",
+        "Obtained Jenkinsfile from ",
+        "Checking out Revision ",
         "You have skipped tests. Run",
         "RNG of ",
         "This run has ID ",
@@ -206,6 +209,8 @@ fn is_setting(line: &str) -> bool {
     // Meson echoes a test's command, with a random value among its variables.
     let is_echo = line.starts_with(">>> ") && line.has("MALLOC_PERTURB_=");
     is_echo
+        // Jenkins's agent and workspace.
+        || (line.starts_with("Running on ") && line.has(" in /"))
         || (line.starts_with_any(&["Random", "Test order", "Shuffl"]) && line.has(" seed"))
         || line.has_any(&[" random seed: ", " random seed is ", " random seed = "])
         || line.starts_with_any(STARTS)
@@ -248,7 +253,7 @@ fn is_lone_duration(line: &str) -> bool {
     line.strip_prefix("- ").and_then(|it| it.strip_suffix(" ms")).is_some_and(|it| it.parse::<u32>().is_ok())
 }
 
-fn is_warning(line: &str) -> bool {
+pub(super) fn is_warning(line: &str) -> bool {
     line.starts_with_any(&["npm warn", "npm WARN"])
         || line.has_any(&["warning: ", "Warning: ", ": note: ", ": In function"])
 }

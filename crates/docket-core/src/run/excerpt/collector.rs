@@ -1,6 +1,7 @@
 //! Keeping the errors, the lines around them, and the end.
 
 use std::collections::VecDeque;
+use std::mem::take;
 
 use super::job::{Event, Stage};
 use super::{Excerpt, ExcerptLine, LAST, Role, chatter, marks, wording};
@@ -25,6 +26,7 @@ const LONGEST_LINE: usize = 2000;
 pub(super) struct Collector {
     lines: VecDeque<ExcerptLine>,
     failed_steps: Vec<ExcerptLine>,
+    earlier: Vec<ExcerptLine>,
     ending: Vec<String>,
     recent: Recent,
     /// The number of the first line that may be part of the excerpt, and of the one after the last.
@@ -60,22 +62,25 @@ impl Collector {
         !self.failed_steps.is_empty()
     }
 
-    /// Forgets the output so far, but for the steps that failed.
+    /// Sets the output so far aside. Only the steps that failed, and any other errors, are kept.
     pub(super) fn end_run(&mut self) {
         if self.is_closed() {
             return;
         }
-        let mut kept = std::mem::take(&mut self.failed_steps);
+        let (mut failed, mut earlier) = (take(&mut self.failed_steps), take(&mut self.earlier));
         if let Some(last) = self.lines.iter().rposition(|line| line.text.has_any(wording::FAILED_STEP)) {
-            kept.extend(self.lines.drain(..=last).take(MOST_LINES - kept.len()));
+            let end =
+                if wording::heads_its_output(&self.lines[last].text) { self.lines.len() } else { last + 1 };
+            failed.extend(self.lines.drain(..end).take(MOST_LINES - failed.len()));
         }
+        earlier.extend(self.lines.drain(..).take(MOST_LINES - earlier.len()));
         self.restart();
-        self.failed_steps = kept;
+        (self.failed_steps, self.earlier) = (failed, earlier);
     }
 
     fn restart(&mut self) {
         if !self.is_closed() {
-            let recent = std::mem::take(&mut self.recent);
+            let recent = take(&mut self.recent);
             let stage = if self.stage == Stage::Script { Stage::Script } else { Stage::Output };
             *self = Self { start: recent.count(), recent, stage, ..Self::default() };
         }
@@ -118,6 +123,7 @@ impl Collector {
         let is_difference =
             self.is_in_diff && text.starts_with(['+', '-', '<', '>']) && !chatter::is_rule(text);
         let is_telling = || is_difference || !chatter::is_chatter(text);
+        let is_alarming = is_alarming || (self.is_counting() && wording::is_finding(text));
         if opens_plain_diff || (is_alarming && is_telling()) {
             self.look_back(LEAD_UP, true);
             self.keep(number, text, Role::Error);
@@ -151,7 +157,7 @@ impl Collector {
 
     /// Keeps the recent lines, the last `wanted` of them as context.
     fn look_back(&mut self, mut wanted: usize, stops_at_break: bool) {
-        let recent = std::mem::take(&mut self.recent);
+        let recent = take(&mut self.recent);
         let mut earlier = Vec::new();
         let mut kept = self.lines.iter_mut().rev().peekable();
         let seen_up_to = kept.peek().map(|line| line.number);
@@ -197,11 +203,23 @@ impl Collector {
             return;
         }
         self.look_back(LAST, false);
+        self.keep_lone_warnings();
         self.keep_last_pass();
         let last = (self.start..self.recent.count()).zip(self.recent.iter());
         self.ending = last.map(|(_, line)| shorten(line.trim(), LONGEST_LINE).into()).collect();
         self.ending.reverse();
         (self.end, self.aftermath) = (Some(self.recent.count()), 0);
+    }
+
+    /// Where a command fails with nothing but warnings, it may have been told to fail on them.
+    fn keep_lone_warnings(&mut self) {
+        if self.lines.iter().all(|line| wording::is_epilogue(&line.text)) {
+            let recent = (self.start..self.recent.count()).rev().zip(self.recent.iter().map(str::trim));
+            for (number, text) in recent.filter(|(_, text)| chatter::is_warning(text)) {
+                let text = shorten(text, LONGEST_LINE).into();
+                self.lines.push_front(ExcerptLine { text, role: Role::Nearby, number });
+            }
+        }
     }
 
     /// Where a program dies without a word, the last check that it passed is all that says how far it got.
@@ -232,14 +250,16 @@ impl Collector {
         let implied_exit = ends_with(wording::is_make_failure)
             .then_some(2)
             .or(ends_with(wording::is_leak_report).then_some(1));
-        let has_failed_workspace =
-            self.failed_steps.iter().any(|line| wording::is_failed_workspace(&line.text));
+        let has_failed_for_good =
+            self.failed_steps.iter().any(|line| wording::is_failed_for_good(&line.text));
         Excerpt {
-            has_surrendered: is_open && (has_failed_workspace || wording::is_surrender(&self.ending)),
+            has_surrendered: is_open && (has_failed_for_good || wording::is_surrender(&self.ending)),
             listing: self.is_counting().then_some(self.listing),
             is_short: length <= SHORT_OUTPUT,
             lines: renumbered(self.lines.into()),
             failed_steps: renumbered(self.failed_steps),
+            earlier: renumbered(self.earlier),
+            has_earlier: false,
             ending: self.ending,
             reported_exit: self.reported_exit.or(implied_exit),
             is_partial: self.is_partial,

@@ -94,6 +94,8 @@ pub(in crate::run) fn exit_code(line: &str) -> Option<i32> {
         b'T' if line.starts_with("The command \"") => {
             line.cut_last(" exited with ").map(|(_, rest)| rest).filter(|rest| *rest != "0.")
         }
+        // `docker build`.
+        b'#' if line.has(" ERROR: ") => line.cut_last(": exit code: ").map(|(_, rest)| rest),
         b'E' => [
             "ERROR: Job failed: exit code ",
             "ERROR: script returned exit code ",

@@ -24,6 +24,9 @@ pub struct Excerpt {
     pub lines: Vec<ExcerptLine>,
     /// Those of the steps that failed before the last run, as under `make -k` or tox.
     pub(super) failed_steps: Vec<ExcerptLine>,
+    /// Those around the other errors before the last run, and whether they have been put among `lines`.
+    pub(super) earlier: Vec<ExcerptLine>,
+    pub(super) has_earlier: bool,
     /// The last lines, with their chatter. Totals are there, if anywhere.
     pub ending: Vec<String>,
     /// Every line, with what it says of a check, unless the output is long.
@@ -78,6 +81,16 @@ impl Excerpt {
         self.is_partial |= self.failed_steps.len() >= collector::MOST_LINES;
         self.failed_steps.append(&mut self.lines);
         self.lines = std::mem::take(&mut self.failed_steps);
+        // What follows the tests is no error, so a script may have saved an exit code for the end.
+        if self.errors().next().is_none() && self.after_the_tests().any(|line| !wording::is_epilogue(line)) {
+            self.include_earlier();
+        }
+    }
+
+    pub(super) fn include_earlier(&mut self) {
+        self.is_partial |= self.earlier.len() >= collector::MOST_LINES;
+        self.earlier.append(&mut self.lines);
+        (self.lines, self.has_earlier) = (std::mem::take(&mut self.earlier), true);
     }
 
     /// Whether there is nothing but a wrapper's word that the command failed.

@@ -62,7 +62,10 @@ impl Totals {
             .replace("test cases", "tests")
             .replace("test case", "test")
             .replace("(s)", "s");
-        if says_no_tests(&line) {
+        // A linter's problems include its warnings.
+        let kinds = line.cut(" problem").filter(|(_, kinds)| kinds.has(" warning"));
+        let line = kinds.map_or(&*line, |(_, kinds)| kinds);
+        if says_no_tests(line) {
             return Self { tests: Some(0), ..Self::default() };
         }
         // `12: test("adds", ...` is a quoted line of code.
@@ -73,7 +76,7 @@ impl Totals {
             return Self::default();
         }
         let line =
-            without_line_numbers(&line).replace(" / ", ",").replace('/', " of ").replace(" out of ", " of ");
+            without_line_numbers(line).replace(" / ", ",").replace('/', " of ").replace(" out of ", " of ");
         let counts: Vec<_> = line.split([',', ';', '|', '(', ')', '[', ']']).flat_map(counts).collect();
         let is_prose =
             counts.len() == 1 && line.split_whitespace().count() > MOST_WORDS && !line.contains("tests");
@@ -254,6 +257,7 @@ mod tests {
             ("Unsupported: 1 (12.50%)", None, None, Some(1)),
             ("status.tst: PASS 3/4, skipped 0", Some(4), None, Some(0)),
             ("Passed 3 out of 4", Some(4), Some(1), None),
+            ("✖ 2 problems (0 errors, 2 warnings)", None, Some(0), None),
             ("page 3 of 4", None, None, None),
             ("check 3 failed", None, None, None),
             ("ERROR cache miss, retry 1 failed", None, None, None),

@@ -95,6 +95,7 @@ pub(super) fn is_surrender(ending: &[String]) -> bool {
     let is_failed_session = |line: &str| line.starts_with("nox > * ") && line.has(": failed");
     let is_last_word = |line: &str| {
         is_failed_task(line)
+            || line.strip_prefix("+ exit ").is_some_and(|code| code != "0")
             // Yarn's link to its manual.
             || line.starts_with("info Visit ")
             || crash::signal_in(line).is_some()
@@ -107,6 +108,15 @@ pub(super) fn is_surrender(ending: &[String]) -> bool {
         || ending
             .iter()
             .any(|line| line.starts_with_any(NEAR_THE_END) || is_late_error(line) || is_failed_session(line))
+        || ending.iter().any(|line| counts_lint_errors(line))
+}
+
+/// The summary of ESLint, Ruff, mypy or tsc, unless it has only warnings or what was mended on the spot.
+fn counts_lint_errors(line: &str) -> bool {
+    let errors = line.strip_prefix("Found ").or_else(|| line.strip_prefix("✖ ")?.cut(" (").map(|it| it.1));
+    errors.and_then(|it| it.cut(" error")).is_some_and(|(count, rest)| {
+        count.parse().is_ok_and(|count: u32| count > 0) && !rest.has(" 0 remaining")
+    })
 }
 
 /// A line of Istanbul's table or summary.
@@ -122,12 +132,15 @@ fn is_coverage(line: &str) -> bool {
         ])
 }
 
-const FAILED_WORKSPACE: [&str; 2] = ["npm error workspace ", "npm ERR!   in workspace: "];
+const FAILED_FOR_GOOD: [&str; 4] =
+    ["npm error workspace ", "npm ERR!   in workspace: ", "- exit code: ", " › exit status "];
 
-/// What npm, make, tox, nox, Yarn and pnpm say of a step that failed, before they go on to the next.
+/// What npm, pre-commit, Lefthook, make, tox, nox, Yarn and pnpm say of a step that failed, before they go on to the next.
 pub(super) const FAILED_STEP: &[&str] = &[
-    FAILED_WORKSPACE[0],
-    FAILED_WORKSPACE[1],
+    FAILED_FOR_GOOD[0],
+    FAILED_FOR_GOOD[1],
+    FAILED_FOR_GOOD[2],
+    FAILED_FOR_GOOD[3],
     ": *** [",
     ": FAIL ✖ in ",
     "ERROR: InvocationError ",
@@ -136,8 +149,21 @@ pub(super) const FAILED_STEP: &[&str] = &[
 ];
 
 /// Nothing that follows makes up for this step. Another may have been allowed to fail.
-pub(super) fn is_failed_workspace(line: &str) -> bool {
-    line.starts_with_any(&FAILED_WORKSPACE)
+pub(super) fn is_failed_for_good(line: &str) -> bool {
+    line.starts_with_any(&FAILED_FOR_GOOD) || (line.starts_with("│ ") && line.has(FAILED_FOR_GOOD[3]))
+}
+
+/// A hook's output comes below the line that says that it failed.
+pub(super) fn heads_its_output(line: &str) -> bool {
+    line.has_any(&FAILED_FOR_GOOD[2..])
+}
+
+/// A linter's `fees.py:6:5: F841 unused variable`, which may have no alarming word.
+pub(super) fn is_finding(line: &str) -> bool {
+    let Some((place, _)) = line.cut(": ").filter(|(place, _)| !place.has(" ")) else { return false };
+    let mut parts = place.rsplit(':');
+    parts.by_ref().take(2).all(|it| it.parse::<u32>().is_ok())
+        && parts.next().is_some_and(|file| file.has("."))
 }
 
 /// A line that a program prints as it gives up.

@@ -1,6 +1,7 @@
 //! From bytes to lines as a person saw them: no colour, redraws, CI prefixes or odd encodings.
 
 mod carets;
+mod framing;
 mod label;
 mod padded;
 mod prefix;
@@ -9,6 +10,7 @@ mod terminal;
 
 use std::borrow::Cow;
 
+pub(super) use framing::Framing;
 pub(super) use label::{Label, behind_labels};
 pub(super) use recent::Recent;
 pub use terminal::draw;
@@ -50,7 +52,11 @@ impl<'a> Clean<'a> {
 
     /// The line as its task printed it.
     pub(super) fn inside(&self, label: &Label<'a>) -> Self {
-        Self { is_annotation: self.is_annotation, is_unended: self.is_unended, ..Self::new(label.rest) }
+        self.with_text(label.rest)
+    }
+
+    fn with_text(&self, text: &'a str) -> Self {
+        Self { is_annotation: self.is_annotation, is_unended: self.is_unended, ..Self::new(text) }
     }
 
     pub(super) fn has_known_label(&self) -> bool {

@@ -15,7 +15,7 @@ use super::excerpt::Backlog;
 use super::last_words;
 use super::lines::{Clean, Splitter};
 use super::readers::{JUNIT_XML, Report};
-use super::tasks::{Output, Remarks};
+use super::tasks::{Output, Remarks, without_retries};
 use super::text_hash::TextHasher;
 use super::{ErrorKind, Excerpt, Name, Reason, Run};
 use crate::digest::Sha256;
@@ -70,6 +70,7 @@ fn read_pieces(source: &mut dyn Read, watch: &mut dyn FnMut(&[u8])) -> io::Resul
     let (mut is_blank, has_ended) = (true, Cell::new(false));
     let mut on_line = |line: Clean<'_>| {
         is_blank &= line.bare.is_empty();
+        let Some(line) = output.framing.remove(line) else { return };
         let fate = output.read(&Clean { is_unended: has_ended.get(), ..line }, &cues);
         if fate.has_closed {
             unclaimed.restart();
@@ -150,6 +151,11 @@ impl Reading {
         self.runs.iter().filter(move |run| seen.insert(Arc::as_ptr(run))).map(Arc::as_ref)
     }
 
+    /// The runs, but for those that only repeat a step which failed.
+    pub fn first_attempts(&self) -> Vec<&Run> {
+        without_retries(&self.runs)
+    }
+
     /// What the test runners report as failed, each name once for each task, in the order of the log.
     pub fn failures(&self) -> Vec<Failure> {
         let mut failures = indexmap::IndexMap::<_, Vec<Reason>, foldhash::fast::FixedState>::default();
@@ -182,9 +188,12 @@ impl Reading {
         failed.map(|remarks| &*remarks.task)
     }
 
-    /// Narrows a green log's excerpt to the tasks that failed in `other`, so that like is compared with like.
+    /// Takes a green log's excerpt from where `other` failed, so that like is compared with like.
     pub fn follow(&mut self, other: &Self) {
         if self.state == State::Green {
+            if other.excerpt.has_earlier {
+                self.excerpt.include_earlier();
+            }
             self.focus_on(|remarks| !remarks.has_runs && other.focus.contains(&remarks.task));
         }
     }

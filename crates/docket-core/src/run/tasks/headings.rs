@@ -9,7 +9,7 @@ const DEEPEST: usize = 32;
 /// What a run stood under.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(in crate::run) enum Heading {
-    /// A package, with its script unless that is `test`, or an environment of tox or nox.
+    /// A package, with its script unless that is `test`, an environment of tox or nox, or a job of Lefthook.
     Name(String),
     /// As `make` prints it, so it starts with the checkout.
     Folder(String),
@@ -21,6 +21,7 @@ pub(in crate::run) struct Headings {
     name: Option<(String, usize)>,
     /// Those that `make` has entered and not left, each with the level of that `make`.
     folders: Vec<(u32, String)>,
+    is_lefthooks: bool,
 }
 
 impl Headings {
@@ -31,6 +32,7 @@ impl Headings {
             [b'>', b' ', ..] => script(&line[2..]),
             [b'y', b'a', b'r', b'n', ..] => yarn_workspace(line, recent),
             [b'n', b'o', b'x', ..] => line.strip_prefix("nox > Running session ").map(without_versions),
+            [0xE2, ..] => self.lefthook_job(line),
             [b'm', b'a', b'k', b'e', .., b'\''] | [b'g', b'm', b'a', b'k', b'e', .., b'\''] => {
                 return self.change_folder(line);
             }
@@ -39,6 +41,14 @@ impl Headings {
         if let Some(name) = name {
             self.name = Some((name, runs));
         }
+    }
+
+    /// `┃  web ❯`, or `│ web`, which is a heading only below the banner of a newer Lefthook.
+    fn lefthook_job(&mut self, line: &str) -> Option<String> {
+        self.is_lefthooks |= line.starts_with("› lefthook v");
+        let older = line.strip_prefix("┃  ").and_then(|job| job.strip_suffix(" ❯"));
+        let job = older.or(line.strip_prefix("│ ").filter(|_| self.is_lefthooks))?;
+        Some(job.cut(" › ").map_or(job, |(job, _)| job).into())
     }
 
     /// tox starts its heading with what looks like a label.

@@ -5,6 +5,7 @@
 
 mod headings;
 mod remarks;
+mod retries;
 
 use std::hash::{BuildHasher, Hasher};
 
@@ -13,9 +14,10 @@ use foldhash::fast::FixedState;
 pub(super) use self::headings::{Heading, Headings};
 use self::remarks::EXITED;
 pub(super) use self::remarks::Remarks;
+pub(super) use self::retries::{announces_retry, without_retries};
 use super::cues::Cues;
 use super::dispatch::{Dispatcher, Fate, Found};
-use super::lines::{Clean, Label, REPORTS, Recent};
+use super::lines::{Clean, Framing, Label, REPORTS, Recent};
 use super::search::Search;
 use super::{Ending, WITHIN};
 
@@ -25,6 +27,7 @@ const ROOM: [usize; 3] = [64, 16, 1];
 /// The output of the whole log, or of one task in it.
 #[derive(Default)]
 pub(super) struct Output {
+    pub(super) framing: Framing,
     dispatcher: Dispatcher,
     depth: usize,
     /// The one that was heard from last comes last.
@@ -122,7 +125,10 @@ impl Output {
     /// Not inlined, since `read` calls it.
     #[inline(never)]
     fn read_in_task(&mut self, line: &Clean<'_>, cues: &Cues) -> Fate {
-        let fate = self.read(line, cues);
+        let Some(line) = self.framing.remove(*line) else {
+            return Fate { is_claimed: true, ..Fate::default() };
+        };
+        let fate = self.read(&line, cues);
         if fate.has_closed {
             self.remarks.restart();
         }

@@ -56,7 +56,11 @@ pub(super) fn check(case: &mut Case<'_>, changed: Option<&[Change]>) {
     };
     let tasks: HashSet<_> = second.runs.iter().map(|run| case.tasks.key(&run.task)).collect();
     let new_runner = formats::new_runner(case);
-    for (before, after) in pair_runs(&first.runs, &second.runs, case.tasks, new_targets, is_enough) {
+    let first_attempts = first.first_attempts();
+    if first_attempts.len() < first.runs.len() {
+        case.skip(format!("the runs that {} repeats (taken for retries)", case.first.name));
+    }
+    for (before, after) in pair_runs(&first_attempts, &second.runs, case.tasks, new_targets, is_enough) {
         case.task = case.tasks.key(&before.task);
         match after {
             Some(after) if is_silent(after) && before.names_every_pass() => {
