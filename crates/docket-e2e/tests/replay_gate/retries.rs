@@ -42,7 +42,11 @@ fn a_run_that_is_only_like_another_must_recur() {
     for (before, after) in [("RR", "G"), ("GR|GR", "G"), ("R|RR|R", "G"), ("R|RR|RR|R", "GG")] {
         evaded(before, "retrying\n", after);
     }
-    evaded("R|R", "WARNING: Retrying (Retry(total=4)) after a broken connection\n", "G");
+    for line in
+        ["WARNING: Retrying (Retry(total=4)) after a broken connection\n", "poetry 2.1\n", "attempt 1 of 3\n"]
+    {
+        evaded("R|R", line, "G");
+    }
 }
 
 #[test]

@@ -10,10 +10,12 @@ const MOST_RUNS: usize = 64;
 
 /// Whether a line outside any run says that a step is being tried again. pip's `Retry(total=4` is about a download.
 pub(in crate::run) fn announces_retry(line: &str) -> bool {
-    let is_numbered = |word: &str| line.cut(word).is_some_and(|(_, rest)| rest.starts_with(char::is_numeric));
+    let number_after =
+        |word: &str| line.cut(word)?.1.split(|it: char| !it.is_ascii_digit()).next()?.parse::<u32>().ok();
+    // `Attempt 1 of 3` starts another step.
     (line.has_any(&["etrying", "rying again"]) && !line.has("Retry("))
-        || is_numbered("ttempt ")
-        || is_numbered("etry ")
+        || number_after("ttempt ").is_some_and(|attempt| attempt > 1 || line.has(" failed"))
+        || ["retry ", "Retry "].into_iter().any(|word| number_after(word) > Some(0))
 }
 
 /// The runs without those that only repeat an earlier attempt. Two runs that are merely alike both stay, since
