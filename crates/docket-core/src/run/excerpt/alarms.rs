@@ -93,8 +93,11 @@ fn is_alarming_word(text: &str, at: usize) -> bool {
     let in_word = |byte: &&u8| IS_IN_WORD[usize::from(**byte)];
     let start = at - text.as_bytes()[..at].iter().rev().take(LONGEST).take_while(in_word).count();
     let end = at + text.as_bytes()[at..].iter().take(LONGEST).take_while(in_word).count();
-    let word = text[start..end].trim_matches(['.', '-']);
-    WORDS.iter().any(|known| word.eq_ignore_ascii_case(known))
-        || word.ends_with("Error")
-        || word.ends_with("Exception")
+    let mut word = &text.as_bytes()[start..end];
+    while let [b'.' | b'-', rest @ ..] | [rest @ .., b'.' | b'-'] = word {
+        word = rest;
+    }
+    WORDS.iter().any(|known| word.len() == known.len() && word.eq_ignore_ascii_case(known.as_bytes()))
+        || word.last_chunk() == Some(b"Error")
+        || word.last_chunk() == Some(b"Exception")
 }

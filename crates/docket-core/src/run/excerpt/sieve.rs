@@ -50,6 +50,9 @@ impl Sieve {
         for at in places.step_by(2) {
             let &[a, b, c] = bytes[at..].first_chunk()?;
             let candidates = self.slots[slot(u64::from_le_bytes([a, b, c, 0, 0, 0, 0, 0]))];
+            if candidates == 0 {
+                continue;
+            }
             for start in [at.saturating_sub(1), at] {
                 let mut rest = candidates;
                 while rest != 0 {

@@ -197,6 +197,10 @@ fn hash_of(name: &str) -> u64 {
 /// A JSON report, or all that `go test` prints for a package. No second line will come to confirm its label.
 fn is_whole_run(line: &str) -> bool {
     // act's bar is a label within a label.
-    let line = line.trim_start_matches([' ', '|']);
-    line.starts_with_any(&REPORTS) || line.starts_with_any(&["ok  \t", "?   \t"])
+    let line = &line[line.bytes().take_while(|it| matches!(it, b' ' | b'|')).count()..];
+    match line.as_bytes().first_chunk() {
+        Some(b"ok  \t" | b"?   \t") => true,
+        Some([b'{', ..]) => line.starts_with_any(&REPORTS),
+        _ => false,
+    }
 }
