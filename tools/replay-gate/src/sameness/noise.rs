@@ -25,7 +25,7 @@ impl Noise {
     }
 }
 
-pub(super) const NOISE: [Noise; 37] = [
+pub(super) const NOISE: [Noise; 38] = [
     // An address has 9 to 12 digits. Fewer is a 32-bit value and more a 64-bit hash, unless the words say otherwise.
     Noise::when(r"\b0x0*[1-9a-fA-F][0-9a-fA-F]{8,11}\b", |pair| {
         let is_round = pair.left.ends_with("000") && pair.right.ends_with("000");
@@ -62,7 +62,7 @@ pub(super) const NOISE: [Noise; 37] = [
         r#"(?:\.(?:py|rs|go|[cm]?[jt]sx?|rb|php|java|kts?|scala|groovy|gradle|exs?|erl|[ch](?:c|pp|xx)?|cs|swift|lua|p[lm]|t|sh|bash|bats|tcl|test|zig|mk|vue|dart|ml|hs|R|el|nim|cr|clj[sc]?|jl|feature|robot|d|rkt|scm|lisp|pas|pp|mm?|[fF]90|ad[bs]|fsx?|vb|ps1|sol|gd|elm|hx|cu|svelte|cmake)|[Mm]akefile)"?(?:(?::|\(| @ |[:,]? (?:on |at )?line |:line )(\d+(?:[:,]\d+)?)\b|: (\d+):)|RUN: at line (\d+)"#,
         |pair| !pair.is_in_a_value(),
     ),
-    Noise::when(r"(?i)\b(?:p?pid|tid|process id|thread(?: ?id)?|goroutine|seed)[ =:#(-]{1,3}(\d+)\b", |pair| {
+    Noise::when(r"(?i)\bseed[ =:]{1,3}(-?\d+|0x[0-9a-f]+)\b|\b(?:p?pid|tid|process id|thread(?: ?id)?|goroutine|seed)[ =:#(-]{1,3}(\d+)\b", |pair| {
         (pair.left.len().max(pair.right.len()) > 2 || !pair.is_comparison()) && !pair.is_near_miss()
     }),
     Noise::always(
@@ -76,9 +76,13 @@ pub(super) const NOISE: [Noise; 37] = [
         (pair.left.len() == 5 && pair.right.len() == 5 && !pair.is_near_miss()) || !pair.is_comparison()
     }),
     Noise::when(
-        r"(?:\d{4}[-/]\d\d[-/]\d\d[T _]|(?:[A-Z][a-z]{2},? )?(?:[A-Z][a-z]{2} +\d\d?|\d\d? [A-Z][a-z]{2} \d{4}) |\\n|\b)\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?(?: [A-Z]{3,4}\b)?(?: m=\+[\d.]+)?",
+        r"(?:\d{4}[-/]\d\d[-/]\d\d[T _]|\d\d?[./]\w{1,3}[./]\d{4}(?:,? |:)|(?:[A-Z][a-z]{2},? )?(?:[A-Z][a-z]{2} +\d\d?|\d\d? [A-Z][a-z]{2} \d{4}) |\\n|\b)\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?(?: [AP]M\b)?(?: [A-Z]{3,4}\b)?(?: m=\+[\d.]+)?",
         are_clock_readings,
     ),
+    // A time in a report's name.
+    Noise::when(r"[/_-](20\d\d-?[01]\d-?[0-3]\d[-_T]?[0-2]\d-?[0-5]\d-?[0-5]\d)[./_-]", |pair| {
+        !pair.is_comparison() && ![pair.left, pair.right].iter().all(|time| time.ends_with("00"))
+    }),
     Noise::always(r"datetime\((\d{4}(?:, \d\d?){5}, \d{3,6})\b|\btv_sec: ((?:1[5-9]|2[01])\d{8}, tv_nsec: \d*[1-9]\d?\d?)\b|\bInstant \{ tv_sec: (\d+, tv_nsec: \d+)"),
     // How Go spells out a time. One that a test makes up has a round number of nanoseconds, and no monotonic reading.
     Noise::when(
@@ -109,10 +113,11 @@ pub(super) const NOISE: [Noise; 37] = [
     ),
     Noise::when(r"(?i)\b(?:\d+[hm])*\d+\.\d+ ?(?:[nuµm]?s|secs?|seconds?|\w+/s)\b", |pair| !pair.is_comparison() && !pair.line.contains(&format!(" is {}", pair.left))),
     // How long a test took and when it finished, on its own result line, whatever words its name has.
-    Noise::always(
-        r"(?:^(?:\(fail\)|[✗✘✖×]|not ok|FAILED +\d+/\d+)|\.\.\. FAILED| (?:FAIL|ERROR|TIMEOUT))(?:.* [(\[]([\d.]+ ?(?:[nuµm]?s|sec))[)\]]$| {2,}([\d.]+s))|^\[-\] .* ([\d.]+m?s)$",
+    Noise::when(
+        r"(?:^(?:\(fail\)|[✗✘✖×✕]|not ok|\[?FAIL)|\.\.\. FAILED| (?:FAIL|ERROR|TIMEOUT))(?:.* [(\[]([\d.]+ ?(?:[nuµm]?s|sec|(?:milli)?seconds?))[)\]]$| {2,}([\d.]+s))|^(?:\[-\]|×) .* ([\d.]+m?s)$",
+        |pair| !(pair.line.starts_with("FAIL") && [" got ", " actual"].iter().any(|it| pair.before.contains(it))),
     ),
-    Noise::always(r"^(\d+)/\d+ .* (?:FAIL|ERROR|TIMEOUT)  |^FAIL .*?( {3,}\d+%)$|( +)\| FAIL \|$"),
+    Noise::always(r"^(\d+)/\d+ .* (?:FAIL|ERROR|TIMEOUT)  |^\((\d+)/\d+\) FAIL|^\[( *\d+)%\] FAIL|^FAIL .*?( {3,}\d+%)$|( +)\| FAIL \|$"),
     // A rule that fills the terminal's width.
     Noise::when("={6,}|-{6,}|_{6,}|─{6,}|━{6,}|═{6,}|―{6,}", |pair| !pair.is_comparison()),
     // What a run cost, as tox and the harnesses of Perl and PHP print it.

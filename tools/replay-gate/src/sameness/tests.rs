@@ -39,6 +39,14 @@ fn noise_does_not_count() {
     check(
         true,
         r#"
+        «12/28/2026 10:11:12 AM|12/29/2026 03:01:55 PM» ERROR no fee
+        [«28/Dec/2026:10:11:12|29/Dec/2026:03:01:55» +0000] no fee
+        see out/test-«2026-12-28_10-11-12|2026-12-29_03-01-55».log
+        Seed: «0x1f2e3d4c|0x99aa0b12»
+        using seed «1234|-99871»
+        [FAIL] should add («12|45» ms)
+        («1|3»/5) FAIL fee
+        [ «20|60»%] FAIL fee
         no table in /home/travis/build/«acme|jlind»/freight
         no table in /«var/lib/jenkins/workspace/shop_main|home/jenkins/agent/workspace/shop_PR-2»
         fee_test.d(«13|16»): failed
@@ -165,6 +173,12 @@ fn asserted_values_count() {
     check(
         false,
         r#"
+        due on «28|29».12.2026 10:00:00
+        expected out/fees-«20261228101112|20261229030155».csv
+        no such file: out/fees-«20261228|20261229»000000.csv
+        FAIL: expected a retry in «30|60»s
+        «1|3»/5 checks FAILED
+        no child: pid=«-1|123»
         no table in /home/travis/build/acme/freight/«rates|taxes»
         FAIL: page («4|3» of 8)
         retry in «30|60».0s, expected 5
