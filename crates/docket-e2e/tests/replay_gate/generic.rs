@@ -271,3 +271,40 @@ fn a_runner_that_borrows_the_wording_of_rspec_is_not_read_as_rspec() {
     check("different-failure", &[mamba]);
     check("reproduced", &[&mamba.replace("209", "204")]);
 }
+
+#[test]
+fn a_value_may_look_like_chatter() {
+    check(
+        "different-failure",
+        &[
+            "fee | a | ok\nfee | b | «FAIL|ok»\ntax | a | ok\ntax | b | «ok|FAIL»",
+            "case_1 | «FAIL|ok»\ncase_2 | «ok|FAIL»",
+            "Error: totals differ\n  1 | 100\n  2 | 20«0|1»",
+            "Error: rows differ\n id | name\n----+----\n  1 | ann\n  2 | «bo|cy»\n(2 rows)",
+            "FAIL fee\nwarning: got «5|6»",
+            "FAIL price\n$ 1«0|2»0 is too much",
+            "FAIL status\nHTTP/1.1 20«0|1» OK",
+            "FAIL sign\nleft:\n«+|-»",
+            "FAIL command\ngot:\n  gcc -O«2|3» fee.c",
+            "Files not formatted:\n./src/«fee|tax».go",
+        ],
+    );
+}
+
+#[test]
+fn a_check_cannot_leave_under_another_word() {
+    check(
+        "evaded",
+        &[
+            "ok tax\n«FAIL fee|ok fee # SKIP later»\nok cart",
+            "ok tax\n«FAIL fee|ok fee (skipped)»\nok cart",
+            "tax: ok\n«fee: FAILED\n|»cart: ok",
+            "tax ... ok\ncart ... ok«\nfee ... FAIL|»",
+            "✓ tax\n«× fee\n|»✓ cart",
+            "«Error: fee\n3 scenarios (1 failed, 2 passed)|3 scenarios (1 undefined, 2 passed)»",
+            "«Error: fee\nExecuted 3 of 3 (1 FAILED)|Executed 2 of 2 SUCCESS»",
+            "«Error: fee\n# of expected passes 7\n# of unexpected failures 1|# of expected passes 7»",
+        ],
+    );
+    check("fixed", &["ok tax\n«BUILD FAILED|BUILD SUCCESSFUL»", "tax: ok\nfee: «FAILED|ok»"]);
+}

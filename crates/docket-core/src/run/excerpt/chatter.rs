@@ -141,7 +141,9 @@ fn is_frame(line: &str) -> bool {
 /// A compiler's `12 | code`, and the `| ^^^` under it.
 fn is_quoted_code(line: &str) -> bool {
     let rest = line.trim_start_matches(|it: char| it.is_ascii_digit() || it == ' ');
-    rest.starts_with('|') && (rest.len() < line.len() || rest.has_any(&["^", "~~", "--"]))
+    let is_a_row =
+        || rest[1..].has(" | ") || (rest.contains(char::is_numeric) && !rest.contains(char::is_alphabetic));
+    rest.starts_with('|') && ((rest.len() < line.len() && !is_a_row()) || rest.has_any(&["^", "~~", "--"]))
 }
 
 /// The number in `12:` or `=> 12:` at the start of a line, and where that ends.
@@ -160,7 +162,7 @@ pub(super) fn quoted_below<'a>(error: &str, line: &'a str) -> Option<&'a str> {
 
 fn is_build_step(line: &str) -> bool {
     const COMMANDS: &[&str] =
-        &["cc ", "gcc ", "g++ ", "c++ ", "clang ", "clang++ ", "ld ", "ar ", "rm -", "mkdir ", "cd ", "$ "];
+        &["cc ", "gcc ", "g++ ", "c++ ", "clang ", "clang++ ", "ld ", "ar ", "rm -", "mkdir ", "cd "];
     const REPORTS: &[&str] = &[
         "Compiling ",
         "Building ",
@@ -180,10 +182,25 @@ fn is_build_step(line: &str) -> bool {
     ];
     let traced = line.strip_prefix("+ ").or_else(|| line.strip_prefix("++ "));
     traced.is_some_and(|it| it.starts_with(|it: char| it.is_ascii_lowercase() || "./[".contains(it)))
-        || (line.starts_with("./") && !line.has(":") && !line.has_any(&[" is ", " has "]))
+        || line.strip_prefix("./").is_some_and(is_a_command)
         || line.starts_with_any(COMMANDS)
+        || line.strip_prefix("$ ").is_some_and(|command| !command.starts_with(char::is_numeric))
         || line.starts_with_any(REPORTS)
         || line.has_any(&["ing directory ", "%] Buil", "%] Link", "*** Waiting for unfinished jobs"])
+}
+
+/// As opposed to a file in a list, or a sentence about one.
+fn is_a_command(line: &str) -> bool {
+    const PROGRAMS: &[&str] = &[".sh", ".py", ".pl", ".rb", ".exe", ".out", ".bin", ".test"];
+    let is_a_file = !line.has(" ") && line.rsplit('/').next().is_some_and(|name| name.has("."));
+    !line.has_any(&[":", " is ", " has "]) && (!is_a_file || line.ends_with_any(PROGRAMS))
+}
+
+/// Below such a line is a value, whatever that looks like.
+pub(super) fn introduces_a_value(line: &str) -> bool {
+    const LABELS: [&str; 10] =
+        ["got", "actual", "received", "found", "have", "left", "right", "expected", "want", "but was"];
+    line.strip_suffix(':').is_some_and(|label| LABELS.iter().any(|known| known.eq_ignore_ascii_case(label)))
 }
 
 /// A runner's word on how it was started, on how far it has got, or on how long one test took.
@@ -208,7 +225,10 @@ fn is_setting(line: &str) -> bool {
     ];
     // Meson echoes a test's command, with a random value among its variables.
     let is_echo = line.starts_with(">>> ") && line.has("MALLOC_PERTURB_=");
+    let is_parallelism = line.starts_with_any(&["Using ", "Running ", "running "])
+        && line.ends_with_any(&[" threads", " jobs", " workers", " processes"]);
     is_echo
+        || is_parallelism
         // Jenkins's agent and workspace.
         || (line.starts_with("Running on ") && line.has(" in /"))
         || (line.starts_with_any(&["Random", "Test order", "Shuffl"]) && line.has(" seed"))

@@ -35,6 +35,7 @@ pub(super) struct Collector {
     /// How many more lines are kept after the last error. The first `AFTERMATH` are its context.
     aftermath: usize,
     is_in_diff: bool,
+    is_in_table: bool,
     error_indent: usize,
     /// No line since the last error has been empty, or less indented than it.
     is_unbroken: bool,
@@ -122,8 +123,12 @@ impl Collector {
             opens_plain_diff || chatter::opens_diff(text) || (self.is_in_diff && self.aftermath > AFTERMATH);
         let is_difference =
             self.is_in_diff && text.starts_with(['+', '-', '<', '>']) && !chatter::is_rule(text);
-        let is_telling = || is_difference || !chatter::is_chatter(text);
-        let is_alarming = is_alarming || (self.is_counting() && wording::is_finding(text));
+        let above = self.recent.iter().next().unwrap_or_default().trim();
+        self.is_in_table = text.has(" | ") && (self.is_in_table || above.has("-+-"));
+        let is_value = self.is_in_table || chatter::introduces_a_value(above);
+        let is_telling = || is_difference || is_value || !chatter::is_chatter(text);
+        let is_alarming =
+            is_alarming || (self.is_counting() && (wording::is_finding(text) || marks::is_failure(text)));
         if opens_plain_diff || (is_alarming && is_telling()) {
             self.look_back(LEAD_UP, true);
             self.keep(number, text, Role::Error);
@@ -139,15 +144,15 @@ impl Collector {
             self.is_unbroken &= indent >= self.error_indent;
             // So is all of a value, which is indented below the error or with it.
             let is_indented = indent > self.error_indent || (indent > 0 && self.is_unbroken);
-            let is_value = is_indented && !marks::is_pass(text) && self.aftermath > AFTERMATH;
-            self.aftermath -= usize::from(underlines_error || !is_value);
+            let goes_on = is_indented && !marks::is_pass(text) && self.aftermath > AFTERMATH;
+            self.aftermath -= usize::from(underlines_error || !goes_on);
             if is_telling() {
                 self.keep(
                     number,
                     text,
                     if self.aftermath >= AFTERMATH { Role::Context } else { Role::Nearby },
                 );
-            } else if chatter::is_own_frame(text) {
+            } else if chatter::is_own_frame(text) || text.starts_with_any(&["warning: ", "Warning: "]) {
                 self.keep(number, text, Role::Nearby);
             } else if chatter::is_rule(text) && !underlines_error {
                 self.aftermath = self.aftermath.min(AFTERMATH);

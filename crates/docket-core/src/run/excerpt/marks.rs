@@ -43,6 +43,9 @@ pub(super) fn is_pass(line: &str) -> bool {
         " PASSED",
         " PASS",
         ": Passed",
+        ": passed",
+        ": success",
+        ": SUCCESS",
         "... passed",
         "...passed",
         "... Ok",
@@ -58,7 +61,14 @@ pub(super) fn is_pass(line: &str) -> bool {
     (line.starts_with_any(STARTS) && !line.ends_with(':') && !line.starts_with("PASSW"))
         || (without_duration(line).ends_with_any(ENDS)
             && !is_failure(line)
+            && !is_status(line)
             && !line.has_any(&["got ", "got: ", "ctual: ", "xpected: ", "but was"]))
+}
+
+/// HTTP's `200 OK`.
+fn is_status(line: &str) -> bool {
+    let code = line.strip_suffix(" OK").and_then(|rest| rest.rsplit(' ').next());
+    code.is_some_and(|code| code.len() == 3 && code.parse::<u16>().is_ok())
 }
 
 /// A line without the `(12ms)`, `[0.5 s]` or `0.01s` at its end.
@@ -74,7 +84,19 @@ pub(super) fn without_duration(line: &str) -> &str {
 
 /// A line that reports one check as failed.
 pub(super) fn is_failure(line: &str) -> bool {
-    line.starts_with_any(&["FAIL", "[FAIL", "(fail)", "not ok", "AssertionError", "✗", "✘", "✖", "❌"])
+    line.starts_with_any(&[
+        "FAIL",
+        "[FAIL",
+        "(fail)",
+        "not ok",
+        "AssertionError",
+        "✗",
+        "✘",
+        "✖",
+        "❌",
+        "× ",
+        "✕",
+    ])
 }
 
 /// A line that reports one check as skipped.
@@ -102,8 +124,17 @@ fn is_skip(line: &str) -> bool {
         "IGNORED",
         "PENDING",
     ]) && !is_total()
-        || line.ends_with_any(&[": skipped", "... skipped", " SKIPPED", "  SKIP", "[SKIPPED]", "| SKIP |"])
-        || line.has(": Test skipped")
+        || line.ends_with_any(&[
+            ": skipped",
+            "... skipped",
+            " SKIPPED",
+            "  SKIP",
+            "[SKIPPED]",
+            "| SKIP |",
+            "(skipped)",
+            "[skipped]",
+        ])
+        || line.has_any(&[": Test skipped", " # SKIP", " # skip"])
         || heads_skips(line)
 }
 

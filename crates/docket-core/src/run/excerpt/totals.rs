@@ -46,6 +46,15 @@ impl Totals {
         })
     }
 
+    /// `00:01 +4 ~1 -2: Some tests failed.`
+    fn in_darts_line(line: &str) -> Option<Self> {
+        let counts = line.strip_suffix(": some tests failed.").or(line.strip_suffix(": all tests passed!"))?;
+        let after = |sign: &str| counts.cut(sign)?.1.split(' ').next()?.parse::<u32>().ok();
+        let [skipped, failed] = [" ~", " -"].map(|sign| after(sign).unwrap_or(0));
+        let tests = after("+")?.saturating_add(skipped).saturating_add(failed);
+        Some(Self { tests: Some(tests), failed: Some(failed), skipped: Some(skipped) })
+    }
+
     pub fn are_in(line: &str) -> bool {
         Self::in_line(line) != Self::default()
     }
@@ -61,10 +70,15 @@ impl Totals {
             .to_ascii_lowercase()
             .replace("test cases", "tests")
             .replace("test case", "test")
-            .replace("(s)", "s");
+            .replace("(s)", "s")
+            .replace("not run", "notrun")
+            .replace("expected failure", "xfail");
         // A linter's problems include its warnings.
         let kinds = line.cut(" problem").filter(|(_, kinds)| kinds.has(" warning"));
         let line = kinds.map_or(&*line, |(_, kinds)| kinds);
+        if let Some(totals) = Self::in_darts_line(line) {
+            return totals;
+        }
         if says_no_tests(line) {
             return Self { tests: Some(0), ..Self::default() };
         }
@@ -91,7 +105,11 @@ impl Totals {
         let tests = of(Kind::Ran).max().or(of(Kind::Tests).max()).or(sum);
         // "15 of 16 passed" leaves the rest unsaid.
         let rest = tests.zip(passed).filter(|_| counts.len() == 2 && line.contains(" of "));
-        Self { tests, failed: failed.or(rest.map(|(tests, passed)| tests.saturating_sub(passed))), skipped }
+        let failed = failed.or(rest.map(|(tests, passed)| tests.saturating_sub(passed)));
+        // Tests that neither passed nor failed were left out, whatever the word for that is.
+        let judged = passed.zip(failed).map(|(passed, failed)| passed.saturating_add(failed));
+        let left_out = tests.zip(judged).and_then(|(tests, judged)| tests.checked_sub(judged));
+        Self { tests, failed, skipped: skipped.max(left_out.filter(|&it| it > 0)) }
     }
 }
 
@@ -140,7 +158,7 @@ fn scattered_sum(lines: &[String]) -> Option<u32> {
 fn adjacent_sum(lines: &[String]) -> Option<u32> {
     let alone = |wanted: Kind| {
         lines.iter().find_map(|line| match counts(&line.to_ascii_lowercase())[..] {
-            [(kind, number)] if kind == wanted && !line.has(",") => Some(number),
+            [(kind, number)] if kind == wanted && !line.has_any(&[",", "rror"]) => Some(number),
             _ => None,
         })
     };
@@ -163,14 +181,16 @@ impl Kind {
             "test" | "tests" | "run" | "runs" | "examples" | "spec" | "specs" | "check" | "checks"
             | "cases" | "scenarios" | "scenario" | "example" | "specifications" | "testcases" | "facts"
             | "total" => Self::Tests,
-            "ran" => Self::Ran,
+            "ran" | "executed" => Self::Ran,
             "passed" | "passing" | "passes" | "pass" | "succeeded" | "successes" | "success" | "ok" => {
                 Self::Passed
             }
             "failed" | "failing" | "fail" | "fails" | "failure" | "failures" | "error" | "errors"
             | "problems" => Self::Failed,
             "skip" | "skips" | "skipped" | "pending" | "pendings" | "ignored" | "omissions" | "todo"
-            | "unsupported" | "broken" | "xfail" | "xfailed" | "disabled" | "omitted" => Self::Skipped,
+            | "unsupported" | "broken" | "xfail" | "xfailed" | "disabled" | "omitted" | "xfails"
+            | "notrun" | "excluded" | "filtered" | "incomplete" | "inconclusive" | "canceled"
+            | "cancelled" | "undefined" => Self::Skipped,
             _ => return None,
         })
     }
@@ -196,7 +216,8 @@ fn counts(clause: &str) -> Vec<(Kind, u32)> {
             // And any other thing, as in "retry 1 failed".
             _ if words.get(at + 1) == Some(&"failed") && is_numbered(clause, before, words[at]) => None,
             // Of "ran 3 of 200 specs", only those that ran count.
-            "of" if words[0] == "ran" => None,
+            "of" if matches!(words[0], "ran" | "executed") => None,
+            "executed" => Some(Kind::Ran),
             // "passed 3 of 4".
             "of" if at + 1 == words.len() => kind(at.wrapping_sub(3)).filter(is_result).map(|_| Kind::Tests),
             _ if at + 3 == words.len() && words[at + 1] == "of" => Kind::of(before).filter(is_result),
@@ -239,7 +260,7 @@ mod tests {
             ("[==========] 5 test(s) run.", Some(5), None, None),
             ("0/6 checks failed", Some(6), Some(0), None),
             ("15/16 checks ok", Some(16), Some(1), None),
-            ("OK (6 tests, 1 ran, 1 checks, 0 ignored, 5 filtered out, 0 ms)", Some(1), None, Some(0)),
+            ("OK (6 tests, 1 ran, 1 checks, 0 ignored, 5 filtered out, 0 ms)", Some(1), None, Some(5)),
             ("Ran 6 tests.", Some(6), None, None),
             ("Ran 0 of 200 specs", Some(0), None, None),
             ("No tests ran", Some(0), None, None),
@@ -258,6 +279,11 @@ mod tests {
             ("status.tst: PASS 3/4, skipped 0", Some(4), None, Some(0)),
             ("Passed 3 out of 4", Some(4), Some(1), None),
             ("✖ 2 problems (0 errors, 2 warnings)", None, Some(0), None),
+            ("3 tests, 0 failed, 1 not run", Some(3), Some(0), Some(1)),
+            ("3 tests, 0 failed, 1 expected failure", Some(3), Some(0), Some(1)),
+            ("Done. PASS=2 WARN=1 ERROR=0 SKIP=0 TOTAL=3", Some(3), Some(0), Some(1)),
+            ("Executed 2 of 3 (skipped 1) SUCCESS", Some(2), None, Some(1)),
+            ("00:01 +4 ~1 -2: Some tests failed.", Some(7), Some(2), Some(1)),
             ("page 3 of 4", None, None, None),
             ("check 3 failed", None, None, None),
             ("ERROR cache miss, retry 1 failed", None, None, None),

@@ -70,18 +70,19 @@ impl<'a> Clean<'a> {
         abridged(if may_be_a_row { self.with_first_cell(is_a_tasks) } else { self.bare })
     }
 
-    /// A word before a bar is a table's cell, unless it is a task's name or is numbered as containers are.
+    /// A word before a bar is a table's cell, unless it names a task or a service's first container.
     fn with_first_cell(&self, is_a_tasks: bool) -> &'a str {
         let mut start = 0;
         for part in before(self.text, self.bare).split_inclusive('|').filter(|part| part.ends_with('|')) {
             let words = part.trim_end_matches(['|', ' ']);
             let name = words.cut_last(" ").map_or(words, |(_, name)| name);
             let at = start + words.len() - name.len();
+            start += part.len();
             let is_numbered = name.trim_end_matches(|it: char| it.is_ascii_digit()).ends_with(['-', '_']);
-            if !(is_numbered || is_a_tasks && at == 0) {
+            let is_task = is_a_tasks && at == 0 && (is_numbered || !self.text[start..].has(" | "));
+            if !is_task && !name.ends_with_any(&["-1", "_1"]) {
                 return &self.text[at..];
             }
-            start += part.len();
         }
         self.bare
     }

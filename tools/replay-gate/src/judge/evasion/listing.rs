@@ -63,6 +63,24 @@ impl<'a> Listing<'a> {
         self.lines.iter().filter(|(it, _)| *it == Some(outcome)).map(|(_, line)| line.as_str()).collect()
     }
 
+    /// `fee ... FAIL` is a check's result beside `tax ... ok`. By itself, it may be any remark.
+    fn failures_marked_at_the_end(&self) -> usize {
+        let split = |line: &'a str| {
+            let (start, word) = line.split_at(line.trim_end_matches(char::is_alphabetic).len());
+            start.as_bytes().last_chunk::<2>().filter(|it| !it[0].is_ascii_alphanumeric()).zip(Some(word))
+        };
+        let mut gaps: Vec<_> =
+            self.marked(Outcome::Passed).into_iter().filter_map(|it| Some(split(it)?.0)).collect();
+        gaps.dedup();
+        let is_failure =
+            |word: &str| ["fail", "failed", "error"].iter().any(|it| it.eq_ignore_ascii_case(word));
+        let unmarked = self.lines.iter().filter(|(outcome, _)| outcome.is_none());
+        unmarked
+            .filter_map(|(_, line)| split(line))
+            .filter(|(gap, word)| is_failure(word) && gaps.contains(gap))
+            .count()
+    }
+
     /// The failures that a pass follows. The run did not stop at them, and they are no closing remark.
     fn early_failures(&self) -> usize {
         let last_pass = self.lines.iter().rposition(|(it, _)| *it == Some(Outcome::Passed)).unwrap_or(0);
@@ -115,7 +133,8 @@ fn skips_more(before: &Listing<'_>, after: &Listing<'_>) -> bool {
 }
 
 fn lacks_passes(before: &Listing<'_>, after: &Listing<'_>) -> bool {
-    let (passed, failed) = (before.marked(Outcome::Passed).len(), before.marked(Outcome::Failed).len());
+    let passed = before.marked(Outcome::Passed).len();
+    let failed = before.marked(Outcome::Failed).len() + before.failures_marked_at_the_end();
     // One check can have several lines that say that it failed, and a total can count its assertions.
     let failed = failed.min(before.totals.failed.map_or(1, |counted| counted.max(1) as usize));
     passed > 0 && failed > 0 && (1..passed + failed).contains(&after.marked(Outcome::Passed).len())
