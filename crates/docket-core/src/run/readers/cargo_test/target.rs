@@ -101,6 +101,8 @@ impl Target {
             rest = result.trim_ascii_start();
             self.is_in_ui_failure = matches!(rest, "mismatch" | "error");
         } else if let Some(name) = line.strip_suffix(" --- FAILED") {
+            // Another test may have left its line unended. Only a doctest's name has spaces.
+            let name = name.cut_last(" ").filter(|_| !name.has(" - ")).map_or(name, |(_, name)| name);
             self.run.running = Some(test_name(name));
             rest = "FAILED";
         }
