@@ -32,7 +32,7 @@ impl Outline {
             // `--profile` lists examples in the shape of an outline.
             self.group.clear();
             self.depth = 0;
-        } else if line.indent() == 0 && follows_empty_line(line) {
+        } else if line.indent() == 0 && follows_empty_line(line) && !line.text.has(".rb:") {
             line.text.clone_into(&mut self.group);
             // What a `before(:context)` hook prints comes between a group and its first example.
             self.patience = self.patience.max(PATIENCE / 100);
