@@ -39,6 +39,11 @@ impl<'a> Label<'a> {
         self.mark.ends_with('|') || self.mark.starts_with("[pod/")
     }
 
+    /// Whether it is written as by GNU parallel's `--tag`.
+    pub(in crate::run) fn is_a_tag(&self) -> bool {
+        self.mark.as_bytes().last() == Some(&b'\t')
+    }
+
     fn ending_at(line: &'a str, at: usize, is_known: bool) -> Option<Self> {
         let (mark, rest) = line.split_at(at + 1);
         let name = line[..at].trim_ascii();

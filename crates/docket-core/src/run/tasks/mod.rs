@@ -41,6 +41,7 @@ pub(super) struct Output {
     labelled: usize,
     /// How many tasks there have been.
     opened: usize,
+    has_tags: bool,
     /// The last whole line was not a task's, so whatever ran the tasks has had its say.
     has_last_word: bool,
     remarks: Remarks,
@@ -78,7 +79,8 @@ impl Output {
 
     #[inline(always)]
     pub(super) fn read(&mut self, line: &Clean<'_>, cues: &Cues) -> Fate {
-        let label = if self.is_in_own_run { None } else { Label::of(line) };
+        let label =
+            if self.is_in_own_run { None } else { Label::of(line).or_else(|| self.lone_tag(line.text)) };
         let mut fate = Fate::default();
         self.has_last_word |= !line.text.is_empty() && !line.is_unended;
         match &label {
@@ -102,6 +104,16 @@ impl Output {
         self.is_in_own_run = self.dispatcher.is_sure() && label.is_none();
         self.free = if self.is_in_own_run { 0 } else { self.free + 1 };
         fate
+    }
+
+    /// GNU parallel's tag ends in a tab, which an otherwise empty line has lost.
+    #[inline(always)]
+    fn lone_tag<'a>(&self, text: &'a str) -> Option<Label<'a>> {
+        (self.has_tags && self.tasks.iter().any(|task| task.name == text)).then_some(Label {
+            mark: text,
+            name: text,
+            rest: "",
+        })
     }
 
     fn offer_to_task(&mut self, line: &Clean<'_>, label: &Label<'_>, cues: &Cues) -> Option<Fate> {
@@ -140,11 +152,16 @@ impl Output {
 
     fn starts_task(&self, line: &Clean<'_>, label: &Label<'_>, cues: &Cues) -> bool {
         let mut earlier = self.dispatcher.recent().iter().take(self.labelled);
+        let follows_its_tag =
+            || label.is_a_tag() && self.dispatcher.recent().iter().next() == Some(label.name);
         // A table's rows look like Compose's labels, but each has another name.
         let is_task_runners = line.has_known_label()
             && (!label.is_a_containers() || cues.find(line.bare.trim_ascii_start()) != 0);
         self.depth < ROOM.len()
-            && (is_task_runners || is_whole_run(label.rest) || earlier.any(|it| it.starts_with(label.mark)))
+            && (is_task_runners
+                || follows_its_tag()
+                || is_whole_run(label.rest)
+                || earlier.any(|it| it.starts_with(label.mark)))
     }
 
     #[cold]
@@ -159,8 +176,12 @@ impl Output {
         let path = [outer, name].join(if outer.is_empty() || name.is_empty() { "" } else { WITHIN });
         let mut output = Box::new(Self::new(path, self.depth + 1));
         let earlier: Vec<_> = self.dispatcher.recent().iter().take(self.free).collect();
-        for line in earlier.into_iter().rev().filter(|line| line.starts_with(label.mark)) {
-            if let Some(label) = Label::of(&Clean::new(line)) {
+        self.has_tags |= label.is_a_tag();
+        for line in earlier.into_iter().rev() {
+            if label.is_a_tag() && line == name {
+                output.read_in_task(&Clean::new(""), cues);
+            } else if let Some(label) = Label::of(&Clean::new(line)).filter(|_| line.starts_with(label.mark))
+            {
                 output.read_in_task(&Clean::new(label.rest), cues);
             }
         }
