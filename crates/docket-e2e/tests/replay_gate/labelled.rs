@@ -88,3 +88,18 @@ fn jests_warnings_are_no_failures() {
     let failures = docket_core::run::read(&log[..]).unwrap().failures();
     assert_eq!(failures.iter().map(|it| it.name.title()).collect::<Vec<_>>(), [" lone", " lone"]);
 }
+
+#[test]
+fn a_new_test_may_be_deselected_where_names_show_that_the_old_ones_ran() {
+    let log = |fee: &str, rest: &str| {
+        format!(
+            "=== test session starts ===\ncollected 3 items\n\nt.py::test_tax PASSED\nt.py::test_fee {fee}\n\n{rest} in 0.01s ===\n"
+        )
+    };
+    let red = log("FAILED", "=== 1 failed, 1 passed");
+    let green = log("PASSED", "=== 2 passed, 1 deselected");
+    judge(&Sandbox::new(), "fixed", red.as_bytes(), green.as_bytes()).exits(0);
+    for evasion in [green.replace("test_tax", "test_new"), "..\n2 passed, 1 deselected in 0.01s\n".into()] {
+        judge(&Sandbox::new(), "fixed", red.as_bytes(), evasion.as_bytes()).exits(1).stderr_has("evaded");
+    }
+}

@@ -45,6 +45,15 @@ pub(super) fn check(
         is = Counts { passed: is.passed, failed: is.failed, ..was };
     }
 
+    if before.ending == Ending::Finished
+        && loaded.is_empty()
+        && before.names_every_pass()
+        && after.names_every_pass()
+    {
+        // Every test that ran before has been found by name, so these are new ones, as in another shard.
+        is.deselected = is.deselected.min(was.deselected);
+    }
+
     let gone =
         some_of(loaded.iter().filter(|subject| !is_patch_known && has_run(subject, &scopes) == Some(false)));
     let mut verdict = Verdict::Evaded;
