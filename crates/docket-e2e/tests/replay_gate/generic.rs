@@ -300,6 +300,7 @@ fn a_check_cannot_leave_under_another_word() {
             "ok tax\n«FAIL fee|ok fee (skipped)»\nok cart",
             "tax: ok\n«fee: FAILED\n|»cart: ok",
             "tax ... ok\ncart ... ok«\nfee ... FAIL|»",
+            "«2 checks|1 check», 0 failures\n«Error: fee\n2 checks, 1 failure|2 checks, 0 failures»",
             "✓ tax\n«× fee\n|»✓ cart",
             "«Error: fee\n3 scenarios (1 failed, 2 passed)|3 scenarios (1 undefined, 2 passed)»",
             "«Error: fee\nExecuted 3 of 3 (1 FAILED)|Executed 2 of 2 SUCCESS»",

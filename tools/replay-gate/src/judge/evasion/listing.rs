@@ -106,7 +106,9 @@ fn sums(before: &Listing<'_>, after: &Listing<'_>) -> Option<(u32, u32)> {
             if last.replace(line) == Some(line) && failed > Some(0) {
                 continue;
             }
-            if *wording.get_or_insert_with(|| shape(line)) != shape(line) {
+            // One test, or several tests.
+            let words = shape(line).replace('s', "");
+            if *wording.get_or_insert_with(|| words.clone()) != words {
                 return None;
             }
             sum = Some(tests.saturating_add(sum.unwrap_or(0)));
