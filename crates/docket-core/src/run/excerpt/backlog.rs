@@ -7,7 +7,7 @@ use super::Excerpt;
 use super::alarms::Alarms;
 use super::collector::Collector;
 use super::job::GITHUB_FAILURE;
-use super::wording::FAILED_STEP;
+use super::wrappers::FAILED_STEP;
 use crate::run::search::Search;
 
 /// Small enough to stay in the processor's cache.

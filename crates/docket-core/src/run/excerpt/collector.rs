@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::mem::take;
 
 use super::job::{Event, Stage};
-use super::{Excerpt, ExcerptLine, LAST, Role, chatter, marks, wording};
+use super::{Excerpt, ExcerptLine, LAST, Role, chatter, marks, wording, wrappers};
 use crate::run::lines::Recent;
 use crate::run::search::{Search, last_lines};
 use crate::run::{Outcome, crash};
@@ -69,9 +69,9 @@ impl Collector {
             return;
         }
         let (mut failed, mut earlier) = (take(&mut self.failed_steps), take(&mut self.earlier));
-        if let Some(last) = self.lines.iter().rposition(|line| line.text.has_any(wording::FAILED_STEP)) {
+        if let Some(last) = self.lines.iter().rposition(|line| line.text.has_any(wrappers::FAILED_STEP)) {
             let end =
-                if wording::heads_its_output(&self.lines[last].text) { self.lines.len() } else { last + 1 };
+                if wrappers::heads_its_output(&self.lines[last].text) { self.lines.len() } else { last + 1 };
             failed.extend(self.lines.drain(..end).take(MOST_LINES - failed.len()));
         }
         earlier.extend(self.lines.drain(..).take(MOST_LINES - earlier.len()));
@@ -218,7 +218,7 @@ impl Collector {
 
     /// Where a command fails with nothing but warnings, it may have been told to fail on them.
     fn keep_lone_warnings(&mut self) {
-        if self.lines.iter().all(|line| wording::is_epilogue(&line.text)) {
+        if self.lines.iter().all(|line| wrappers::is_epilogue(&line.text)) {
             let recent = (self.start..self.recent.count()).rev().zip(self.recent.iter().map(str::trim));
             for (number, text) in recent.filter(|(_, text)| chatter::is_warning(text)) {
                 let text = shorten(text, LONGEST_LINE).into();
@@ -230,7 +230,7 @@ impl Collector {
     /// Where a program dies without a word, the last check that it passed is all that says how far it got.
     fn keep_last_pass(&mut self) {
         let has_died = |text: &str| crash::signal_told_by(text).is_some();
-        let is_silent = |text: &str| text.is_empty() || wording::is_epilogue(text) || has_died(text);
+        let is_silent = |text: &str| text.is_empty() || wrappers::is_epilogue(text) || has_died(text);
         let mut errors = self.lines.iter().filter(|line| line.role == Role::Error).map(|line| &*line.text);
         if !errors.clone().all(is_silent) && !errors.any(has_died) {
             return;
@@ -252,13 +252,13 @@ impl Collector {
 
         let ends_with =
             |is_so: fn(&str) -> bool| self.lines.iter().rev().take(LAST).any(|line| is_so(&line.text));
-        let implied_exit = ends_with(wording::is_make_failure)
+        let implied_exit = ends_with(wrappers::is_make_failure)
             .then_some(2)
             .or(ends_with(wording::is_leak_report).then_some(1));
         let has_failed_for_good =
-            self.failed_steps.iter().any(|line| wording::is_failed_for_good(&line.text));
+            self.failed_steps.iter().any(|line| wrappers::is_failed_for_good(&line.text));
         Excerpt {
-            has_surrendered: is_open && (has_failed_for_good || wording::is_surrender(&self.ending)),
+            has_surrendered: is_open && (has_failed_for_good || wrappers::is_surrender(&self.ending)),
             listing: self.is_counting().then_some(self.listing),
             is_short: length <= SHORT_OUTPUT,
             lines: renumbered(self.lines.into()),

@@ -3,17 +3,19 @@
 mod alarms;
 mod backlog;
 mod chatter;
+mod clause;
 mod collector;
 mod job;
 mod marks;
 mod sieve;
 mod totals;
 mod wording;
+mod wrappers;
 
 pub(super) use self::backlog::Backlog;
 pub(super) use self::job::exit_code;
 pub use self::totals::Totals;
-pub(super) use self::wording::is_epilogue;
+pub(super) use self::wrappers::is_epilogue;
 use super::{Outcome, crash};
 
 /// How many lines at the end of the output must recur in the same failure.
@@ -71,7 +73,7 @@ impl ExcerptLine {
 
     /// Whether it is a wrapper's, and only says that something inside failed.
     pub fn is_epilogue(&self) -> bool {
-        wording::is_epilogue(&self.text)
+        wrappers::is_epilogue(&self.text)
     }
 }
 
@@ -82,7 +84,7 @@ impl Excerpt {
         self.failed_steps.append(&mut self.lines);
         self.lines = std::mem::take(&mut self.failed_steps);
         // What follows the tests is no error, so a script may have saved an exit code for the end.
-        if self.errors().next().is_none() && self.after_the_tests().any(|line| !wording::is_epilogue(line)) {
+        if self.errors().next().is_none() && self.after_the_tests().any(|line| !wrappers::is_epilogue(line)) {
             self.include_earlier();
         }
     }
@@ -95,7 +97,7 @@ impl Excerpt {
 
     /// Whether there is nothing but a wrapper's word that the command failed.
     pub fn is_only_a_surrender(&self) -> bool {
-        self.has_surrendered && self.after_the_tests().all(wording::is_epilogue)
+        self.has_surrendered && self.after_the_tests().all(wrappers::is_epilogue)
     }
 
     /// The telling lines that are not a test runner's last ones.
@@ -110,7 +112,7 @@ impl Excerpt {
 
     /// The error lines, without those of wrappers that only say that something failed.
     pub fn errors(&self) -> impl DoubleEndedIterator<Item = &str> {
-        self.with_role(Role::Error).filter(|line| !wording::is_epilogue(line))
+        self.with_role(Role::Error).filter(|line| !wrappers::is_epilogue(line))
     }
 
     fn with_role(&self, least: Role) -> impl DoubleEndedIterator<Item = &str> {
