@@ -72,6 +72,7 @@ fn order_and_verbosity_do_not_count() {
             "«....F-..|..F-....»\nError: no fee\nGTester: last random seed: R02S«44eee61|a241a4e»",
             "fee.ts:«5|8»:7 - error TS2322: not a number\n\n«5|8» const fee: number = rate;",
             "«fee.c:6:1: warning: unused variable\n|»make: *** [Makefile:2: check] Error 1",
+            "«fee.cc:9:4:   required from here\nfee.cc:6:1: warning: unused variable\n|»\nFAIL fee\na\nb\nc",
             "work in /tmp/tmp.«zAXGzTmlgT|0bUFwwUM9w»\nseed «12|977»\na\nb\nc\nError: no rates",
         ],
     );

@@ -39,7 +39,9 @@ fn a_run_that_is_only_like_another_must_recur() {
     let evaded = |before: &str, announcement: &str, after: &str| {
         judge(&sandbox, "fixed", &job(before, announcement), &job(after, "")).exits(1).stderr_has("evaded");
     };
-    for (before, after) in [("RR", "G"), ("GR|GR", "G"), ("R|RR|R", "G"), ("R|RR|RR|R", "GG")] {
+    for (before, after) in
+        [("RR", "G"), ("GR|GR", "G"), ("R|RR|R", "G"), ("R|RR|RR|R", "GG"), ("GR|RG", "GG")]
+    {
         evaded(before, "retrying\n", after);
     }
     for line in

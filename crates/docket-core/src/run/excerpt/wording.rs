@@ -40,7 +40,11 @@ pub(super) fn is_sign_off(line: &str) -> bool {
 
 /// A linter's `fees.py:6:5: F841 unused variable`, which may have no alarming word.
 pub(super) fn is_finding(line: &str) -> bool {
-    let Some((place, _)) = line.cut(": ").filter(|(place, _)| !place.has(" ")) else { return false };
+    // Below a warning, GCC indents its `required from here`.
+    let Some((place, _)) = line.cut(": ").filter(|(place, rest)| !place.has(" ") && !rest.starts_with(' '))
+    else {
+        return false;
+    };
     let mut parts = place.rsplit(':');
     parts.by_ref().take(2).all(|it| it.parse::<u32>().is_ok())
         && parts.next().is_some_and(|file| file.has("."))

@@ -23,16 +23,16 @@ pub(in crate::run) fn announces_retry(line: &str) -> bool {
 pub(in crate::run) fn without_retries(runs: &[Arc<Run>]) -> Vec<&Run> {
     let mut kept: Vec<&Run> = Vec::new();
     // The runs of the step that is being tried, and those of them that the present attempt has yet to repeat.
-    let (mut step, mut unrepeated) = (0..0, Vec::new());
+    let (mut step, mut unrepeated) = (0..0_usize, 0..0);
     let mut is_new_step = true;
     for run in runs {
         if run.follows_a_retry {
-            unrepeated = step.clone().rev().take(MOST_RUNS).collect();
+            unrepeated = step.start.max(step.end.saturating_sub(MOST_RUNS))..step.end;
             is_new_step = true;
         }
-        if let Some(at) = unrepeated.iter().position(|&at| is_repeated(kept[at], run)) {
-            unrepeated.remove(at);
-        } else if !kept.last().is_some_and(|last| has_only_its_failures(last, run)) {
+        // An attempt goes in the same order, so the search uses up all that it passes.
+        let is_repeat = unrepeated.any(|at| is_repeated(kept[at], run));
+        if !is_repeat && !kept.last().is_some_and(|last| has_only_its_failures(last, run)) {
             if std::mem::take(&mut is_new_step) {
                 step.start = kept.len();
             }
