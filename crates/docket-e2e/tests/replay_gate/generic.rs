@@ -310,3 +310,22 @@ fn a_check_cannot_leave_under_another_word() {
     );
     check("fixed", &["ok tax\n«BUILD FAILED|BUILD SUCCESSFUL»", "tax: ok\nfee: «FAILED|ok»"]);
 }
+
+#[test]
+fn an_error_belongs_to_the_heading_above_it() {
+    check(
+        "different-failure",
+        &[
+            "running fee\n«  mismatch\n|»running tax\n«|  mismatch\n»1 failure",
+            "== fee\n«FAIL|ok»\n== tax\n«ok|FAIL»\ndone",
+        ],
+    );
+    check(
+        "reproduced",
+        &[
+            "«== fee\nFAIL\n== tax\nok|== tax\nok\n== fee\nFAIL»\ndone",
+            "«fee is 5\ntax is 7|tax is 7\nfee is 5»\nFAILED",
+            "start\n«|running fee\n»  mismatch\n«|running tax\n»1 failure",
+        ],
+    );
+}

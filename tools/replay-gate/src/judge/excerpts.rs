@@ -31,7 +31,9 @@ pub(super) fn compare(excerpts: [&Excerpt; 2], comparer: Comparer<'_>) -> Likene
     });
     if missing.iter().any(Option::is_some) {
         Likeness::Differs(missing)
-    } else if let Some(lines) = pair.replaced_line().or_else(|| pair.moved_value()) {
+    } else if let Some(lines) =
+        pair.replaced_line().or_else(|| pair.moved_value()).or_else(|| moved_error(excerpts))
+    {
         Likeness::Differs(lines.map(|line| Some(line.into())))
     } else if pair.is_spent() {
         Likeness::TooMany
@@ -187,6 +189,24 @@ impl<'a> Pair<'a> {
             None
         })
     }
+}
+
+/// The two headings of an error that is under another one in each log, though each log has both.
+fn moved_error(excerpts: [&Excerpt; 2]) -> Option<[&str; 2]> {
+    let [first, second] = excerpts.map(|it| &it.lines[..]);
+    let has = |side: usize, heading: &str| excerpts[side].listing.iter().flatten().any(|it| it.1 == heading);
+    // A closing `FAILED` stays where it is, below whichever test ran last.
+    let from_end =
+        |lines: &[ExcerptLine], line: &ExcerptLine| lines.last().map(|it| it.number.abs_diff(line.number));
+    first.iter().find_map(|ours| {
+        let heading = ours.heading()?;
+        let mut likes = second.iter().filter(|theirs| theirs.text == ours.text);
+        if likes.clone().any(|theirs| theirs.heading() == Some(heading)) || !has(1, heading) {
+            return None;
+        }
+        let other = likes.find(|theirs| from_end(second, theirs) != from_end(first, ours))?.heading()?;
+        has(0, other).then_some([heading, other])
+    })
 }
 
 /// A runner may have cut the line to the width of its terminal.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::mem::take;
 
 use super::job::{Event, Stage};
-use super::{Excerpt, ExcerptLine, LAST, Role, chatter, marks, wording, wrappers};
+use super::{Excerpt, ExcerptLine, LAST, LONGEST_LINE, Role, chatter, marks, wording, wrappers};
 use crate::run::lines::Recent;
 use crate::run::search::{Search, last_lines};
 use crate::run::{Outcome, crash};
@@ -18,9 +18,8 @@ const LOOK_BACK: usize = 32;
 const SHORT_OUTPUT: u64 = 100;
 /// Up to this length, every line is looked at, so that passes can be counted.
 const COUNTED_OUTPUT: u64 = 1000;
-/// Bounds on memory. The oldest lines go first.
+/// A bound on memory. The oldest lines go first.
 pub(super) const MOST_LINES: usize = 4000;
-const LONGEST_LINE: usize = 2000;
 
 #[derive(Default)]
 pub(super) struct Collector {
@@ -132,6 +131,7 @@ impl Collector {
         if opens_plain_diff || (is_alarming && is_telling()) {
             self.look_back(LEAD_UP, true);
             self.keep(number, text, Role::Error);
+            self.note_heading(indent);
             (self.aftermath, self.error_indent, self.is_unbroken) = (2 * AFTERMATH, indent, true);
         } else if is_difference && self.aftermath > 0 {
             // However long a diff is, all of it is the reason.
@@ -157,6 +157,18 @@ impl Collector {
             } else if chatter::is_rule(text) && !underlines_error {
                 self.aftermath = self.aftermath.min(AFTERMATH);
             }
+        }
+    }
+
+    /// Ties the error that was just kept to the line above it, if it does not stand by itself.
+    fn note_heading(&mut self, indent: usize) {
+        let above =
+            self.recent.iter().next().filter(|_| self.is_counting() && self.recent.count() > self.start);
+        let (Some(error), Some(above)) = (self.lines.back_mut(), above) else { return };
+        let heading = above.trim_ascii_start();
+        let is_dependent = indent > above.len() - heading.len() || !error.text.has(" ");
+        if is_dependent && !heading.is_empty() && !marks::is_pass(heading) {
+            error.heading = Some(shorten(heading, LONGEST_LINE).into());
         }
     }
 
@@ -199,7 +211,7 @@ impl Collector {
             self.is_partial = true;
         }
         self.is_partial |= role > Role::Nearby && text.len() > LONGEST_LINE;
-        self.lines.push_back(ExcerptLine { text: shorten(text, LONGEST_LINE).into(), role, number });
+        self.lines.push_back(ExcerptLine::new(number, text, role));
     }
 
     /// Takes the output to end here, unless it has ended already.
@@ -221,8 +233,7 @@ impl Collector {
         if self.lines.iter().all(|line| wrappers::is_epilogue(&line.text)) {
             let recent = (self.start..self.recent.count()).rev().zip(self.recent.iter().map(str::trim));
             for (number, text) in recent.filter(|(_, text)| chatter::is_warning(text)) {
-                let text = shorten(text, LONGEST_LINE).into();
-                self.lines.push_front(ExcerptLine { text, role: Role::Nearby, number });
+                self.lines.push_front(ExcerptLine::new(number, text, Role::Nearby));
             }
         }
     }
@@ -239,7 +250,7 @@ impl Collector {
         let last = recent.find(|(_, text)| !is_silent(text));
         if let Some((number, text)) = last.filter(|(_, text)| marks::is_pass(text) || chatter::is_dots(text))
         {
-            let line = ExcerptLine { text: shorten(text, LONGEST_LINE).into(), role: Role::Context, number };
+            let line = ExcerptLine::new(number, text, Role::Context);
             self.lines.insert(self.lines.partition_point(|line| line.number < number), line);
         }
     }

@@ -17,9 +17,11 @@ pub(super) use self::job::exit_code;
 pub use self::totals::Totals;
 pub(super) use self::wrappers::is_epilogue;
 use super::{Outcome, crash};
+use crate::text::shorten;
 
 /// How many lines at the end of the output must recur in the same failure.
 const LAST: usize = 3;
+const LONGEST_LINE: usize = 2000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Excerpt {
@@ -49,6 +51,7 @@ pub struct ExcerptLine {
     pub role: Role,
     /// Counts from an arbitrary start. Only the distance between two lines has a meaning.
     pub number: u64,
+    heading: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,6 +64,15 @@ pub enum Role {
 }
 
 impl ExcerptLine {
+    fn new(number: u64, text: &str, role: Role) -> Self {
+        Self { text: shorten(text, LONGEST_LINE).into(), role, number, heading: None }
+    }
+
+    /// The line above an error that does not say whose it is: a bare `FAIL`, or one that is indented below that line.
+    pub fn heading(&self) -> Option<&str> {
+        self.heading.as_deref()
+    }
+
     /// Whether it reports one check as failed.
     pub fn is_failure(&self) -> bool {
         marks::is_failure(&self.text)
