@@ -89,6 +89,8 @@ pub(super) fn is_startup_error(line: &str) -> bool {
         "Unable to locate package",
         "Can't locate",
         "can't find package",
+        "no required module provides",
+        "missing go.sum entry",
         "' not found:",
         ": .: cannot open",
         "compilation aborted",
