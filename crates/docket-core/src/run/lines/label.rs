@@ -44,6 +44,7 @@ impl<'a> Label<'a> {
         self.mark.as_bytes().last() == Some(&b'\t')
     }
 
+    #[inline(always)]
     fn ending_at(line: &'a str, at: usize, is_known: bool) -> Option<Self> {
         let (mark, rest) = line.split_at(at + 1);
         let name = line[..at].trim_ascii();
@@ -65,6 +66,7 @@ impl<'a> Label<'a> {
 }
 
 /// Whether this is how a logger or a test runner starts its own lines.
+#[inline(never)]
 fn is_level(name: &str) -> bool {
     let words: &[&str] = match name.len() {
         2 | 3 => &["ok", "run"],

@@ -30,8 +30,9 @@ pub(super) struct Output {
     pub(super) framing: Framing,
     dispatcher: Dispatcher,
     depth: usize,
-    /// The one that was heard from last comes last.
     tasks: Vec<Task>,
+    /// How many lines they have had.
+    heard: u64,
     /// The runs of those that had to make room.
     retired: Found,
     /// A run is going on here, so what looks like a label is part of its text.
@@ -51,6 +52,8 @@ struct Task {
     name: String,
     /// Of the name. Tasks take turns, so most lines are held against every one.
     hash: u64,
+    /// The number of its latest line, among those of all tasks.
+    heard_at: u64,
     /// Nothing says when a container fails, and a service's failure need not be the tests'.
     is_a_container: bool,
     output: Box<Output>,
@@ -119,13 +122,17 @@ impl Output {
     fn offer_to_task(&mut self, line: &Clean<'_>, label: &Label<'_>, cues: &Cues) -> Option<Fate> {
         let hash = hash_of(label.name);
         let known = self.tasks.iter().rposition(|task| task.hash == hash && task.name == label.name);
-        match known {
-            Some(at) if at + 1 == self.tasks.len() => {}
-            Some(at) => self.tasks[at..].rotate_left(1),
-            None if self.starts_task(line, label, cues) => self.open(label, cues),
+        let task = match known {
+            Some(at) => &mut self.tasks[at],
+            None if self.starts_task(line, label, cues) => {
+                self.open(label, cues);
+                self.tasks.last_mut()?
+            }
             None => return None,
-        }
-        let mut fate = self.tasks.last_mut()?.output.read_in_task(&line.inside(label), cues);
+        };
+        self.heard += 1;
+        task.heard_at = self.heard;
+        let mut fate = task.output.read_in_task(&line.inside(label), cues);
         if fate.is_claimed || fate.has_closed {
             self.dispatcher.dismiss_all();
         }
@@ -167,7 +174,8 @@ impl Output {
     #[cold]
     fn open(&mut self, label: &Label<'_>, cues: &Cues) {
         if self.tasks.len() >= ROOM[self.depth] {
-            let idlest = self.tasks.iter().position(|task| !task.output.is_sure()).unwrap_or(0);
+            let idleness = |&at: &usize| (self.tasks[at].output.is_sure(), self.tasks[at].heard_at);
+            let idlest = (0..self.tasks.len()).min_by_key(idleness).unwrap_or(0);
             self.retired.append(self.tasks.remove(idlest).finish(false));
             self.retired.remarks.retain(|remarks| remarks.has_failed);
             self.retired.remarks.truncate(ROOM[0]);
@@ -186,7 +194,7 @@ impl Output {
             }
         }
         let is_a_container = label.is_a_containers();
-        self.tasks.push(Task { name: name.into(), hash: hash_of(name), is_a_container, output });
+        self.tasks.push(Task { name: name.into(), hash: hash_of(name), heard_at: 0, is_a_container, output });
         self.opened += 1;
     }
 
@@ -196,7 +204,8 @@ impl Output {
 
     /// The last lines of a task whose run has not ended, or else of the whole.
     pub(super) fn last_lines(&self) -> &Recent {
-        let unfinished = self.tasks.iter().rfind(|task| task.output.is_sure());
+        let unfinished =
+            self.tasks.iter().filter(|task| task.output.is_sure()).max_by_key(|task| task.heard_at);
         unfinished.map_or(self.dispatcher.recent(), |task| task.output.last_lines())
     }
 
