@@ -86,7 +86,17 @@ impl Comparer<'_> {
                 && self
                     .same_text(&noise::with_plain_quotes(messages[0]), &noise::with_plain_quotes(messages[1]))
         };
-        (self.same_text(left.message(), right.message()) || same_without_stumps() || same_but_for_quotes())
+        // pytest 7 sorts the keys of a dictionary that it cuts short, and under `-vv` does neither.
+        let is_told_by_items = || {
+            left.message().contains(CUT) != right.message().contains(CUT)
+                && [left, right]
+                    .iter()
+                    .all(|it| it.message().starts_with("assert {") && it.details().iter().any(lists_all))
+        };
+        (self.same_text(left.message(), right.message())
+            || same_without_stumps()
+            || same_but_for_quotes()
+            || is_told_by_items())
             && (left.overflows_like(right) || is_cut(left) || is_cut(right))
             && agree(left.details(), right.details())
             && agree(left.places(), right.places())
@@ -148,11 +158,15 @@ pub fn is_partly_unseen(left: &Reason, right: &Reason) -> bool {
     !left.details().is_empty() && !right.details().is_empty() && kinds.next().is_none()
 }
 
+/// Whether this is pytest's list of all that differs between two values.
+fn lists_all((kind, text): &(&str, String)) -> bool {
+    *kind == "items" && text.starts_with("Differing ")
+}
+
 /// A message without what is left of the words that were cut in two, where its details have them whole.
 /// Half of a UUID or a path does not look like noise.
 fn without_stumps(reason: &Reason) -> String {
-    // Under this heading pytest lists all that differs, so a stump that is not there is the same on both sides.
-    let lists_all = |(kind, text): &(&str, String)| *kind == "items" && text.starts_with("Differing ");
+    // A stump that is not among all that differs is the same on both sides.
     let is_shown = |stump: &str| {
         reason
             .details()
