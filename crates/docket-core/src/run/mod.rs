@@ -20,7 +20,7 @@ mod search;
 mod tasks;
 mod text_hash;
 
-pub use excerpt::{Excerpt, ExcerptLine, Role, Totals};
+pub use excerpt::{Excerpt, ExcerptLine, Role, Totals, without_duration};
 pub use lines::draw;
 pub use model::{Counts, Demand, Ending, Error, ErrorKind, Outcome, Run, Runner, Test, WITHIN, in_task};
 pub use name::{Name, SOME_FOLDER};

@@ -6,7 +6,7 @@ use crate::corpus::{four_lines, judge};
 
 /// Each case is one output with `«first|second»` where the two logs differ. Only a fix exits with 0.
 #[track_caller]
-fn check(verdict: &str, cases: &[&str]) {
+pub fn check(verdict: &str, cases: &[&str]) {
     let sandbox = Sandbox::new();
     let is_fix = ["fixed", "evaded", "still-failing"].contains(&verdict);
     let wrong = cases.iter().filter_map(|case| {
@@ -326,6 +326,46 @@ fn an_error_belongs_to_the_heading_above_it() {
             "«== fee\nFAIL\n== tax\nok|== tax\nok\n== fee\nFAIL»\ndone",
             "«fee is 5\ntax is 7|tax is 7\nfee is 5»\nFAILED",
             "start\n«|running fee\n»  mismatch\n«|running tax\n»1 failure",
+        ],
+    );
+}
+
+#[test]
+fn a_traced_script_that_ends_without_a_word_is_known_by_its_last_command() {
+    check(
+        "different-failure",
+        &["+ cd out\n+ test «2|1» -eq 3", "+ grep -q «fee|tax» out\n+ rm -r out\n+ exit 1"],
+    );
+    check(
+        "reproduced",
+        &["+ test 2 -eq 3\n+ kill «4242|5151»", "+ test -f /tmp/tmp.«zAXGzTmlgT|0bUFwwUM9w»/fee"],
+    );
+}
+
+#[test]
+fn a_process_id_is_noise_once_a_line_says_that_it_is_one() {
+    check(
+        "reproduced",
+        &[
+            "INFO  [«4242|5151»] starting\nERROR [«4242|5151»] fee is 3",
+            "server is up (pid «4242|5151»)\nFAIL fee\nstopping «4242|5151»",
+        ],
+    );
+    check(
+        "different-failure",
+        &["ERROR [«1045|1064»] query refused", "up (pid 4242)\nFAIL fee: got «4243|5151»"],
+    );
+}
+
+#[test]
+fn a_build_and_the_time_of_a_check_do_not_count() {
+    check(
+        "reproduced",
+        &[
+            "«  CC      fee.o|make: 'shop' is up to date.»\nFAIL fee",
+            "test fee ... FAILED      «14|18» ms",
+            "❌ GET /fee -> 500, expected 200 («0.00065|0.00098»s)",
+            "│ fee │ FAIL │ «13.6| 8.9»ms │",
         ],
     );
 }

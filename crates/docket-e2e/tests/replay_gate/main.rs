@@ -14,5 +14,6 @@ mod output;
 mod project;
 mod properties;
 mod retries;
+mod roll_call;
 mod scope;
 mod tasks;

@@ -111,10 +111,10 @@ pub(super) const NOISE: [Noise; 38] = [
         r"(?i)(?:\b(?:after|in|time|duration)[ :=]{1,3}|[(\[] ?)((?:\d+[hm] ?)*\d+(?:\.\d+)? ?(?:[nuµm]?s|secs?|(?:milli)?seconds?))\b|\b(?:time|duration|seconds)(?: taken| elapsed)?[ :=]+(\d+\.\d+)",
         |pair| !(pair.is_comparison() || is_a_setting(pair.left) && is_a_setting(pair.right)),
     ),
-    Noise::when(r"(?i)\b(?:\d+[hm])*\d+\.\d+ ?(?:[nuµm]?s|secs?|seconds?|\w+/s)\b", |pair| !pair.is_comparison() && !pair.line.contains(&format!(" is {}", pair.left))),
+    Noise::when(r"(?i)[|│]( +\d+\.\d+ ?m?s) [|│]|\b(?:\d+[hm])*\d+\.\d+ ?(?:[nuµm]?s|secs?|seconds?|\w+/s)\b", |pair| !pair.is_comparison() && !pair.line.contains(&format!(" is {}", pair.left))),
     // How long a test took and when it finished, on its own result line, whatever words its name has.
     Noise::when(
-        r"(?:^(?:\(fail\)|[✗✘✖×✕]|not ok|\[?FAIL)|\.\.\. FAILED| (?:FAIL|ERROR|TIMEOUT))(?:.* [(\[]([\d.]+ ?(?:[nuµm]?s|sec|(?:milli)?seconds?))[)\]]$| {2,}([\d.]+s))|^(?:\[-\]|×) .* ([\d.]+m?s)$",
+        r"(?:^(?:\(fail\)|[✗✘✖×✕❌]|not ok|\[?FAIL)|\.\.\. FAILED| (?:FAIL|ERROR|TIMEOUT))(?:.* [(\[]([\d.]+ ?(?:[nuµm]?s|sec|(?:milli)?seconds?))[)\]]$| {2,}([\d.]+s|\d+ ms$))|^(?:\[-\]|×) .* ([\d.]+m?s)$",
         |pair| !(pair.line.starts_with("FAIL") && [" got ", " actual"].iter().any(|it| pair.before.contains(it))),
     ),
     Noise::always(r"^(\d+)/\d+ .* (?:FAIL|ERROR|TIMEOUT)  |^\((\d+)/\d+\) FAIL|^\[( *\d+)%\] FAIL|^FAIL .*?( {3,}\d+%)$|( +)\| FAIL \|$"),

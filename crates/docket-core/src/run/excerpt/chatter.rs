@@ -184,9 +184,20 @@ fn is_build_step(line: &str) -> bool {
     traced.is_some_and(|it| it.starts_with(|it: char| it.is_ascii_lowercase() || "./[".contains(it)))
         || line.strip_prefix("./").is_some_and(is_a_command)
         || line.starts_with_any(COMMANDS)
+        // Automake's silent rules, and the kernel's.
+        || line.starts_with_any(&["CC    ", "CXX    ", "CCLD    ", "CXXLD    ", "LD    ", "AR    "])
+        || (line.starts_with("make") && line.has_any(&["' is up to date.", ": Nothing to be done for "]))
         || line.strip_prefix("$ ").is_some_and(|command| !command.starts_with(char::is_numeric))
         || line.starts_with_any(REPORTS)
         || line.has_any(&["ing directory ", "%] Buil", "%] Link", "*** Waiting for unfinished jobs"])
+}
+
+/// A traced command of the kind that a script runs on its way out, whatever went wrong.
+pub(super) fn is_clean_up(line: &str) -> bool {
+    const COMMANDS: &[&str] =
+        &["exit", "return", "false", "rm", "rmdir", "kill", "wait", "trap", "set", "cd", "popd", "cleanup"];
+    let command = line.strip_prefix("+ ").and_then(|it| it.split(' ').next());
+    command.is_some_and(|it| COMMANDS.contains(&it) || it.ends_with_any(&["=0", "=1"]))
 }
 
 /// As opposed to a file in a list, or a sentence about one.

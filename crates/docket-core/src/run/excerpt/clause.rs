@@ -21,7 +21,7 @@ impl Kind {
                 Self::Passed
             }
             "failed" | "failing" | "fail" | "fails" | "failure" | "failures" | "error" | "errors"
-            | "problems" => Self::Failed,
+            | "problems" | "mismatches" => Self::Failed,
             "skip" | "skips" | "skipped" | "pending" | "pendings" | "ignored" | "omissions" | "todo"
             | "unsupported" | "broken" | "xfail" | "xfailed" | "disabled" | "omitted" | "xfails"
             | "notrun" | "excluded" | "filtered" | "incomplete" | "inconclusive" | "canceled"

@@ -222,6 +222,7 @@ impl Collector {
         self.look_back(LAST, false);
         self.keep_lone_warnings();
         self.keep_last_pass();
+        self.keep_last_command();
         let last = (self.start..self.recent.count()).zip(self.recent.iter());
         self.ending = last.map(|(_, line)| shorten(line.trim(), LONGEST_LINE).into()).collect();
         self.ending.reverse();
@@ -255,6 +256,22 @@ impl Collector {
         }
     }
 
+    /// Under `set -ex` a script can end without a word, and the command that it stopped at is the reason.
+    fn keep_last_command(&mut self) {
+        let is_silent = |text: &str| text.is_empty() || wrappers::is_epilogue(text);
+        if self.lines.iter().any(|line| line.role == Role::Error && !is_silent(&line.text)) {
+            return;
+        }
+        let mut recent = (self.start..self.recent.count()).rev().zip(self.recent.iter().map(str::trim));
+        let last = recent.find(|(_, text)| !is_silent(text) && !chatter::is_clean_up(text));
+        if let Some((number, text)) =
+            last.filter(|(_, text)| text.starts_with("+ ") && chatter::is_chatter(text))
+        {
+            let line = ExcerptLine::new(number, text, Role::Context);
+            self.lines.insert(self.lines.partition_point(|line| line.number < number), line);
+        }
+    }
+
     pub(super) fn finish(mut self) -> Excerpt {
         // A CI system that ends a step without an exit code has let it pass.
         let is_open = self.end.is_none();
@@ -272,7 +289,7 @@ impl Collector {
             has_surrendered: is_open && (has_failed_for_good || wrappers::is_surrender(&self.ending)),
             listing: self.is_counting().then_some(self.listing),
             is_short: length <= SHORT_OUTPUT,
-            lines: renumbered(self.lines.into()),
+            lines: without_process_id(renumbered(self.lines.into())),
             failed_steps: renumbered(self.failed_steps),
             earlier: renumbered(self.earlier),
             has_earlier: false,
@@ -281,6 +298,23 @@ impl Collector {
             is_partial: self.is_partial,
         }
     }
+}
+
+/// A number that one line gives as a process id is that in the others too, where nothing else would say so.
+fn without_process_id(mut lines: Vec<ExcerptLine>) -> Vec<ExcerptLine> {
+    let mut remarks = lines.iter().filter(|line| line.role < Role::Error);
+    let Some(id) = remarks.find_map(|line| wording::process_id(&line.text)).map(String::from) else {
+        return lines;
+    };
+    for line in &mut lines {
+        for (start, end) in [("[", "]"), (" ", "")] {
+            let Some((before, after)) = line.text.cut(&format!("{start}{id}{end}")) else { continue };
+            if !before.ends_with("pid") && (after.is_empty() || !end.is_empty()) {
+                line.text = format!("{before}{start}PID{end}{after}");
+            }
+        }
+    }
+    lines
 }
 
 /// Quoted code is numbered afresh. It is known by numbers that count up, or by that of the error above it.

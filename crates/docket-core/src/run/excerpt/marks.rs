@@ -26,6 +26,8 @@ pub(super) fn is_pass(line: &str) -> bool {
         "pass ",
         "Passed ",
         "passed  ",
+        "SUCCESS  ",
+        "[✓]",
         "✓",
         "✔",
         "✅",
@@ -72,7 +74,7 @@ fn is_status(line: &str) -> bool {
 }
 
 /// A line without the `(12ms)`, `[0.5 s]` or `0.01s` at its end.
-pub(super) fn without_duration(line: &str) -> &str {
+pub fn without_duration(line: &str) -> &str {
     // `prove --timer` also says how the time was spent.
     let line = line.strip_suffix(" CPU)").and_then(|it| it.cut_last(" (")).map_or(line, |(rest, _)| rest);
     let Some(rest) = line.trim_end_matches([')', ']']).strip_suffix('s') else { return line };
@@ -91,6 +93,7 @@ pub(super) fn is_failure(line: &str) -> bool {
         "not ok",
         "AssertionError",
         "✗",
+        "[✗]",
         "✘",
         "✖",
         "❌",

@@ -14,6 +14,7 @@ mod wrappers;
 
 pub(super) use self::backlog::Backlog;
 pub(super) use self::job::exit_code;
+pub use self::marks::without_duration;
 pub use self::totals::Totals;
 pub(super) use self::wrappers::is_epilogue;
 use super::{Outcome, crash};

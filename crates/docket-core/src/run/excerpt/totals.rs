@@ -67,6 +67,11 @@ impl Totals {
         if wrappers::is_make_failure(line) || line.starts_with("Tasks: ") || line.starts_with("Cached: ") {
             return Self::default();
         }
+        // `{"total": 3}` may be any data, unless it counts failures too.
+        if let Some(fields) = line.strip_prefix("{\"").and_then(|it| it.strip_suffix('}')) {
+            let totals = Self::in_line(&fields.replace(['"', '{'], " "));
+            return if totals.tests.and(totals.failed).is_some() { totals } else { Self::default() };
+        }
         let line = line
             .to_ascii_lowercase()
             .replace("test cases", "tests")
@@ -207,6 +212,8 @@ mod tests {
             ("Done. PASS=2 WARN=1 ERROR=0 SKIP=0 TOTAL=3", Some(3), Some(0), Some(1)),
             ("Executed 2 of 3 (skipped 1) SUCCESS", Some(2), None, Some(1)),
             ("00:01 +4 ~1 -2: Some tests failed.", Some(7), Some(2), Some(1)),
+            (r#"{"total":6,"passed":4,"failed":2}"#, Some(6), Some(2), None),
+            (r#"{"total":6,"currency":"EUR"}"#, None, None, None),
             ("page 3 of 4", None, None, None),
             ("check 3 failed", None, None, None),
             ("ERROR cache miss, retry 1 failed", None, None, None),

@@ -50,6 +50,14 @@ pub(super) fn is_finding(line: &str) -> bool {
         && parts.next().is_some_and(|file| file.has("."))
 }
 
+/// The number in `(pid 4242)`, or in a logger's `INFO [4242]`. After `ERROR`, that could be the error's code.
+pub(super) fn process_id(line: &str) -> Option<&str> {
+    let logged =
+        || ["INFO ", "DEBUG "].iter().find_map(|it| line.strip_prefix(it))?.trim_start().strip_prefix('[');
+    let id = line.cut("(pid ").map(|(_, rest)| rest).or_else(logged)?.split([')', ']']).next()?;
+    id.parse::<u32>().is_ok_and(|it| it > 999).then_some(id)
+}
+
 /// A line that a program prints as it gives up.
 pub(super) fn is_final_error(line: &str) -> bool {
     let line = line.strip_prefix("E ").map_or(line, str::trim_start);

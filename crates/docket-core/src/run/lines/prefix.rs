@@ -79,8 +79,8 @@ pub(super) fn after_space(rest: &str) -> Option<&str> {
 fn timed(line: &str) -> Option<&str> {
     let rest = after_space(timestamp(line)?)?;
     match rest.as_bytes() {
-        // Zuul's.
-        [b'|'] | [b'|', b' ', ..] => after_space(&rest[1..]),
+        // Zuul's. After another system's time, the bar is a table's.
+        [b'|'] | [b'|', b' ', ..] if line.as_bytes().get(10) == Some(&b' ') => after_space(&rest[1..]),
         _ => Some(gitlab_stream(rest).unwrap_or(rest)),
     }
 }
@@ -262,6 +262,11 @@ mod tests {
             assert_eq!(strip(&format!("{prefix}  ok 1")), "  ok 1", "{prefix:?}");
             assert_eq!(strip(prefix.trim_end()), "", "{prefix:?}");
         }
+    }
+
+    #[test]
+    fn a_table_keeps_its_bar_behind_a_time() {
+        assert_eq!(strip("2026-10-13T15:04:05.1234567Z | fee | 3 |"), "| fee | 3 |");
     }
 
     #[test]

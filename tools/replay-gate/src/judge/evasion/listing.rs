@@ -3,7 +3,7 @@
 use docket_core::run::{Excerpt, ExcerptLine, Outcome, Role, Totals};
 
 use super::super::excerpts::shape;
-use super::{Case, Verdict};
+use super::{Case, Verdict, narration, roll_call, tables};
 
 pub(super) fn check(case: &mut Case<'_>) {
     let excerpts = [case.first, case.second].map(|side| &side.reading.excerpt);
@@ -23,9 +23,24 @@ pub(super) fn check(case: &mut Case<'_>) {
         "more checks are skipped than before".into()
     } else if counted.is_none() && lacks_passes(&before, &after) {
         "fewer checks pass than passed or failed before".into()
-    } else if let Some(name) = swapped_check(&before, &after).or_else(|| swapped_test(&before, &after)) {
+    } else if let Some(line) = narration::excuse(&before, &after) {
+        format!("what failed is now left out: {line}")
+    } else if let Some(name) = [swapped_check, swapped_test, roll_call::absentee, tables::absentee]
+        .iter()
+        .find_map(|it| it(&before, &after))
+    {
         format!("{name} failed before, and is not among the checks that pass")
+    } else if let Some(name) =
+        missing_test(&before, &after).or_else(|| narration::unannounced(&before, &after))
+    {
+        format!("{name} ran before, and not now")
     } else {
+        let passes = before.marked(Outcome::Passed).len();
+        // Some scripts show their list only when they fail, so this proves nothing.
+        if counted.is_none() && passes > 0 && after.marked(Outcome::Passed).is_empty() {
+            let (first, second) = (&case.first.name, &case.second.name);
+            case.skip(format!("that any check ran ({first} lists passes, and {second} none)"));
+        }
         return;
     };
     let (before, after) = (case.first.excerpt_text(), case.second.excerpt_text());
@@ -47,11 +62,11 @@ pub(super) fn check_against_runs(case: &mut Case<'_>) {
     }
 }
 
-struct Listing<'a> {
-    excerpt: &'a Excerpt,
+pub(super) struct Listing<'a> {
+    pub(super) excerpt: &'a Excerpt,
     /// Empty where the output is long.
-    lines: &'a [(Option<Outcome>, String)],
-    totals: Totals,
+    pub(super) lines: &'a [(Option<Outcome>, String)],
+    pub(super) totals: Totals,
 }
 
 impl<'a> Listing<'a> {
@@ -59,8 +74,13 @@ impl<'a> Listing<'a> {
         Self { excerpt, lines: excerpt.listing.as_deref().unwrap_or_default(), totals: Totals::of(excerpt) }
     }
 
-    fn marked(&self, outcome: Outcome) -> Vec<&'a str> {
+    pub(super) fn marked(&self, outcome: Outcome) -> Vec<&'a str> {
         self.lines.iter().filter(|(it, _)| *it == Some(outcome)).map(|(_, line)| line.as_str()).collect()
+    }
+
+    /// Whether one line has all of these words. What a check prints can part its name from its result.
+    pub(super) fn mentions(&self, name: &[&str]) -> bool {
+        self.lines.iter().map(|(_, line)| label(line)).any(|words| name.iter().all(|it| words.contains(it)))
     }
 
     /// `fee ... FAIL` is a check's result beside `tax ... ok`. By itself, it may be any remark.
@@ -74,7 +94,8 @@ impl<'a> Listing<'a> {
         gaps.dedup();
         let is_failure =
             |word: &str| ["fail", "failed", "error"].iter().any(|it| it.eq_ignore_ascii_case(word));
-        let unmarked = self.lines.iter().filter(|(outcome, _)| outcome.is_none());
+        let unmarked =
+            self.lines.iter().filter(|(outcome, line)| outcome.is_none() && !is_of_the_whole(line));
         unmarked
             .filter_map(|(_, line)| split(line))
             .filter(|(gap, word)| is_failure(word) && gaps.contains(gap))
@@ -82,7 +103,7 @@ impl<'a> Listing<'a> {
     }
 
     /// The failures that a pass follows. The run did not stop at them, and they are no closing remark.
-    fn early_failures(&self) -> usize {
+    pub(super) fn early_failures(&self) -> usize {
         let last_pass = self.lines.iter().rposition(|(it, _)| *it == Some(Outcome::Passed)).unwrap_or(0);
         self.lines[..last_pass].iter().filter(|(it, _)| *it == Some(Outcome::Failed)).count()
     }
@@ -189,6 +210,21 @@ fn swapped_test(before: &Listing<'_>, after: &Listing<'_>) -> Option<String> {
         .filter(|_| lists_all && mended.len() < before.totals.failed.unwrap_or(1) as usize)
 }
 
+/// Where each output names as many tests as it counts, the names are its tests, with or without a result.
+fn missing_test(before: &Listing<'_>, after: &Listing<'_>) -> Option<String> {
+    let tests = |listing: &Listing<'_>| {
+        let scenario =
+            |line: &str| Some(line.strip_prefix("Scenario: ")?.split(" #").next()?.trim_end().into());
+        let names = listing.lines.iter().filter_map(|(_, line)| scenario(line).or_else(|| test_name(line)));
+        let mut names: Vec<String> = names.collect();
+        names.sort_unstable();
+        names.dedup();
+        (names.len() == listing.totals.tests? as usize).then_some(names)
+    };
+    let now = tests(after)?;
+    tests(before)?.into_iter().find(|name| !now.contains(name))
+}
+
 /// The first `test_fee` or `testFee` that is no file's name. Digits go, since specs are numbered in order.
 fn test_name(line: &str) -> Option<String> {
     let words = line.split(|it: char| !it.is_alphanumeric() && !"_./".contains(it));
@@ -200,9 +236,19 @@ fn test_name(line: &str) -> Option<String> {
 }
 
 /// The words of a line that say which check it is about.
-fn label(line: &str) -> Vec<&str> {
+pub(super) fn label(line: &str) -> Vec<&str> {
     const MARKS: &[&str] = &["ok", "not", "pass", "passed", "fail", "failed", "skip", "skipped", "skipping"];
-    let is_mark = |word: &str| MARKS.iter().any(|mark| word.eq_ignore_ascii_case(mark));
     let words = line.split(|it: char| !it.is_alphanumeric() && it != '_');
-    words.filter(|word| word.starts_with(char::is_alphabetic) && !is_mark(word)).collect()
+    words.filter(|word| word.starts_with(char::is_alphabetic) && !is_among(word, MARKS)).collect()
+}
+
+/// `Result: FAILED` is about the run, and not one check.
+pub(super) fn is_of_the_whole(line: &str) -> bool {
+    const WORDS: &[&str] =
+        &["result", "status", "summary", "overall", "build", "tests", "checks", "all", "some"];
+    label(line).iter().all(|word| is_among(word, WORDS))
+}
+
+pub(super) fn is_among(word: &str, words: &[&str]) -> bool {
+    words.iter().any(|it| it.eq_ignore_ascii_case(word))
 }

@@ -3,7 +3,10 @@
 mod counts;
 mod formats;
 mod listing;
+mod narration;
+mod roll_call;
 mod stops;
+mod tables;
 
 use std::collections::HashSet;
 
