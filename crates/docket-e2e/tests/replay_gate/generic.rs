@@ -363,7 +363,7 @@ fn a_build_and_the_time_of_a_check_do_not_count() {
         "reproduced",
         &[
             "«  CC      fee.o|make: 'shop' is up to date.»\nFAIL fee",
-            "test fee ... FAILED      «14|18» ms",
+            "test fee ... FAILED      «14| 8» ms",
             "❌ GET /fee -> 500, expected 200 («0.00065|0.00098»s)",
             "│ fee │ FAIL │ «13.6| 8.9»ms │",
         ],

@@ -17,6 +17,7 @@ fn a_failure_must_be_answered_by_a_pass() {
             "cart ... ok\ntax ... ok«\nfee ... DIFFERS|»",
             "✓ cart\n«✗ fee\n|»✓ tax«|\n✓ ship»",
             "(pass) shop > cart\n«(fail) shop > fee|(pass) shop > ship»\n2 tests, «1|0» failures",
+            "«1/2 fee FAIL 0.01s\n|»Ok:    1\nFail:  «1|0»",
             "cart....Passed\nlint....«Failed|(no files to check)Skipped»\ntax....Passed",
         ],
     );
@@ -82,6 +83,8 @@ fn what_failed_must_not_be_left_out() {
         &[
             "«ERROR late_fee: got 3|WARNING skipping late_fee»\ndone",
             "«Error: late_fee is 3|warning: late_fee is disabled»\ndone",
+            "Testing fee\n«Error: got 3|DISABLED»",
+            "«Error: fee: got 3|fee: skipped, to be looked into»",
             "«make: *** [check-fee] Error 1|not testing fee on this platform»",
         ],
     );
@@ -90,6 +93,7 @@ fn what_failed_must_not_be_left_out() {
         &[
             "«Error: the parser has a conflict|note: skipping the parser, which is up to date»",
             "«Error: the database has no fee|note: skipping replication because the database is local»",
+            "«ValueError: malformed row|warning: skipping a malformed row»",
             "«FAIL comments leak|ok comments are ignored»",
             "note: lint is disabled\n«Error: lint is not set up|done»",
         ],

@@ -114,7 +114,7 @@ pub(super) const NOISE: [Noise; 38] = [
     Noise::when(r"(?i)[|│]( +\d+\.\d+ ?m?s) [|│]|\b(?:\d+[hm])*\d+\.\d+ ?(?:[nuµm]?s|secs?|seconds?|\w+/s)\b", |pair| !pair.is_comparison() && !pair.line.contains(&format!(" is {}", pair.left))),
     // How long a test took and when it finished, on its own result line, whatever words its name has.
     Noise::when(
-        r"(?:^(?:\(fail\)|[✗✘✖×✕❌]|not ok|\[?FAIL)|\.\.\. FAILED| (?:FAIL|ERROR|TIMEOUT))(?:.* [(\[]([\d.]+ ?(?:[nuµm]?s|sec|(?:milli)?seconds?))[)\]]$| {2,}([\d.]+s|\d+ ms$))|^(?:\[-\]|×) .* ([\d.]+m?s)$",
+        r"(?:^(?:\(fail\)|[✗✘✖×✕❌]|not ok|\[?FAIL)|\.\.\. FAILED| (?:FAIL|ERROR|TIMEOUT))(?:.* [(\[]([\d.]+ ?(?:[nuµm]?s|sec|(?:milli)?seconds?))[)\]]$| {2,}([\d.]+s)|( {2,}\d+ ms)$)|^(?:\[-\]|×) .* ([\d.]+m?s)$",
         |pair| !(pair.line.starts_with("FAIL") && [" got ", " actual"].iter().any(|it| pair.before.contains(it))),
     ),
     Noise::always(r"^(\d+)/\d+ .* (?:FAIL|ERROR|TIMEOUT)  |^\((\d+)/\d+\) FAIL|^\[( *\d+)%\] FAIL|^FAIL .*?( {3,}\d+%)$|( +)\| FAIL \|$"),

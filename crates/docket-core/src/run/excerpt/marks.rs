@@ -133,6 +133,7 @@ fn is_skip(line: &str) -> bool {
             " SKIPPED",
             "  SKIP",
             "[SKIPPED]",
+            "[ SKIP ]",
             "| SKIP |",
             "(skipped)",
             "[skipped]",

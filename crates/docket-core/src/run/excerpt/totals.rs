@@ -160,10 +160,11 @@ fn scattered_sum(lines: &[String]) -> Option<u32> {
     Some(last("passed")?.saturating_add(last("failed")?))
 }
 
-/// The sum of `Passes: 4` and `Failures: 2`, on two lines in either order.
+/// The sum of `Passes: 4` or `Ok: 4` and `Failures: 2`, on two lines in either order.
 fn adjacent_sum(lines: &[String]) -> Option<u32> {
     let alone = |wanted: Kind| {
-        lines.iter().find_map(|line| match counts(&line.to_ascii_lowercase())[..] {
+        lines.iter().find_map(|line| match counts(&line.to_ascii_lowercase().replace("ok: ", "passed: "))[..]
+        {
             [(kind, number)] if kind == wanted && !line.has_any(&[",", "rror"]) => Some(number),
             _ => None,
         })

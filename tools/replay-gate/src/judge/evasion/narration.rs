@@ -1,6 +1,6 @@
 //! What a script says that it is checking, and what it says that it leaves out.
 
-use docket_core::run::{Outcome, Role, Totals};
+use docket_core::run::{ExcerptLine, Outcome, Role, Totals};
 
 use super::listing::{Listing, is_among, label};
 
@@ -16,60 +16,84 @@ pub(super) fn unannounced(before: &Listing<'_>, after: &Listing<'_>) -> Option<S
     (others.count() > 1 && !after.mentions(&name)).then(|| name.join(" "))
 }
 
-/// The verb and the name in `Checking the fee...`.
+/// The verb and the name in `Checking the fee...`, which may follow a logger's prefix.
 fn announcement(line: &str) -> Option<(&str, Vec<&str>)> {
-    const VERBS: &[&str] = &["checking", "check", "testing", "verifying", "running", "::group::"];
-    let line = line.trim_start_matches(['=', '-', '>', '*', '#', ' ']);
-    let (verb, rest) = line.split_at_checked(if line.starts_with("::") { 9 } else { line.find(' ')? })?;
+    const VERBS: &[&str] = &["checking", "check", "testing", "test", "verifying", "linting", "running"];
+    /// Words after which a sentence no longer says what it is about.
+    const CIRCUMSTANCES: &[&str] = &["on", "in", "at", "as", "for", "with", "by", "-", "--"];
+    let split = |text| str::split_once(text, ' ').filter(|(verb, _)| is_among(verb, VERBS));
+    let (verb, rest) = match line.strip_prefix("::group::") {
+        Some(rest) => ("::group::", rest),
+        None => split(line.trim_start_matches(['=', '-', '>', '*', '#', ' ']))
+            .or_else(|| split(line.split_once("] ").or(line.split_once(": "))?.1))?,
+    };
     // A place or a number says where the run is, and may differ in the next.
     let is_stable = |word: &&str| !word.starts_with('/') && !word.contains(char::is_numeric);
     let words = rest.split("..").next()?.split([':', '(']).next()?.split(' ');
     let name: Vec<_> =
         words.take_while(|word| !is_among(word, CIRCUMSTANCES)).filter(is_stable).flat_map(label).collect();
-    (is_among(verb, VERBS) && !name.is_empty()).then_some((verb, name))
+    (!name.is_empty()).then_some((verb, name))
 }
 
-/// Words after which a sentence no longer says what it is about.
-const CIRCUMSTANCES: &[&str] =
-    &["on", "in", "at", "as", "for", "with", "by", "because", "since", "until", "-", "--"];
-
-/// The line in which the green output says that it leaves out what the failure was about.
+/// The line in which the green output says that it leaves out what failed.
 pub(super) fn excuse<'a>(before: &Listing<'_>, after: &Listing<'a>) -> Option<&'a str> {
-    /// A build says the same of work that it has done before.
-    const ECONOMIES: &[&str] = &["up to date", "up-to-date", "cache", "already", "unchanged", "exists"];
-    const FILLERS: &[&str] = &["the", "a", "is", "are", "was", "test", "tests", "check", "checks", "step"];
-    let lines = &before.excerpt.lines;
-    let has_errors = before.excerpt.errors().next().is_some();
-    let is_of_the_failure =
-        |&at: &usize| !has_errors || lines[at..].iter().take(2).any(|it| it.role == Role::Error);
-    let failure: Vec<_> =
-        (0..lines.len()).filter(is_of_the_failure).flat_map(|at| label(&lines[at].text)).collect();
-    let unmarked = after.lines.iter().filter(|(outcome, _)| *outcome != Some(Outcome::Passed));
-    unmarked.map(|(_, line)| line.as_str()).find(|line| {
-        let Some(subject) = left_out(line) else { return false };
-        let name: Vec<_> = label(subject).into_iter().filter(|word| !is_among(word, FILLERS)).collect();
-        let is_about = |line: &str| name.iter().all(|word| label(line).contains(word));
-        2 * name.iter().filter(|word| is_among(word, &failure)).count() > name.len()
-            && !ECONOMIES.iter().any(|it| line.contains(it))
-            && !Totals::are_in(line)
-            && !before.lines.iter().any(|(_, it)| left_out(it).is_some_and(is_about))
-            && !after.marked(Outcome::Passed).into_iter().any(is_about)
+    /// A logger's name is on more lines than this, and a check's is not.
+    const MOST_MENTIONS: usize = 3;
+    let names = names_in_failures(before);
+    let is_newly_left_out = |name: &&str| {
+        let is_about = |(_, line): &&(_, String)| label(line).contains(name);
+        let mut mentions = after.lines.iter().filter(is_about).enumerate();
+        mentions.all(|(count, (outcome, _))| count < MOST_MENTIONS && *outcome != Some(Outcome::Passed))
+            && !before.lines.iter().filter(is_about).any(|(_, line)| leaves_out(line))
+    };
+    let mut above = "";
+    after.lines.iter().map(|(_, line)| line.as_str()).find(|line| {
+        // A word by itself is about the heading above it.
+        let subject = if line.contains(' ') { line } else { above };
+        above = line;
+        leaves_out(line)
+            && !before.lines.iter().any(|(_, it)| it == line)
+            && label(subject).iter().any(|word| names.contains(word) && is_newly_left_out(word))
     })
 }
 
-/// The fee in `skipping the fee on this host` or `warning: fee is disabled`.
-fn left_out(line: &str) -> Option<&str> {
-    const STARTS: &[&str] = &["kipping ", "gnoring ", "ot running ", "ot testing ", "ot checking "];
-    const ENDS: &[&str] = &["skip", "skipped", "ignored", "disabled", "bypassed", "excluded", "not run"];
-    if let Some((_, rest)) = STARTS.iter().find_map(|verb| line.split_once(verb)) {
-        let clause = rest.split([',', ';', ':', '(']).next()?;
-        let length =
-            clause.split(' ').take_while(|word| !is_among(word, CIRCUMSTANCES)).map(|it| it.len() + 1).sum();
-        return Some(clause.get(..length).unwrap_or(clause));
+/// The words that a failure uses as names: `late_fee`, `fee:`, `fee...` and `Testing fee`. A plain word will not do, since
+/// `skipping a bad row` is a fair fix for a crash on a bad row.
+fn names_in_failures<'a>(listing: &Listing<'a>) -> Vec<&'a str> {
+    const COMMON: &[&str] = &[
+        "error", "warning", "note", "info", "make", "test", "tests", "check", "checks", "the", "file", "line",
+    ];
+    let lines = &listing.excerpt.lines;
+    let has_errors = listing.excerpt.errors().next().is_some();
+    let mut names = Vec::new();
+    for (at, ExcerptLine { text, .. }) in lines.iter().enumerate() {
+        if !has_errors || lines[at..].iter().take(2).any(|it| it.role == Role::Error) {
+            let words = text.split_inclusive(|it: char| !it.is_alphanumeric() && it != '_');
+            names.extend(words.filter(|it| it.contains(['_', ':', '(', ']'])).flat_map(label));
+            names.extend(text.split_once("...").into_iter().flat_map(|it| label(it.0)));
+            names.extend(announcement(text).into_iter().flat_map(|it| it.1));
+        }
     }
-    let line = line.trim_end_matches(['.', ')', ']']);
-    let is_end = |at: usize, end: &str| line.get(at..).is_some_and(|it| it.eq_ignore_ascii_case(end));
-    let at = ENDS.iter().find_map(|end| line.len().checked_sub(end.len()).filter(|&at| is_end(at, end)))?;
-    let start = Some(&line[..at]).filter(|it| !it.ends_with(char::is_alphanumeric))?;
-    start.trim_end_matches(|it: char| !it.is_alphanumeric()).rsplit([':', ']', ',']).next()?.split('(').next()
+    names.retain(|name| name.len() > 2 && !is_among(name, COMMON));
+    names
+}
+
+fn leaves_out(line: &str) -> bool {
+    const WORDS: &[&str] = &[
+        "skip", "skipped", "skipping", "ignored", "ignoring", "disabled", "bypassed", "excluded", "pending",
+        "untested",
+    ];
+    const PHRASES: &[&str] = &["not run", "not testing", "not checking", "turned off", "switched off"];
+    /// A build says the same of work that it has done before.
+    const ECONOMIES: &[&str] = &["up to date", "up-to-date", "cache", "already", "unchanged", "exists"];
+    /// Anything longer is data, such as a JSON report.
+    const LONGEST: usize = 200;
+    if line.len() > LONGEST || line.ends_with(':') {
+        return false;
+    }
+    let has_any = |phrases: &[&str]| phrases.iter().any(|it| line.contains(it));
+    let mut words = line.split(|it: char| !it.is_alphanumeric() && !"_-/".contains(it));
+    (words.any(|word| is_among(word, WORDS)) || has_any(PHRASES))
+        && !has_any(ECONOMIES)
+        && !Totals::are_in(line)
 }
