@@ -31,6 +31,8 @@ __resolv_conf_load = abort;
 __res_vinit = abort;
 
 /* Nor does any have glibc convert between character sets, whose converters would bring in the dynamic loader. */
+__gconv_create_spec = abort;
+__gconv_destroy_spec = abort;
 __gconv_open = abort;
 __gconv_close = abort;
 __gconv_find_transform = abort;

@@ -73,12 +73,13 @@ fn absent_behind_a_mark<'a>(before: &Listing<'a>, after: &Listing<'a>) -> Option
     if judged.map_or(before.early_failures() == 0, |judged| roll.after.len() < judged as usize) {
         return None;
     }
-    let (mut place, mut absent) = (Some(0), None);
+    let (mut place, mut absent) = (Some(0), Vec::new());
     for (outcome, line) in before.lines.iter().filter(|(_, line)| !Totals::are_in(line)) {
         let name = label(without_duration(line));
         if *outcome == Some(Outcome::Passed) {
             place = roll.after.iter().position(|it| *it == name).map(|at| at + 1);
         } else if *outcome == Some(Outcome::Failed)
+            && absent.len() < MOST_FAILURES
             && name.first().is_some_and(|word| !line.starts_with(word))
         {
             // `FAIL: no port is set` may well turn into `ok: the settings load`, but then in the same place.
@@ -88,10 +89,10 @@ fn absent_behind_a_mark<'a>(before: &Listing<'a>, after: &Listing<'a>) -> Option
             if is_reworded || !roll.lacks(&name) || after.mentions(&name) {
                 return None;
             }
-            absent.get_or_insert(name);
+            absent.push(name);
         }
     }
-    absent
+    absent.into_iter().next()
 }
 
 /// The names of the passes of one list, in each output.
