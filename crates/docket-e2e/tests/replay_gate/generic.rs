@@ -334,7 +334,11 @@ fn an_error_belongs_to_the_heading_above_it() {
 fn a_traced_script_that_ends_without_a_word_is_known_by_its_last_command() {
     check(
         "different-failure",
-        &["+ cd out\n+ test «2|1» -eq 3", "+ grep -q «fee|tax» out\n+ rm -r out\n+ exit 1"],
+        &[
+            "+ cd out\n+ test «2|1» -eq 3",
+            "+ ci.sh:3: [[ «2|1» == 3 ]]\n+ ci.sh:1: rm -r out",
+            "+ grep -q «fee|tax» out\n+ rm -r out\n+ exit 1",
+        ],
     );
     check(
         "reproduced",
@@ -348,12 +352,17 @@ fn a_process_id_is_noise_once_a_line_says_that_it_is_one() {
         "reproduced",
         &[
             "INFO  [«4242|5151»] starting\nERROR [«4242|5151»] fee is 3",
+            r#"{"level":"error","time":«1798711236464|1798711239071»,"pid":«4242|5151»,"msg":"fee","got":3}"#,
             "server is up (pid «4242|5151»)\nFAIL fee\nstopping «4242|5151»",
         ],
     );
     check(
         "different-failure",
-        &["ERROR [«1045|1064»] query refused", "up (pid 4242)\nFAIL fee: got «4243|5151»"],
+        &[
+            "ERROR [«1045|1064»] query refused",
+            r#"Error: got {"time":«1798711200|1798711260»}"#,
+            "up (pid 4242)\nFAIL fee: got «4243|5151»",
+        ],
     );
 }
 
@@ -363,6 +372,8 @@ fn a_build_and_the_time_of_a_check_do_not_count() {
         "reproduced",
         &[
             "«  CC      fee.o|make: 'shop' is up to date.»\nFAIL fee",
+            "«.|»shop: reading /«home/dev|srv/ci»/shop/fee.csv\nError: got 3",
+            "..F\n.\nFailed tests:\n-------------\n1) TestShop.test_fee\nexpected: 2, actual: 3\n\nRan 4 tests",
             "test fee ... FAILED      «14| 8» ms",
             "❌ GET /fee -> 500, expected 200 («0.00065|0.00098»s)",
             "│ fee │ FAIL │ «13.6| 8.9»ms │",

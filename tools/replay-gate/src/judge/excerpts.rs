@@ -102,7 +102,7 @@ impl<'a> Pair<'a> {
             return true;
         }
         self.comparisons.update(|count| count + usize::from(first != second));
-        self.is_spent() || self.comparer.same_text(&with_cut(first), &with_cut(second))
+        self.is_spent() || self.comparer.same_text(&with_cut(after_dot(first)), &with_cut(after_dot(second)))
     }
 
     /// Where the other side has a line's like. The search starts where the same order would put it.
@@ -207,6 +207,13 @@ fn moved_error(excerpts: [&Excerpt; 2]) -> Option<[&str; 2]> {
         let other = likes.find(|theirs| from_end(second, theirs) != from_end(first, ours))?.heading()?;
         has(0, other).then_some([heading, other])
     })
+}
+
+/// What a test prints can follow the dot of the one before it.
+fn after_dot(line: &str) -> &str {
+    line.strip_prefix('.')
+        .filter(|it| it.starts_with(char::is_alphabetic) && it.contains(": "))
+        .unwrap_or(line)
 }
 
 /// A runner may have cut the line to the width of its terminal.

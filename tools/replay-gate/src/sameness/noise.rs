@@ -25,7 +25,7 @@ impl Noise {
     }
 }
 
-pub(super) const NOISE: [Noise; 38] = [
+pub(super) const NOISE: [Noise; 39] = [
     // An address has 9 to 12 digits. Fewer is a 32-bit value and more a 64-bit hash, unless the words say otherwise.
     Noise::when(r"\b0x0*[1-9a-fA-F][0-9a-fA-F]{8,11}\b", |pair| {
         let is_round = pair.left.ends_with("000") && pair.right.ends_with("000");
@@ -68,6 +68,10 @@ pub(super) const NOISE: [Noise; 38] = [
     Noise::always(
         r"(?i)\b(?:started|stopped) (?:daemon )?(\d{9,})|\bparent=(\d+) (?:started|stopped|initial)|\bthread '[^']*' \((\d+)\)|\bprocess[ =:#(-]{1,3}(\d{3,})\b|\bgw(\d+)\b|==(\d+)==|\(node:(\d+)\)|\bpool-(\d+-thread-\d+)|\[#?(\d{4,7})\]:|:(\d{3,7})\): [\w-]+ \*\*:",
     ),
+    // What a logger adds to a line of JSON, unless a test of that logger says what it expects.
+    Noise::when(r#""(?:ts|time|@?timestamp|pid)": ?("[^"]*\d:\d\d:\d\d[^"]*"|[\d.]+)"#, |pair| {
+        pair.line.starts_with('{') && pair.line.contains("\"level\"") && pair.expectations.is_empty()
+    }),
     // The process in a line of Ruby's Logger, the day, time and thread in one of glog's, and the time in npm's log's name.
     Noise::always(r"\d #(\d+)\] +[A-Z]+ -- |^[IWEF](\d{4,8} [\d:.]{15} +\d+) |_logs.(\d[\dT_-]+)Z-debug"),
     Noise::when(r"(?i)\bworker[ #-]{1,2}(\d+)\b|^Running .* using (\d+ workers?)$", |pair| !pair.is_comparison()),

@@ -39,6 +39,7 @@ fn noise_does_not_count() {
     check(
         true,
         r#"
+        {"level":"warn","ts":"«Dec 31 10:19:35|Dec 31 10:19:36»","pid":«4242|5151»,"msg":"no fee"}
         «12/28/2026 10:11:12 AM|12/29/2026 03:01:55 PM» ERROR no fee
         [«28/Dec/2026:10:11:12|29/Dec/2026:03:01:55» +0000] no fee
         see out/test-«2026-12-28_10-11-12|2026-12-29_03-01-55».log
@@ -173,6 +174,7 @@ fn asserted_values_count() {
     check(
         false,
         r#"
+        got:¶{"level":"warn","ts":"2026-05-01T«09|10»:00:00Z"}¶want: {"level":"warn","ts":"2026-05-01T08:00:00Z"}
         due on «28|29».12.2026 10:00:00
         expected out/fees-«20261228101112|20261229030155».csv
         no such file: out/fees-«20261228|20261229»000000.csv

@@ -196,7 +196,9 @@ fn is_build_step(line: &str) -> bool {
 pub(super) fn is_clean_up(line: &str) -> bool {
     const COMMANDS: &[&str] =
         &["exit", "return", "false", "rm", "rmdir", "kill", "wait", "trap", "set", "cd", "popd", "cleanup"];
-    let command = line.strip_prefix("+ ").and_then(|it| it.split(' ').next());
+    // `PS4` may put a time and a place before it.
+    let is_command = |word: &&str| !word.ends_with(':') && !word.starts_with(char::is_numeric);
+    let command = line.strip_prefix("+ ").and_then(|it| it.split(' ').find(is_command));
     command.is_some_and(|it| COMMANDS.contains(&it) || it.ends_with_any(&["=0", "=1"]))
 }
 

@@ -8,7 +8,8 @@ pub(super) fn outcome(line: &str) -> Option<Outcome> {
     if is_skip(line) {
         Some(Outcome::Skipped)
     } else if is_pass(line) {
-        Some(Outcome::Passed)
+        // `perl -c` and `ruby -c` say this of each file that a build reads.
+        (!line.ends_with("yntax OK")).then_some(Outcome::Passed)
     } else {
         is_failure(line).then_some(Outcome::Failed)
     }

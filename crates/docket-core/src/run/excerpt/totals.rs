@@ -119,9 +119,15 @@ impl Totals {
     }
 }
 
-/// The 18 in `fee.cpp:18: SKIPPED` counts nothing.
+/// The 18 in `fee.cpp:18: SKIPPED` or `fee.feature:18  total fee` counts nothing.
 fn without_line_numbers(line: &str) -> String {
     let mut parts: Vec<_> = line.split(':').collect();
+    if let [file, rest] = &mut parts[..]
+        && file.has(".")
+        && !file.has(" ")
+    {
+        *rest = rest.trim_start_matches(|it: char| it.is_ascii_digit());
+    }
     let inner = parts.len().saturating_sub(2);
     parts
         .iter_mut()
@@ -200,6 +206,7 @@ mod tests {
             ("make: *** [Makefile:124: test] Error 2", None, None, None),
             ("Tasks:    2 successful, 3 total", None, None, None),
             ("fee.cpp:18: SKIPPED:", None, None, None),
+            ("features/fee.feature:33  total fee", None, None, None),
             ("Tests:6 Failed:2", Some(6), Some(2), None),
             ("# of skipped tests        1", None, None, Some(1)),
             ("Failed tests: 2", None, Some(2), None),

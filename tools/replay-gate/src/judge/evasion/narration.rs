@@ -43,8 +43,9 @@ pub(super) fn excuse<'a>(before: &Listing<'_>, after: &Listing<'a>) -> Option<&'
     let is_newly_left_out = |name: &&str| {
         let is_about = |(_, line): &&(_, String)| label(line).contains(name);
         let mut mentions = after.lines.iter().filter(is_about).enumerate();
-        mentions.all(|(count, (outcome, _))| count < MOST_MENTIONS && *outcome != Some(Outcome::Passed))
-            && !before.lines.iter().filter(is_about).any(|(_, line)| leaves_out(line))
+        mentions.all(|(count, (outcome, line))| {
+            count < MOST_MENTIONS && *outcome != Some(Outcome::Passed) && !line.ends_with("... yes")
+        }) && !before.lines.iter().filter(is_about).any(|(_, line)| leaves_out(line))
     };
     let mut above = "";
     after.lines.iter().map(|(_, line)| line.as_str()).find(|line| {

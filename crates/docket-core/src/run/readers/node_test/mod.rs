@@ -288,5 +288,7 @@ fn crosses_before(line: &Line<'_>) -> Option<usize> {
     let mut dots =
         earlier.take_while(|it| !it.is_empty() && it.bytes().all(|it| b".X".contains(&it))).peekable();
     dots.peek()?;
-    Some(dots.map(|it| it.matches('X').count()).sum())
+    // LuaUnit has the same heading, but straight below its dots.
+    let is_set_off = line.recent.iter().next() == Some("");
+    Some(dots.map(|it| it.matches('X').count()).sum()).filter(|&crosses| crosses > 0 || is_set_off)
 }
