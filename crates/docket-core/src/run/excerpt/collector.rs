@@ -247,13 +247,7 @@ impl Collector {
         if !errors.clone().all(is_silent) && !errors.any(has_died) {
             return;
         }
-        let mut recent = (self.start..self.recent.count()).rev().zip(self.recent.iter().map(str::trim));
-        let last = recent.find(|(_, text)| !is_silent(text));
-        if let Some((number, text)) = last.filter(|(_, text)| marks::is_pass(text) || chatter::is_dots(text))
-        {
-            let line = ExcerptLine::new(number, text, Role::Context);
-            self.lines.insert(self.lines.partition_point(|line| line.number < number), line);
-        }
+        self.keep_last(&is_silent, |text| marks::is_pass(text) || chatter::is_dots(text));
     }
 
     /// Under `set -ex` a script can end without a word, and the command that it stopped at is the reason.
@@ -262,11 +256,15 @@ impl Collector {
         if self.lines.iter().any(|line| line.role == Role::Error && !is_silent(&line.text)) {
             return;
         }
+        let is_closing = |text: &str| is_silent(text) || chatter::is_clean_up(text);
+        self.keep_last(&is_closing, |text| text.starts_with("+ ") && chatter::is_chatter(text));
+    }
+
+    /// Keeps the last line above the closing ones as context, if it is a wanted one.
+    fn keep_last(&mut self, is_closing: &dyn Fn(&str) -> bool, is_wanted: fn(&str) -> bool) {
         let mut recent = (self.start..self.recent.count()).rev().zip(self.recent.iter().map(str::trim));
-        let last = recent.find(|(_, text)| !is_silent(text) && !chatter::is_clean_up(text));
-        if let Some((number, text)) =
-            last.filter(|(_, text)| text.starts_with("+ ") && chatter::is_chatter(text))
-        {
+        let last = recent.find(|(_, text)| !is_closing(text));
+        if let Some((number, text)) = last.filter(|(_, text)| is_wanted(text)) {
             let line = ExcerptLine::new(number, text, Role::Context);
             self.lines.insert(self.lines.partition_point(|line| line.number < number), line);
         }
@@ -306,9 +304,10 @@ fn without_process_id(mut lines: Vec<ExcerptLine>) -> Vec<ExcerptLine> {
     let Some(id) = remarks.find_map(|line| wording::process_id(&line.text)).map(String::from) else {
         return lines;
     };
-    for line in &mut lines {
-        for (start, end) in [("[", "]"), (" ", "")] {
-            let Some((before, after)) = line.text.cut(&format!("{start}{id}{end}")) else { continue };
+    for (start, end) in [("[", "]"), (" ", "")] {
+        let needle = format!("{start}{id}{end}");
+        for line in &mut lines {
+            let Some((before, after)) = line.text.cut(&needle) else { continue };
             if !before.ends_with("pid") && (after.is_empty() || !end.is_empty()) {
                 line.text = format!("{before}{start}PID{end}{after}");
             }

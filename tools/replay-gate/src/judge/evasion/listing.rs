@@ -78,6 +78,11 @@ impl<'a> Listing<'a> {
         self.lines.iter().filter(|(it, _)| *it == Some(outcome)).map(|(_, line)| line.as_str()).collect()
     }
 
+    /// How many checks its totals count, without the skipped ones.
+    pub(super) fn judged(&self) -> Option<usize> {
+        Some(self.totals.tests?.saturating_sub(self.totals.skipped.unwrap_or(0)) as usize)
+    }
+
     /// Whether one line has all of these words. What a check prints can part its name from its result.
     pub(super) fn mentions(&self, name: &[&str]) -> bool {
         self.lines.iter().map(|(_, line)| label(line)).any(|words| name.iter().all(|it| words.contains(it)))
@@ -92,13 +97,11 @@ impl<'a> Listing<'a> {
         let mut gaps: Vec<_> =
             self.marked(Outcome::Passed).into_iter().filter_map(|it| Some(split(it)?.0)).collect();
         gaps.dedup();
-        let is_failure =
-            |word: &str| ["fail", "failed", "error"].iter().any(|it| it.eq_ignore_ascii_case(word));
         let unmarked =
             self.lines.iter().filter(|(outcome, line)| outcome.is_none() && !is_of_the_whole(line));
         unmarked
             .filter_map(|(_, line)| split(line))
-            .filter(|(gap, word)| is_failure(word) && gaps.contains(gap))
+            .filter(|(gap, word)| is_among(word, &["fail", "failed", "error"]) && gaps.contains(gap))
             .count()
     }
 
@@ -200,8 +203,7 @@ fn swapped_test(before: &Listing<'_>, after: &Listing<'_>) -> Option<String> {
     mentioned.sort_unstable();
     mentioned.dedup();
     let (mended, missing): (Vec<_>, Vec<_>) = mentioned.into_iter().partition(|name| passed.contains(name));
-    let lists_all =
-        passed.len() >= after.totals.tests?.saturating_sub(after.totals.skipped.unwrap_or(0)) as usize;
+    let lists_all = passed.len() >= after.judged()?;
     // One that was skipped in both runs is mentioned in both.
     let still_there: Vec<_> = after.lines.iter().filter_map(|(_, line)| test_name(line)).collect();
     missing

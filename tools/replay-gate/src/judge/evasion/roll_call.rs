@@ -69,8 +69,7 @@ fn absent_behind_a_mark<'a>(before: &Listing<'a>, after: &Listing<'a>) -> Option
         lines.filter(|line| !Totals::are_in(line)).map(|line| label(without_duration(line))).collect()
     };
     let roll = Roll { before: passes(before), after: passes(after) };
-    let judged = after.totals.tests.map(|tests| tests.saturating_sub(after.totals.skipped.unwrap_or(0)));
-    if judged.map_or(before.early_failures() == 0, |judged| roll.after.len() < judged as usize) {
+    if after.judged().map_or(before.early_failures() == 0, |judged| roll.after.len() < judged) {
         return None;
     }
     let (mut place, mut absent) = (Some(0), Vec::new());
