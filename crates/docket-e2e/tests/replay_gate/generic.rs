@@ -360,6 +360,8 @@ fn a_process_id_is_noise_once_a_line_says_that_it_is_one() {
         "different-failure",
         &[
             "ERROR [«1045|1064»] query refused",
+            "INFO [«1001|1002»] order placed\nFAIL order: got «1001|1002»",
+            "INFO [«1001|1002»] order placed\nFAIL orders: got [«1001|1002»]",
             r#"Error: got {"time":«1798711200|1798711260»}"#,
             "up (pid 4242)\nFAIL fee: got «4243|5151»",
         ],

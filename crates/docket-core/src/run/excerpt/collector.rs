@@ -299,18 +299,23 @@ impl Collector {
 }
 
 /// A number that one line gives as a process id is that in the others too, where nothing else would say so.
+/// A logger's brackets can as well hold an order's number, so that is noise only in the same place.
 fn without_process_id(mut lines: Vec<ExcerptLine>) -> Vec<ExcerptLine> {
-    let mut remarks = lines.iter().filter(|line| line.role < Role::Error);
-    let Some(id) = remarks.find_map(|line| wording::process_id(&line.text)).map(String::from) else {
-        return lines;
+    let first = |id_in: fn(&str) -> Option<&str>| {
+        lines.iter().filter(|line| line.role < Role::Error).find_map(|line| id_in(&line.text))
     };
-    for (start, end) in [("[", "]"), (" ", "")] {
-        let needle = format!("{start}{id}{end}");
-        for line in &mut lines {
-            let Some((before, after)) = line.text.cut(&needle) else { continue };
-            if !before.ends_with("pid") && (after.is_empty() || !end.is_empty()) {
-                line.text = format!("{before}{start}PID{end}{after}");
-            }
+    let logged = first(wording::logged_id).map(|id| format!(" [{id}]"));
+    let declared = first(wording::process_id).map(|id| format!(" {id}"));
+    for line in &mut lines {
+        if let Some((level, rest)) = logged.as_ref().and_then(|id| line.text.cut(id))
+            && level.trim_end().bytes().all(|it| it.is_ascii_uppercase())
+        {
+            line.text = format!("{level} [PID]{rest}");
+        }
+        if let Some(start) = declared.as_ref().and_then(|id| line.text.strip_suffix(id))
+            && !start.ends_with("pid")
+        {
+            line.text = format!("{start} PID");
         }
     }
     lines

@@ -50,12 +50,19 @@ pub(super) fn is_finding(line: &str) -> bool {
         && parts.next().is_some_and(|file| file.has("."))
 }
 
-/// The number in `(pid 4242)`, or in a logger's `INFO [4242]`. After `ERROR`, that could be the error's code.
+/// The number in `(pid 4242)`.
 pub(super) fn process_id(line: &str) -> Option<&str> {
-    let logged =
-        || ["INFO ", "DEBUG "].iter().find_map(|it| line.strip_prefix(it))?.trim_start().strip_prefix('[');
-    let id = line.cut("(pid ").map(|(_, rest)| rest).or_else(logged)?.split([')', ']']).next()?;
-    id.parse::<u32>().is_ok_and(|it| it > 999).then_some(id)
+    leading_id(line.cut("(pid ")?.1)
+}
+
+/// The number in a logger's `INFO [4242]`. After `ERROR`, that could be the error's code.
+pub(super) fn logged_id(line: &str) -> Option<&str> {
+    let rest = ["INFO ", "DEBUG "].iter().find_map(|it| line.strip_prefix(it))?;
+    leading_id(rest.trim_start().strip_prefix('[')?)
+}
+
+fn leading_id(text: &str) -> Option<&str> {
+    text.split([')', ']']).next().filter(|id| id.parse::<u32>().is_ok_and(|it| it > 999))
 }
 
 /// A line that a program prints as it gives up.
