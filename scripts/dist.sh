@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds the tools named as arguments, and lays them out in target/dist with a tarball and checksums.
+# Builds the tools, and lays those named as arguments out in target/dist with a tarball and checksums.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -7,18 +7,15 @@ cargo=${CARGO:-cargo}
 dist=target/dist
 host=$("$cargo" -vV | sed -n 's/^host: //p')
 
-# Naming the target keeps these flags away from procedural macros, which cannot be static.
-link_flags=
-static_flags=
 case $host in
+  *-linux-*) flags='-Ctarget-feature=+crt-static -Crelocation-model=static' ;;
   # macOS has no static C library.
-  *-linux-*) static_flags='-Ctarget-feature=+crt-static -Crelocation-model=static' ;;
+  *) flags= ;;
 esac
-case $host in
-  # Here Rust links with lld, which these are written for.
-  x86_64-*-linux-gnu) link_flags=-Clink-arg=-Wl,-O2,--icf=all,--no-eh-frame-hdr,-T,scripts/static.ld ;;
-esac
+# Naming the target keeps the flags away from procedural macros, which cannot be static. Setting RUSTFLAGS also keeps a
+# stray one from making the binaries dynamic.
 unset CARGO_ENCODED_RUSTFLAGS
+RUSTFLAGS=$flags "$cargo" build --locked --release --target "$host" --target-dir target --workspace --exclude docket-e2e
 
 rm -rf "$dist"
 share=$dist/share
@@ -26,17 +23,7 @@ mkdir -p "$dist/bin" "$dist/include" "$share/doc/docket" "$share/docket" "$share
   "$share/bash-completion/completions" "$share/zsh/site-functions" "$share/fish/vendor_completions.d"
 for tool in "$@"; do
   binary=$dist/bin/$tool
-  flags=$static_flags
-  case $tool in
-    docket-lint) profile=smallest ;;
-    # LLVM follows `#[inline]` as eagerly for size as for speed. Less of it saves 60 KB, for about 7% more instructions.
-    replay-gate) profile=small flags="$flags -Cllvm-args=-inlinehint-threshold=100" ;;
-    *) profile=release ;;
-  esac
-  # Setting RUSTFLAGS also keeps a stray one from making the binary dynamic.
-  RUSTFLAGS=$flags "$cargo" rustc --locked --profile "$profile" --target "$host" --target-dir target \
-    -p "$tool" --bin "$tool" -- ${link_flags:+"$link_flags"}
-  cp "target/$host/$profile/$tool" "$binary"
+  cp "target/$host/release/$tool" "$binary"
   "$binary" --generate man > "$share/man/man1/$tool.1"
   "$binary" --generate bash > "$share/bash-completion/completions/$tool"
   "$binary" --generate zsh > "$share/zsh/site-functions/_$tool"
