@@ -5,8 +5,6 @@
 
 pub mod digest;
 
-pub mod docket;
-
 pub mod json;
 
 pub mod log;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use docket_cli::{Flag, Input, Status, Tool};
+use docket_cli::{Error, Flag, Input, Result, Status, Tool};
 use docket_core::named_enum;
 
 use crate::kind::Kind;
@@ -41,6 +41,36 @@ pub struct Options {
 
     pub second_pass: Option<Input>,
     pub hand_back: bool,
+}
+
+impl Options {
+    /// The first flag that was given and that only this kind of record has a use for.
+    pub fn flag_only_for(&self, kind: Kind) -> Option<&'static str> {
+        let flags: &[(&str, bool)] = match kind {
+            Kind::Docket => &[
+                ("--log", self.log.is_some()),
+                ("--wiki", self.wiki.is_some()),
+                ("--prompt", self.prompt.is_some()),
+                ("--hosts", self.hosts.is_some()),
+                ("--verdict", self.verdict.is_some()),
+                ("--close", self.close),
+                ("--checkout-removed", self.checkout_removed),
+            ],
+            Kind::Card => &[("--second-pass", self.second_pass.is_some())],
+        };
+        flags.iter().find_map(|&(flag, is_given)| is_given.then_some(flag))
+    }
+
+    /// Refuses a docket's flag on a card, and a card's on a docket. `name` is the record's.
+    pub fn refuse_flags_of_other_kind(&self, kind: Kind, name: &str) -> Result<()> {
+        let mut others = Kind::ALL.iter().copied().filter(|&other| other != kind);
+        match others.find_map(|other| Some((other, self.flag_only_for(other)?))) {
+            Some((other, flag)) => {
+                Err(Error::new(format!("{flag} is for a {other}, and {name} is a {kind}")))
+            }
+            None => Ok(()),
+        }
+    }
 }
 
 pub const TOOL: Tool<Options> = Tool {

@@ -1,14 +1,8 @@
-//! The kinds of record, and what differs between them.
+//! The two kinds of record, and telling them apart.
 
-use std::path::Path;
-
-use docket_cli::{Error, Result};
 use docket_core::named_enum;
 
-use crate::flags::Options;
-use crate::rule::Rule;
 use crate::source::Source;
-use crate::{card, docket};
 
 named_enum! {
     pub enum Kind {
@@ -22,55 +16,17 @@ pub type Lookup = Result<String, String>;
 
 impl Kind {
     pub fn of(source: &Source) -> Self {
-        if card::is_card(&source.text) { Self::Card } else { Self::Docket }
+        if is_card(&source.text) { Self::Card } else { Self::Docket }
     }
+}
 
-    /// Every rule that can stop this kind of record. Two kinds may share one.
-    pub fn rules(self) -> &'static [&'static Rule] {
-        match self {
-            Self::Docket => docket::RULES,
-            Self::Card => card::RULES,
-        }
-    }
-
-    pub fn new_record(self, from: Option<&Path>) -> Result<String> {
-        match self {
-            Self::Docket => docket::new(from),
-            Self::Card => card::new(from),
-        }
-    }
-
-    pub fn get(self, source: &Source, key: &str) -> Result<Lookup> {
-        match self {
-            Self::Docket => docket::get(source, key),
-            Self::Card => card::get(source, key),
-        }
-    }
-
-    /// The first flag given that only this kind of record has a use for.
-    pub fn own_flag(self, options: &Options) -> Option<&'static str> {
-        let flags: &[(&str, bool)] = match self {
-            Self::Docket => &[
-                ("--log", options.log.is_some()),
-                ("--wiki", options.wiki.is_some()),
-                ("--prompt", options.prompt.is_some()),
-                ("--hosts", options.hosts.is_some()),
-                ("--verdict", options.verdict.is_some()),
-                ("--close", options.close),
-                ("--checkout-removed", options.checkout_removed),
-            ],
-            Self::Card => &[("--second-pass", options.second_pass.is_some())],
-        };
-        flags.iter().find_map(|&(flag, is_given)| is_given.then_some(flag))
-    }
-
-    pub fn refuse_foreign_flags(self, source: &Source, options: &Options) -> Result<()> {
-        let mut others = Self::ALL.iter().filter(|&&other| other != self);
-        match others.find_map(|other| Some((other, other.own_flag(options)?))) {
-            Some((other, flag)) => {
-                Err(Error::new(format!("{flag} is for a {other}, and {} is a {self}", source.name)))
-            }
-            None => Ok(()),
-        }
-    }
+/// Whether a text is meant as a card. A broken one counts, so that it gets a message about JSON.
+pub fn is_card(text: &str) -> bool {
+    let text = text.trim_start();
+    // A wiki's `{code}` and `{|` also start with a brace.
+    let opens_object = text.strip_prefix('{').is_some_and(|rest| {
+        rest.trim_start().chars().next().is_none_or(|next| matches!(next, '"' | '}' | '“' | '\''))
+    });
+    let is_wrapped = ["{", "[", "```", "//", "/*"].iter().any(|start| text.starts_with(start));
+    opens_object || (is_wrapped && text.contains("first_refusal") && text.contains("overwritable"))
 }

@@ -5,6 +5,7 @@
 
 mod card;
 mod docket;
+mod explain;
 mod flags;
 mod kind;
 mod placeholder;
@@ -14,6 +15,8 @@ mod rule;
 mod run;
 mod secret;
 mod source;
+mod visible;
+mod words;
 
 fn main() -> std::process::ExitCode {
     flags::TOOL.main(run::run)

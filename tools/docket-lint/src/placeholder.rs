@@ -1,5 +1,7 @@
 //! Telling a value from something that only holds its place.
 
+use crate::words::words;
+
 /// Never anything but a promise to come back.
 #[rustfmt::skip]
 const PROMISES: &[&str] = &[
@@ -56,12 +58,6 @@ pub fn is_placeholder_result(value: &str) -> bool {
         || is_filler
         || value == "No response"
         || bracketed(value).is_some_and(is_template)
-}
-
-/// The words in lower case, a space between each two.
-pub fn words(text: &str) -> String {
-    let words = text.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
 /// Whether a name or a command still has part of its template: `RD-XXXX`, `pytest <file>`.

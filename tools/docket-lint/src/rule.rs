@@ -7,6 +7,8 @@ use docket_core::text::shorten;
 
 use crate::source::Source;
 
+/// How many findings one rule gives for a list. A pasted key file would otherwise bury every other finding.
+pub const MOST_SHOWN: usize = 20;
 /// The most of a user's value, or of their line, that a finding shows.
 const QUOTE_WIDTH: usize = 80;
 const EXCERPT_WIDTH: usize = 160;

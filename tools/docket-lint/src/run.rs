@@ -4,9 +4,10 @@ use std::ffi::OsString;
 
 use docket_cli::{Error, Input, Result, Status, output};
 
+use crate::explain::explain;
 use crate::flags::{Format, Options};
 use crate::kind::Kind;
-use crate::render::{self, Renderer};
+use crate::render::Renderer;
 use crate::report::Report;
 use crate::source::Source;
 use crate::{card, docket};
@@ -15,10 +16,14 @@ pub fn run(options: Options, operands: Vec<OsString>) -> Result<Status> {
     let inputs: Vec<Input> = operands.into_iter().map(Input::new).collect();
     check_usage(&options, inputs.len())?;
     if let Some(name) = &options.explain {
-        return output::print(render::explain(name)?).map(|()| Status::YES);
+        return output::print(explain(name)?).map(|()| Status::YES);
     }
     if let Some(kind) = options.new {
-        return output::print(kind.new_record(options.from.as_deref())?).map(|()| Status::YES);
+        let record = match kind {
+            Kind::Docket => docket::new(options.from.as_deref())?,
+            Kind::Card => card::new(options.from.as_deref())?,
+        };
+        return output::print(record).map(|()| Status::YES);
     }
     match (&options.get, &inputs[..]) {
         (Some(key), [input]) => get(input, key),
@@ -41,7 +46,7 @@ fn check_usage(options: &Options, files: usize) -> Result<()> {
     ];
     let mut actions = actions.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag));
     let action = actions.next();
-    let checking_flag = Kind::ALL.iter().find_map(|kind| kind.own_flag(options));
+    let checking_flag = Kind::ALL.iter().find_map(|&kind| options.flag_only_for(kind));
     let checking_flag = checking_flag.or((options.format != Format::Text).then_some("--format"));
     let mistake = match (action, actions.next()) {
         (Some(first), Some(second)) => format!("{first} and {second} cannot be used together"),
@@ -65,7 +70,11 @@ fn check_usage(options: &Options, files: usize) -> Result<()> {
 
 fn get(input: &Input, key: &str) -> Result<Status> {
     let source = Source::read(input)?;
-    match Kind::of(&source).get(&source, key)? {
+    let lookup = match Kind::of(&source) {
+        Kind::Docket => docket::get(&source, key)?,
+        Kind::Card => card::get(&source, key)?,
+    };
+    match lookup {
         Ok(value) => output::print(value + "\n").map(|()| Status::YES),
         Err(reason) => {
             output::note(reason);
@@ -98,7 +107,7 @@ fn report_on(input: &Input, options: &Options, evidence: &docket::Evidence) -> R
     }
     let source = Source::read(input)?;
     let kind = Kind::of(&source);
-    kind.refuse_foreign_flags(&source, options)?;
+    options.refuse_flags_of_other_kind(kind, &source.name)?;
     match kind {
         Kind::Docket => docket::check(&source, options, evidence),
         Kind::Card => card::check(input, &source, options),

@@ -1,10 +1,7 @@
 //! The rule that every record shares.
 
-use crate::rule::{Finding, Rule, Severity};
+use crate::rule::{Finding, MOST_SHOWN, Rule, Severity};
 use crate::source::Source;
-
-/// A pasted key file would otherwise bury every other finding.
-const MOST_SHOWN: usize = 20;
 
 pub static SECRET_VALUE: Rule = Rule {
     name: "secret-value",

@@ -1,9 +1,10 @@
 //! A file's text with its secrets masked, so that nothing read from it can echo one.
 
 use docket_cli::{Input, RECORD_LIMIT, Result};
-use docket_core::docket::{as_seen, physical_lines};
 use docket_core::secrets::{self, MASK_START, Sighting};
 use docket_core::text;
+
+use crate::visible::{as_seen, physical_lines};
 
 pub struct Source {
     /// As messages call it.

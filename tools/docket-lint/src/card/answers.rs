@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use docket_core::named_enum;
 
 use super::sentences::{sentences, without_marker};
-use crate::placeholder::words;
+use crate::words::words;
 
 /// Fewer words than this turn up by chance inside other sentences.
 const DISTINCTIVE_WORDS: usize = 3;

@@ -5,7 +5,8 @@ use docket_cli::{Error, Input, RECORD_LIMIT, Result, Status, output};
 use docket_core::json::Value;
 use docket_core::text::Encoding;
 
-use super::{is_card, record};
+use super::record;
+use crate::kind::is_card;
 
 /// A card is handed back whatever its rules say, since a stopped card is the usual one to hand back.
 pub fn hand_back(input: &Input) -> Result<Status> {

@@ -2,6 +2,8 @@
 
 mod answers;
 mod brief;
+mod check;
+mod claims;
 mod hand_back;
 mod new;
 mod page;
@@ -11,67 +13,7 @@ mod review;
 mod rules;
 mod sentences;
 
-use docket_cli::{Input, Result};
-use docket_core::json::Value;
-use docket_core::secrets::{MASK_START, mask};
-use docket_core::text::for_terminal;
+pub use check::{check, get};
 pub use hand_back::hand_back;
 pub use new::new;
-use review::Review;
 pub use rules::RULES;
-
-use crate::flags::{Format, Options};
-use crate::kind::{Kind, Lookup};
-use crate::report::Report;
-use crate::rule::quote;
-use crate::source::Source;
-
-/// Whether a text is meant as a card. A broken one counts, so that it gets a message about JSON.
-pub fn is_card(text: &str) -> bool {
-    let text = text.trim_start();
-    // A wiki's `{code}` and `{|` also start with a brace.
-    let opens_object = text.strip_prefix('{').is_some_and(|rest| {
-        rest.trim_start().chars().next().is_none_or(|next| matches!(next, '"' | '}' | '“' | '\''))
-    });
-    let is_wrapped = ["{", "[", "```", "//", "/*"].iter().any(|start| text.starts_with(start));
-    opens_object || (is_wrapped && text.contains("first_refusal") && text.contains("overwritable"))
-}
-
-pub fn check(input: &Input, source: &Source, options: &Options) -> Result<Report> {
-    let review = Review::gather(input, source, options)?;
-    let mut report = Report::new(Kind::Card, source, rules::check(&review), options.strict);
-    report.verdict = rules::verdict(&report);
-    report.verdict_on_stderr = !report.passes();
-    if review.second_pass.is_none() {
-        report.not_checked.push("a second pass (--second-pass)".into());
-    }
-    if review.card.lock.is_none() {
-        report.not_checked.push("that the refusal is unchanged (the card has no lock)".into());
-    }
-    match options.format {
-        Format::Text | Format::Github => report.remarks = page::side_by_side(&review),
-        Format::Json => report.details = page::json(&review, &report),
-        Format::Markdown => report.page = Some(page::markdown(&review, &report)),
-        Format::Html => report.page = Some(page::html(&review, &report)),
-        Format::Brief => report.page = Some(brief::write(&review)),
-    }
-    Ok(report)
-}
-
-/// One value, by a key such as `owner` or `first_refusal.sha256`. A list gives a line for each item.
-pub fn get(source: &Source, key: &str) -> Result<Lookup> {
-    let root = record::parse(&source.text, &source.name)?;
-    let value = record::find(&root, key).filter(|value| !value.is_null());
-    let spell = |value: &Value| value.as_str().map_or_else(|| value.canonical(), str::to_owned);
-    let text = value.map_or_else(String::new, |value| match value.as_array() {
-        Some(items) => items.iter().map(spell).collect::<Vec<_>>().join("\n"),
-        None => spell(value),
-    });
-    Ok(if text.trim().is_empty() {
-        Err(format!("{} has no {}", source.name, quote(key)))
-    } else if mask(&text) != text || (text.contains(MASK_START) && !source.secrets.is_empty()) {
-        Err(format!("{} in {} holds a secret", quote(key), source.name))
-    } else {
-        Ok(text.lines().map(for_terminal).collect::<Vec<_>>().join("\n"))
-    })
-}

@@ -6,9 +6,9 @@ use docket_cli::{Error, Input, Result};
 use docket_core::digest::Sha256;
 use serde::Serialize;
 
+use super::claims::{CLAIM_LIMIT, too_many_claims};
 use super::passes::NO_FILE;
 use super::record::FORMAT;
-use super::review::{CLAIM_LIMIT, too_many_claims};
 use super::sentences::sentences;
 use crate::source::Source;
 

@@ -1,7 +1,8 @@
 //! Cutting a refusal into claims, a sentence each. No word is left out, since none can be known to be idle.
 
-use docket_core::docket::physical_lines;
 use docket_core::run::draw;
+
+use crate::visible::physical_lines;
 
 const ABBREVIATIONS: &[&str] =
     &["approx.", "cf.", "dr.", "e.g.", "fig.", "i.e.", "mr.", "mrs.", "ms.", "vs."];

@@ -1,11 +1,10 @@
 //! The prompt for the one second pass. The same docket and evidence always give the same bytes.
 
-use docket_core::docket::Key;
 use docket_core::text::{for_terminal, markdown_fence, shorten};
 
-use super::Evidence;
-use super::evidence::{Failure, Log, names_test};
+use super::evidence::{Evidence, Failure, Log, names_test};
 use super::record::Record;
+use super::syntax::Key;
 
 /// Enough for a traceback, and little enough that the task is not buried in it.
 const EXCERPT_BYTES: usize = 3000;

@@ -2,16 +2,18 @@
 
 use docket_cli::files::Locked;
 use docket_cli::{Error, Input, RECORD_LIMIT, Result, Status, clock};
-use docket_core::docket::{Docket, Key, Outcome};
 use docket_core::text::{Encoding, decode};
 
+use super::check::{judge, present};
+use super::evidence::Evidence;
 use super::record::{Purpose, Record};
-use super::rules::day;
-use super::{Evidence, judge, present};
+use super::syntax::{Docket, Key, Outcome};
+use super::values::day;
 use crate::flags::Options;
 use crate::kind::Kind;
 use crate::report::Report;
 use crate::source::Source;
+use crate::visible::physical_lines;
 
 pub fn close(input: &Input, options: &Options, evidence: &Evidence) -> Result<Report> {
     let outcome = outcome(options, evidence)?;
@@ -83,7 +85,7 @@ impl DocketFile {
         let mut lock = Locked::open(path)?;
         let bytes = lock.read(RECORD_LIMIT)?;
         let source = Source::new(input, &decode(&bytes));
-        Kind::of(&source).refuse_foreign_flags(&source, options)?;
+        options.refuse_flags_of_other_kind(Kind::of(&source), &source.name)?;
         Ok(Self { lock, bytes, source })
     }
 
@@ -93,7 +95,7 @@ impl DocketFile {
         let line_end = ["\r\n", "\n", "\r"].into_iter().find(|end| text.contains(end)).unwrap_or("\n");
         let mut added = if text.ends_with(['\n', '\r']) { String::new() } else { line_end.into() };
         // Markdown would run our lines into a table, a list or a quotation above them.
-        let last_line = docket_core::docket::physical_lines(text).last().unwrap_or("");
+        let last_line = physical_lines(text).last().unwrap_or("");
         if !last_line.is_empty() && !Key::split_from(last_line).is_some_and(|(_, rest)| rest.starts_with(':'))
         {
             added.push_str(line_end);

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::process::Command;
 
 use docket_cli::{Error, Result, output};
-use docket_core::docket::{FORMAT, Key, spell};
 use docket_core::secrets::mask;
 use docket_core::text::{count, for_terminal, shorten};
 
 use super::evidence::{Log, unusable};
 use super::record::wanted;
-use super::rules::{STOP_RULE, day};
+use super::syntax::{FORMAT, Key, spell};
+use super::values::{STOP_RULE, day};
 
 const ACTUAL_WIDTH: usize = 200;
 

@@ -1,9 +1,9 @@
 //! The docket as a wiki or pull-request page, which reads back as the same docket.
 
-use docket_core::docket::Key;
 use docket_core::text::{for_markdown, markdown_code};
 
 use super::record::Record;
+use super::syntax::Key;
 use crate::render::markdown;
 use crate::report::Report;
 

@@ -1,11 +1,13 @@
 //! A docket as the rules see it.
 
 use docket_cli::{Error, Result};
-use docket_core::docket::{Docket, FORMAT, Field, Key, LINE_LIMIT, Stage};
 
-use crate::placeholder::{has_gap, is_placeholder, is_placeholder_result, words};
+use super::syntax::{Docket, FORMAT, Field, Key, LINE_LIMIT, Stage};
+use super::values::{STOP_RULE, same_value};
+use crate::placeholder::{has_gap, is_placeholder, is_placeholder_result};
 use crate::rule::{Finding, Rule, quote};
 use crate::source::Source;
+use crate::words::words;
 
 /// Why the docket is being checked, which decides what stage it may be in.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,7 +66,7 @@ impl<'a> Record<'a> {
         let mut fields =
             self.docket.all(key).filter(says_something).skip_while(|field| field.value.is_empty());
         let first = fields.next()?;
-        Some((first, fields.find(|field| !super::rules::same_value(key, &first.value, &field.value))?))
+        Some((first, fields.find(|field| !same_value(key, &first.value, &field.value))?))
     }
 
     pub fn stage(&self) -> Option<Stage> {
@@ -117,7 +119,7 @@ pub fn wanted(key: Key) -> &'static str {
         Key::MustStay => "what the second pass must leave as it is",
         Key::SecretsPresent => "no, once you have checked the docket and the log for secrets",
         Key::PracticeHost => "the scratch host that will replay the failure",
-        Key::StopRule => super::rules::STOP_RULE,
+        Key::StopRule => STOP_RULE,
         Key::Clerk => "who checks this docket, someone other than the author",
         Key::Steward => "who runs the practice host",
         _ => "its value",

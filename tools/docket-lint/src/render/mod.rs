@@ -1,6 +1,5 @@
 //! Writing reports in the format that was asked for. stdout has the result, and stderr the explanation.
 
-mod explain;
 mod github;
 mod json;
 pub mod markdown;
@@ -11,7 +10,6 @@ use std::io;
 use docket_cli::output::{self, Painter};
 use docket_cli::{Error, Input, Result, Status};
 use docket_core::text::for_terminal;
-pub use explain::explain;
 
 use crate::flags::Format;
 use crate::report::Report;

@@ -4,10 +4,11 @@
 
 use docket_core::text::{count, for_terminal};
 
-use super::{facts, lists, obstacles, sentence};
+use super::summary::{facts, lists, obstacles, sentence};
+use crate::card::claims::{Claim, Ruling};
 use crate::card::passes::Pass;
 use crate::card::record::real;
-use crate::card::review::{Claim, Review, Ruling};
+use crate::card::review::Review;
 use crate::card::rules::BROKEN_LOCK;
 use crate::report::Report;
 use crate::rule::Severity;

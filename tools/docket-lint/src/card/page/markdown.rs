@@ -2,9 +2,10 @@
 
 use docket_core::text::{for_markdown, markdown_fence};
 
-use super::{facts, lists, obstacles};
+use super::summary::{facts, lists, obstacles};
+use crate::card::claims::Ruling;
 use crate::card::record::real;
-use crate::card::review::{Review, Ruling};
+use crate::card::review::Review;
 use crate::render;
 use crate::report::Report;
 

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use docket_core::text::count;
 
-use super::MOST_SHOWN;
 use crate::card::review::Review;
-use crate::placeholder::{is_placeholder, words};
-use crate::rule::{Finding, Rule, Severity, quote};
+use crate::placeholder::is_placeholder;
+use crate::rule::{Finding, MOST_SHOWN, Rule, Severity, quote};
+use crate::words::words;
 
 const FEWEST_STOPS: usize = 3;
 

@@ -11,11 +11,8 @@ pub use lock::BROKEN_LOCK;
 use super::passes::Pass;
 use super::review::Review;
 use crate::report::Report;
-use crate::rule::{Finding, Rule};
+use crate::rule::{Finding, MOST_SHOWN, Rule};
 use crate::secret::{self, SECRET_VALUE};
-
-/// How many findings a rule gives for the items of one list.
-const MOST_SHOWN: usize = 20;
 
 pub static RULES: &[&Rule] = &[
     &fields::INCOMPLETE_CARD,

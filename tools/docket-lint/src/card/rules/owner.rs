@@ -1,8 +1,8 @@
 //! What only the owner writes: the rulings, and `retry_allowed`.
 
-use super::MOST_SHOWN;
-use crate::card::review::{Claim, Review, ruled_number, ruling};
-use crate::rule::{Finding, Rule, Severity, quote};
+use crate::card::claims::{Claim, ruled_number, ruling};
+use crate::card::review::Review;
+use crate::rule::{Finding, MOST_SHOWN, Rule, Severity, quote};
 
 pub static INVALID_RULING: Rule = Rule {
     name: "invalid-ruling",

@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::MOST_SHOWN;
 use crate::card::answers::Answer;
 use crate::card::passes::Pass;
 use crate::card::review::Review;
-use crate::rule::{Finding, Rule, Severity, quote};
+use crate::rule::{Finding, MOST_SHOWN, Rule, Severity, quote};
 
 pub static SECOND_PASS_MISSING: Rule = Rule {
     name: "second-pass-missing",

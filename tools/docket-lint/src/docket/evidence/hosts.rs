@@ -1,11 +1,11 @@
 //! `--hosts`: the practice host must still exist.
 
-use docket_core::docket::{Field, physical_lines};
-
 use crate::docket::record::Record;
-use crate::placeholder::words;
+use crate::docket::syntax::Field;
 use crate::rule::{Finding, Rule, Severity, quote};
 use crate::source::Source;
+use crate::visible::physical_lines;
+use crate::words::words;
 
 pub static HOST_NOT_LISTED: Rule = Rule {
     name: "host-not-listed",

@@ -1,16 +1,15 @@
 //! `--log`: the docket must describe the run that it cites.
 
-use docket_core::docket::{Field, Key};
 use docket_core::manifest::Fingerprint;
 use docket_core::run::State;
 use docket_core::shell::{same_command, same_command_unquoted};
 
 use super::log::{Log, list_of, names_test};
-use super::mentions;
 use crate::docket::record::Record;
-use crate::placeholder::words;
+use crate::docket::syntax::{Field, Key};
 use crate::rule::{Finding, Rule, Severity, quote};
 use crate::secret::SECRET_VALUE;
+use crate::words::{mentions, words};
 
 pub static LOG_INCOMPLETE: Rule = Rule {
     name: "log-incomplete",

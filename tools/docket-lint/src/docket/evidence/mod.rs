@@ -10,7 +10,6 @@ mod wiki;
 
 use docket_cli::{PROMPT_LIMIT, Result};
 use docket_core::digest::Sha256;
-use docket_core::docket::{Docket, Key};
 use docket_core::text::decode;
 pub use hosts::HOST_NOT_LISTED;
 pub use log::{Failure, Log, names_test};
@@ -23,6 +22,7 @@ pub use verdict_rules::{NOT_REPRODUCED, VERDICT_OTHER_RUN, VERDICT_UNRELATED};
 pub use wiki::WIKI_DISAGREES;
 
 use super::record::{Purpose, Record};
+use crate::docket::syntax::{Docket, Key};
 use crate::flags::Options;
 use crate::rule::Finding;
 use crate::secret;
@@ -84,14 +84,4 @@ impl Evidence {
         }
         not_checked
     }
-}
-
-/// Whether `text` has `words`, and not merely as part of a longer name.
-fn mentions(text: &str, words: &str) -> bool {
-    let is_name = |character: char| character.is_alphanumeric() || character == '_';
-    text.match_indices(words).any(|(start, _)| {
-        let runs_in = words.starts_with(is_name) && text[..start].ends_with(is_name);
-        let runs_on = words.ends_with(is_name) && text[start + words.len()..].starts_with(is_name);
-        !runs_in && !runs_on
-    })
 }

@@ -1,11 +1,10 @@
 //! `--prompt`: the second pass must be told what failed and what to leave alone.
 
-use docket_core::docket::Key;
-
-use super::mentions;
 use crate::docket::record::Record;
+use crate::docket::syntax::Key;
 use crate::rule::{Finding, Rule, Severity};
 use crate::source::Source;
+use crate::words::mentions;
 
 pub static PROMPT_OMITS_FIELD: Rule = Rule {
     name: "prompt-omits-field",

@@ -7,7 +7,7 @@ use docket_core::manifest::Fingerprint;
 use docket_core::secrets::mask;
 use docket_core::text::decode;
 
-use super::Failure;
+use super::log::Failure;
 use crate::rule::quote;
 
 const FORMAT: &str = "replay-gate/1";

@@ -1,12 +1,12 @@
 //! `--verdict`: the replay must be of this docket's failure.
 
-use docket_core::docket::{Field, Key};
 use docket_core::manifest::Fingerprint;
 use docket_core::shell::same_command_unquoted;
 
-use super::log::{list_of, names_test};
-use super::{Log, Verdict};
+use super::log::{Log, list_of, names_test};
+use super::verdict::Verdict;
 use crate::docket::record::{Purpose, Record};
+use crate::docket::syntax::{Field, Key};
 use crate::rule::{Finding, Rule, Severity, quote};
 
 pub static NOT_REPRODUCED: Rule = Rule {

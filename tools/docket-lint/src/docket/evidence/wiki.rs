@@ -1,13 +1,12 @@
 //! `--wiki`: the copy that people read must say what the copy that is checked says.
 
-use docket_core::docket::{Docket, Field, Key, Stage};
-
 use super::log::names_test;
-use super::mentions;
 use crate::docket::record::{Record, holds_placeholder};
-use crate::docket::rules::same_value;
+use crate::docket::syntax::{Docket, Field, Key, Stage};
+use crate::docket::values::same_value;
 use crate::rule::{Finding, Rule, Severity, quote};
 use crate::source::Source;
+use crate::words::mentions;
 
 pub static WIKI_DISAGREES: Rule = Rule {
     name: "wiki-disagrees",

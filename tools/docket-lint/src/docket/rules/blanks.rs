@@ -1,8 +1,7 @@
 //! Required fields that nobody has written.
 
-use docket_core::docket::{Key, Stage};
-
 use crate::docket::record::{Purpose, Record, holds_placeholder, wanted};
+use crate::docket::syntax::{Key, Stage};
 use crate::rule::{Finding, Rule, Severity, quote};
 
 pub static MISSING_FIELD: Rule = Rule {

@@ -1,8 +1,7 @@
 //! A practice host that is not for practice.
 
-use docket_core::docket::Key;
-
 use crate::docket::record::{Record, wanted};
+use crate::docket::syntax::Key;
 use crate::rule::{Finding, Rule, Severity, quote};
 
 pub static PRODUCTION_HOST: Rule = Rule {

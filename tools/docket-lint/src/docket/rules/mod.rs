@@ -8,16 +8,8 @@ mod repeats;
 mod roles;
 mod stage;
 
-use docket_core::docket::{Key, Outcome, Stage};
-use docket_core::manifest::Fingerprint;
-use docket_core::shell::same_command;
-pub use promises::STOP_RULE;
-
-pub use stage::day;
-
 use super::evidence;
 use super::record::Record;
-use crate::placeholder::words;
 use crate::report::Report;
 use crate::rule::{Finding, Rule};
 use crate::secret;
@@ -87,25 +79,4 @@ pub fn rejections(report: &Report) -> Vec<String> {
         })
     });
     lines.collect()
-}
-
-/// Whether two copies of a field say the same, allowing for how each was typed.
-pub fn same_value(key: Key, left: &str, right: &str) -> bool {
-    fn both<T: PartialEq>(read: impl Fn(&str) -> Option<T>, left: &str, right: &str) -> bool {
-        read(left).is_some_and(|left| Some(left) == read(right))
-    }
-    left == right
-        || match key {
-            Key::PatchAuthor | Key::Clerk | Key::Steward => roles::same_people(left, right),
-            Key::FirstCommand => same_command(left, right),
-            Key::StopRule => promises::is_stop_rule(left) && promises::is_stop_rule(right),
-            Key::SecretsPresent => words(left) == words(right),
-            Key::PracticeHost | Key::DocketId | Key::Supersedes => left.eq_ignore_ascii_case(right),
-            Key::Status => both(Stage::read, left, right),
-            Key::Outcome => both(Outcome::read, left, right),
-            Key::TreeFingerprint => Fingerprint::parse(left)
-                .zip(Fingerprint::parse(right))
-                .is_some_and(|(left, right)| left.matches(&right)),
-            _ => key.holds_prose() && reason::same_sentence(left, right),
-        }
 }

@@ -1,12 +1,9 @@
 //! The two fields that have one right answer.
 
-use docket_core::docket::{Key, Stage};
-
 use crate::docket::record::{Purpose, Record, holds_placeholder};
-use crate::placeholder::words;
+use crate::docket::syntax::{Key, Stage};
+use crate::docket::values::{STOP_RULE, is_stop_rule};
 use crate::rule::{Finding, Rule, Severity, quote};
-
-pub const STOP_RULE: &str = "one-second-pass-then-human";
 
 pub static SECRETS_PRESENT: Rule = Rule {
     name: "secrets-present",
@@ -54,50 +51,5 @@ pub fn check(record: &Record, findings: &mut Vec<Finding>) {
             message,
             format!("write: stop_rule: {STOP_RULE}"),
         ));
-    }
-}
-
-/// Every word must be accounted for, so that no "unless" slips by.
-pub fn is_stop_rule(value: &str) -> bool {
-    const FILLERS: &[&str] =
-        &["a", "the", "and", "only", "exactly", "just", "to", "hand", "over", "off", "it"];
-    let words = words(&value.replace("->", " then ").replace('→', " then "));
-    let words: Vec<&str> = words.split(' ').filter(|word| !FILLERS.contains(word)).collect();
-    let (["one" | "1" | "single", "second" | "2nd", "pass", rest @ ..]
-    | ["one" | "1" | "single", "retry", rest @ ..]) = &words[..]
-    else {
-        return false;
-    };
-    matches!(
-        rest,
-        ["then", "human" | "person"] | ["then", "human" | "person", "rewrite" | "rewrites" | "takes"]
-    )
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_stop_rule_may_be_reworded_but_not_softened() {
-        for same in [
-            STOP_RULE,
-            "ONE_SECOND_PASS_THEN_HUMAN",
-            "One second pass; then a human takes over.",
-            "1 second pass -> human",
-            "a single retry, then a person",
-        ] {
-            assert!(is_stop_rule(same), "{same}");
-        }
-        for softer in [
-            "two-second-passes-then-human",
-            "one second pass",
-            "one second pass, then a human if needed",
-            "not one second pass then human",
-            "one second pass, then another, then a human",
-            "a second pass then human",
-        ] {
-            assert!(!is_stop_rule(softer), "{softer}");
-        }
     }
 }

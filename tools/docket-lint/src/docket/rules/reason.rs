@@ -1,10 +1,10 @@
 //! A failure that is not described.
 
-use docket_core::docket::Key;
-
 use crate::docket::record::{Record, wanted};
-use crate::placeholder::words;
+use crate::docket::syntax::Key;
+use crate::docket::values::same_sentence;
 use crate::rule::{Finding, Rule, Severity, quote};
+use crate::words::words;
 
 pub static VAGUE_REASON: Rule = Rule {
     name: "vague-reason",
@@ -77,18 +77,4 @@ pub fn is_vague(value: &str) -> bool {
     let words = words(value);
     let kept: Vec<&str> = words.split(' ').filter(|word| !PADDING.contains(word)).collect();
     STOCK_PHRASES.contains(&&*kept.join(" "))
-}
-
-/// The same but for a capital at the start, a full stop at the end, typographic quotes, or being all capitals.
-pub fn same_sentence(left: &str, right: &str) -> bool {
-    let plain = |text: &str| {
-        let text =
-            text.trim_end_matches('.').replace('`', "").replace(['“', '”'], "\"").replace(['‘', '’'], "'");
-        let mut characters = text.chars();
-        characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect::<String>()
-    };
-    let (left, right) = (plain(left), plain(right));
-    let is_shouted =
-        left.split(' ').count() > 3 && (left == right.to_uppercase() || right == left.to_uppercase());
-    left == right || is_shouted
 }

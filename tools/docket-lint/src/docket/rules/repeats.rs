@@ -1,8 +1,7 @@
 //! Files that say two things at once.
 
-use docket_core::docket::Key;
-
 use crate::docket::record::Record;
+use crate::docket::syntax::Key;
 use crate::rule::{Finding, Rule, Severity, quote};
 
 pub static DUPLICATE_KEY: Rule = Rule {

@@ -1,10 +1,11 @@
 //! Where a docket is in its life, and what each stage asks of it.
 
-use docket_core::docket::{Field, Key, Outcome, Stage};
 use docket_core::manifest::Fingerprint;
 
 use super::reason::is_vague;
 use crate::docket::record::{Purpose, Record};
+use crate::docket::syntax::{Field, Key, Outcome, Stage};
+use crate::docket::values::day;
 use crate::rule::{Finding, Rule, Severity, quote};
 
 pub static INVALID_VALUE: Rule = Rule {
@@ -144,13 +145,4 @@ fn audit_close(record: &Record, closing: &Field, findings: &mut Vec<Finding>) {
             }
         }
     }
-}
-
-/// The `2026-10-13` that a date or a time starts with.
-pub fn day(value: &str) -> Option<&str> {
-    let (day, rest) = value.split_at_checked(10)?;
-    let numbers: Vec<u16> = day.split('-').map_while(|part| part.parse().ok()).collect();
-    let is_date = matches!(numbers[..], [1000..=9999, 1..=12, 1..=31])
-        && !rest.starts_with(|it: char| it.is_ascii_digit());
-    is_date.then_some(day)
 }

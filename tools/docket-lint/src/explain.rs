@@ -4,6 +4,7 @@ use docket_cli::{Error, Result};
 
 use crate::kind::Kind;
 use crate::rule::{Rule, quote};
+use crate::{card, docket};
 
 const WIDTH: usize = 80;
 
@@ -11,7 +12,7 @@ pub fn explain(name: &str) -> Result<String> {
     if name == "all" {
         return Ok(Kind::ALL.iter().map(|&kind| list(kind)).collect::<Vec<_>>().join("\n"));
     }
-    let rules = || Kind::ALL.iter().flat_map(|kind| kind.rules());
+    let rules = || Kind::ALL.iter().flat_map(|&kind| rules_of(kind));
     if let Some(rule) = rules().find(|rule| rule.name == name) {
         return Ok(describe(rule));
     }
@@ -27,9 +28,18 @@ pub fn explain(name: &str) -> Result<String> {
     Err(error.hint("list the rules with: docket-lint --explain all"))
 }
 
+/// Every rule that can stop this kind of record. The two kinds may share one.
+fn rules_of(kind: Kind) -> &'static [&'static Rule] {
+    match kind {
+        Kind::Docket => docket::RULES,
+        Kind::Card => card::RULES,
+    }
+}
+
 fn list(kind: Kind) -> String {
-    let rules =
-        kind.rules().iter().map(|rule| format!("  {:<26}{:<9}{}\n", rule.name, rule.severity, rule.summary));
+    let rules = rules_of(kind)
+        .iter()
+        .map(|rule| format!("  {:<26}{:<9}{}\n", rule.name, rule.severity, rule.summary));
     format!("Rules for a {kind}:\n{}", rules.collect::<String>())
 }
 
@@ -63,7 +73,7 @@ mod tests {
 
     #[test]
     fn no_two_rules_share_a_name() {
-        let rules: Vec<&Rule> = Kind::ALL.iter().flat_map(|kind| kind.rules()).copied().collect();
+        let rules: Vec<&Rule> = Kind::ALL.iter().flat_map(|&kind| rules_of(kind)).copied().collect();
         for rule in &rules {
             let mut namesakes = rules.iter().filter(|other| other.name == rule.name);
             assert!(namesakes.all(|other| std::ptr::eq(*other, *rule)), "{}", rule.name);

@@ -1,8 +1,7 @@
-//! Taking the markup off a value, and writing one so that it reads back unchanged.
+//! Taking the markup off a value.
 
+use super::key::Key;
 use super::lines::without_entities;
-use super::{Docket, Key};
-use crate::text::markdown_code;
 
 const QUOTES: &[(&str, &str)] =
     &[("\"", "\""), ("'", "'"), ("“", "”"), ("‘", "’"), ("„", "“"), ("”", "”"), ("«", "»")];
@@ -17,12 +16,6 @@ const EMPHASIS: &[(&str, &str)] = &[
     ("<b>", "</b>"),
     ("<strong>", "</strong>"),
 ];
-
-/// `value` as it is written after `key: `, in a code span if it would otherwise be taken for markup.
-pub fn spell(key: Key, value: &str) -> String {
-    let reads_back = Docket::read(&format!("{key}: {value}")).value(key).unwrap_or("") == value;
-    if reads_back { value.into() } else { markdown_code(value) }
-}
 
 /// One value from the lines that hold it, and whether it stood in quotation marks.
 pub(super) fn join<'a>(key: Key, lines: impl Iterator<Item = &'a str>) -> (String, bool) {

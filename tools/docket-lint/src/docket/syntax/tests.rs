@@ -1,4 +1,5 @@
 use super::*;
+use crate::visible::physical_lines;
 
 const CLEAN: [(&str, &str); 13] = [
     ("docket_id", "RD-14"),

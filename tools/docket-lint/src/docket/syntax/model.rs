@@ -1,21 +1,6 @@
-//! The retry docket, read as people paste and save it. `docs/formats/docket.md` lists the forms.
-//!
-//! Reading never fails and judges nothing: it keeps every field with its line, repeats included,
-//! so that one run of the rules can report everything.
+//! The fields of a docket, as they were read.
 
-mod fields;
-mod key;
-mod label;
-mod lines;
-mod rows;
-mod table;
-#[cfg(test)]
-mod tests;
-mod value;
-
-pub use key::{Key, Outcome, Stage};
-pub use lines::{as_seen, physical_lines};
-pub use value::spell;
+use super::key::Key;
 
 /// The value of `format` that this release reads and writes. A docket without one is of this version.
 pub const FORMAT: &str = "docket/1";
@@ -47,13 +32,6 @@ pub struct Field {
 }
 
 impl Docket {
-    pub fn read(text: &str) -> Self {
-        let mut docket = Self::default();
-        let rows = rows::read(text, &mut docket);
-        docket.fields = fields::gather(rows);
-        docket
-    }
-
     /// Each time that `key` is given, blank or not.
     pub fn all(&self, key: Key) -> impl Iterator<Item = &Field> {
         self.fields.iter().filter(move |field| field.key == key)

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::key::{Key, Outcome, Stage};
 use super::label::{Label, Separator, Style};
+use super::model::Field;
 use super::rows::{Kind, Row};
-use super::{Field, Key, Outcome, Stage, value};
+use super::value;
 
 /// How many keys must share a style for it to be the docket's own: more than a list of the three roles has.
 const HABIT: usize = 4;

@@ -1,6 +1,6 @@
 //! A docket's keys, the ways that people spell them, and the values that two of them may take.
 
-use crate::named_enum;
+use docket_core::named_enum;
 
 named_enum! {
     /// In the order that a docket is written.

@@ -1,6 +1,6 @@
 //! Finding the key on a line, under whatever markup a wiki, a chat or a mail client gave it.
 
-use super::Key;
+use super::key::Key;
 
 /// What may wrap a key: Markdown, Jira, Slack and MediaWiki emphasis, code spans and quotes.
 const OPENERS: &[char] = &['*', '_', '`', '\'', '"', '“', '‘', '{', '['];

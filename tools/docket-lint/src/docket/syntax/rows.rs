@@ -1,8 +1,10 @@
 //! Sorting a file's lines into labels, text that could be a value, and the breaks between them.
 
+use super::key::Key;
 use super::label::{Label, after_lead};
+use super::lines;
+use super::model::{Docket, LINE_LIMIT};
 use super::table::Table;
-use super::{Docket, Key, LINE_LIMIT, lines};
 
 /// No value runs to more lines than this, so what follows need not be kept.
 const LONGEST_VALUE: usize = 200;

@@ -1,0 +1,48 @@
+//! What the formats have in common: why the owner cannot approve yet, and the card's facts and lists.
+
+use crate::card::claims::Claim;
+use crate::card::record::{Card, Field};
+use crate::card::review::Review;
+use crate::report::Report;
+
+/// Why the owner cannot approve yet, a sentence each.
+pub fn obstacles(review: &Review, report: &Report) -> Vec<String> {
+    let mut obstacles: Vec<_> = report.errors().map(|finding| sentence(&finding.message)).collect();
+    let (kept, unruled): (Vec<&Claim>, _) = review.open_claims().partition(|claim| claim.ruling.is_some());
+    obstacles.extend(kept.iter().map(|claim| format!("The owner has kept {}: {}", claim.id(), claim.text)));
+    if let Some((last, others)) = unruled.split_last() {
+        let others: Vec<_> = others.iter().map(|claim| claim.id()).collect();
+        let or = if others.is_empty() { "" } else { " or " };
+        obstacles.push(format!("The owner has not ruled on {}{or}{}.", others.join(", "), last.id()));
+    }
+    obstacles
+}
+
+/// A message as prose. One that starts with a key or a file's name keeps its case.
+pub fn sentence(message: &str) -> String {
+    let (first, rest) = message.split_once(' ').unwrap_or((message, ""));
+    let stop = if message.ends_with(".'") { "" } else { "." };
+    match first.split_at_checked(1).filter(|_| first.bytes().all(|byte| byte.is_ascii_lowercase())) {
+        Some((initial, tail)) => format!("{}{tail} {rest}{stop}", initial.to_uppercase()),
+        None => format!("{message}{stop}"),
+    }
+}
+
+pub fn facts<'a>(card: &'a Card) -> [(&'static str, &'a Option<Field>); 4] {
+    [
+        ("Owner", &card.owner),
+        ("User's moment", &card.user_moment),
+        ("Harm if wrong", &card.harm_if_wrong),
+        ("Reversible until", &card.reversible_until),
+    ]
+}
+
+/// Each list's title, what belongs in it, and its items.
+pub fn lists<'a>(card: &'a Card) -> [(&'static str, &'static str, &'a [Field]); 4] {
+    [
+        ("Evidence", "What was observed", &card.evidence),
+        ("Hypotheses", "What is only believed", &card.hypotheses),
+        ("Stops", "What the team agreed would block approval", &card.stops),
+        ("Noise", "What the team agreed to ignore", &card.noise),
+    ]
+}
