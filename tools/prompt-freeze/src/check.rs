@@ -4,7 +4,7 @@ use docket_cli::{Error, Input, Result, Status, output};
 
 use crate::flags::Options;
 use crate::inputs::{Content, Given, Part};
-use crate::record::{Record, Role, State};
+use crate::record::{Frozen, Record, Role, State};
 use crate::refusal::Refusal;
 use crate::situation::Situation;
 use crate::{copies, diff, names, screen};
@@ -50,47 +50,62 @@ impl Verdict {
 }
 
 pub fn judge(record: &Record, freeze: &Input, given: Given, options: &Options) -> Result<Verdict> {
-    let mut remarks = Vec::new();
-    match (&given.prompt, &given.schema) {
-        (Some(_), None) if record.schema.is_some() => remarks.push(unchecked(Part::Schema)),
-        (None, Some(_)) if record.prompt.is_some() => remarks.push(unchecked(Part::Prompt)),
-        _ => {}
-    }
-    let or_copy =
-        |given: Option<Content>, part| given.map_or_else(|| kept(part, record, freeze), |it| Ok(Some(it)));
+    let names_an_input = given.iter().next().is_some();
+    let (mut remarks, mut refusals) = (Vec::new(), Vec::new());
+    // Returns an input's content if every version of it that we can see is the frozen one.
+    let mut check = |part: Part, given: Option<Content>| -> Result<Option<Content>> {
+        let mut versions = match (given, part.of(record)) {
+            (Some(given), _) => vec![given],
+            (None, Some(frozen)) => {
+                remarks.extend(unseen_original(part, frozen, freeze, names_an_input));
+                frozen_files(part, frozen, record, freeze)?
+            }
+            (None, None) => Vec::new(),
+        };
+        let earlier = refusals.len();
+        refusals.extend(versions.iter().filter_map(|content| mismatch(content, record, freeze)));
+        Ok(versions.pop().filter(|_| refusals.len() == earlier))
+    };
+    let has_no_schema = given.schema.is_none() && record.schema.is_none();
     let inputs =
-        Given { prompt: or_copy(given.prompt, Part::Prompt)?, schema: or_copy(given.schema, Part::Schema)? };
+        Given { prompt: check(Part::Prompt, given.prompt)?, schema: check(Part::Schema, given.schema)? };
 
-    let mut refusals: Vec<_> =
-        inputs.iter().filter_map(|content| mismatch(content, record, freeze)).collect();
-    let schema_ok = inputs.schema.as_ref().map(|schema| schema.hash) == record.schema_hash();
-    if let (true, Some(frozen), Some(schema), Some(_)) =
-        (schema_ok, &record.schema, &inputs.schema, &options.schema)
-    {
-        remarks.extend(diff::reordering(frozen, schema, freeze).map(|path| {
-            format!(
-                "warning: the schema matches, but the keys of {path} are reordered, which some models notice"
-            )
+    if let (Some(frozen), Some(schema)) = (&record.schema, &inputs.schema) {
+        remarks.extend(diff::reordering(frozen, schema, freeze).map(|what| {
+            format!("warning: the schema matches, but {what} are reordered, which some models notice")
         }));
     }
     let objections = objections(record, &inputs, options);
     let retry_allowed = objections.is_empty();
     refusals.extend(objections);
-    let prompt = inputs.prompt.filter(|prompt| Some(prompt.hash) == record.prompt_hash());
-    Ok(Verdict { prompt, schema_ok, retry_allowed, refusals, remarks })
+    let schema_ok = has_no_schema || inputs.schema.is_some();
+    Ok(Verdict { prompt: inputs.prompt, schema_ok, retry_allowed, refusals, remarks })
 }
 
-fn unchecked(part: Part) -> String {
-    format!("there is no --{part}, so only the kept copy of the {part} was checked")
+/// A remark for a caller who may think that more than the kept copy was checked.
+fn unseen_original(part: Part, frozen: &Frozen, freeze: &Input, names_an_input: bool) -> Option<String> {
+    let why = match &frozen.path {
+        _ if copies::original_of(frozen, freeze).is_some() => return None,
+        Some(path) => format!("{path} is gone"),
+        None if names_an_input => format!("there is no --{part}"),
+        None => return None,
+    };
+    Some(format!("{why}, so only the kept copy of the {part} was checked"))
 }
 
-/// The kept copy of an input, if the freeze has that input.
-fn kept(part: Part, record: &Record, freeze: &Input) -> Result<Option<Content>> {
-    let Some(frozen) = part.of(record) else { return Ok(None) };
-    let problem = match copies::path_of(frozen, freeze) {
-        Some(path) if path.exists() => return Content::read(part, &Input::File(path)).map(Some),
-        // The answer is no, whatever the text was.
-        _ if record.dead_end().is_some() => return Ok(None),
+/// The kept copy of an input and the file that was frozen, each if it still exists.
+fn frozen_files(part: Part, frozen: &Frozen, record: &Record, freeze: &Input) -> Result<Vec<Content>> {
+    let copy = copies::path_of(frozen, freeze);
+    let paths =
+        copy.clone().filter(|path| path.exists()).into_iter().chain(copies::original_of(frozen, freeze));
+    let contents = paths.map(|path| Content::read(part, &Input::File(path)));
+    if record.dead_end().is_some() {
+        // The answer is no, whatever became of the files.
+        return Ok(contents.flatten().collect());
+    }
+    let contents = contents.collect::<Result<Vec<_>>>()?;
+    let problem = match copy {
+        _ if !contents.is_empty() => return Ok(contents),
         Some(path) => format!("the kept copy of the {part}, {}, is gone", path.display()),
         None => format!("{freeze} comes with no copy of the {part}"),
     };
@@ -105,9 +120,9 @@ fn kept(part: Part, record: &Record, freeze: &Input) -> Result<Option<Content>> 
 }
 
 fn mismatch(content: &Content, record: &Record, freeze: &Input) -> Option<Refusal> {
-    let Content { part, source, hash, .. } = content;
+    let Content { part, source, .. } = content;
     let (reason, changes) = match part.of(record) {
-        Some(frozen) if frozen.hash == *hash => return None,
+        Some(frozen) if content.matches(frozen, freeze) => return None,
         Some(frozen) => {
             (format!("{source} is not the {part} that was frozen"), diff::explain(frozen, content, freeze))
         }
@@ -137,18 +152,7 @@ fn objections(record: &Record, inputs: &Given, options: &Options) -> Vec<Refusal
         let next_step = format!("once the freeze is in the ticket, {owner} runs --out with --allow-retry");
         refusals.push(Refusal::of_send("no retry has been allowed", next_step));
     }
-    let same_name: fn(&str, &str) -> bool = names::same;
-    for (what, given, recorded, same) in [
-        ("retry owner", &options.caller, &record.roles.retry_owner, same_name),
-        ("ticket", &options.ticket, &record.ticket, same_name),
-        ("tree", &options.tree, &record.tree, names::same_tree),
-    ] {
-        let recorded = recorded.as_deref().unwrap_or("unset");
-        if let Some(given) = given.as_ref().filter(|given| !same(given, recorded)) {
-            let reason = format!("the {what} of this freeze is '{recorded}', not '{given}'");
-            refusals.push(Refusal::of_send(reason, format!("only {owner} sends, and only this job")));
-        }
-    }
+    refusals.extend(wrong_caller(record, options));
     if options.strict {
         refusals.extend(record.incomplete(true));
     }
@@ -158,4 +162,21 @@ fn objections(record: &Record, inputs: &Given, options: &Options) -> Vec<Refusal
         refusals.extend(screen::refusal(&secrets, &record.roles));
     }
     refusals
+}
+
+/// A refusal for each of `--as`, `--ticket` and `--tree` that is not the record's.
+pub fn wrong_caller(record: &Record, options: &Options) -> Vec<Refusal> {
+    let same_name: fn(&str, &str) -> bool = names::same;
+    let claims = [
+        ("retry owner", &options.caller, &record.roles.retry_owner, same_name),
+        ("ticket", &options.ticket, &record.ticket, same_name),
+        ("tree", &options.tree, &record.tree, names::same_tree),
+    ];
+    let refusals = claims.into_iter().filter_map(|(what, given, recorded, same)| {
+        let recorded = recorded.as_deref().unwrap_or("unset");
+        let given = given.as_ref().filter(|given| !same(given, recorded))?;
+        let next_step = format!("only {} sends, and only this job", record.roles.who(Role::RetryOwner));
+        Some(Refusal::of_send(format!("the {what} of this freeze is '{recorded}', not '{given}'"), next_step))
+    });
+    refusals.collect()
 }

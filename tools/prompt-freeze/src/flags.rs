@@ -20,6 +20,9 @@ pub struct Options {
     pub tree: Option<String>,
     pub situation: Option<Situation>,
     pub supersedes: Option<Input>,
+    pub resend: Option<PathBuf>,
+    pub transport_error: Option<String>,
+    pub note: Option<String>,
     pub allowed_secrets: Vec<String>,
     pub allow_retry: bool,
     pub strict: bool,
@@ -32,14 +35,19 @@ pub const TOOL: Tool<Options> = Tool {
     name: "prompt-freeze",
     summary: "freeze a prompt and its tool schema, and allow exactly one send",
     description: "\
-A freeze records the hashes of a prompt and its tool schema, keeps read-only copies of both, and names \
+A freeze records the hashes of a prompt and its tool schema, keeps private copies of both, and names \
 who may send them again. Its inputs never change: other text needs a new freeze.
 
 --allow-retry grants one send. --send checks the inputs, spends that permit, and hands on the very bytes \
-that it checked. It calls no model itself, and is a team convention, not a security boundary.",
+that it checked. If the client then fails with no reply, --resend allows one more send under a new freeze. \
+There is no third.
+
+prompt-freeze calls no model itself, and is a team convention, not a security boundary.",
     usage: &[
         "--prompt P [--schema S] --ticket T --retry-owner NAME --out FREEZE [--allow-retry]",
         "[--prompt P] [--schema S] --check FREEZE [--send [-- COMMAND...]]",
+        "--resend OLD [--transport-error TEXT] [--note SENTENCE] --out FREEZE",
+        "--note SENTENCE --out FREEZE",
         "--show FREEZE [--format markdown|json]",
     ],
     flags: FLAGS,
@@ -56,6 +64,11 @@ that it checked. It calls no model itself, and is a team convention, not a secur
              prompt-freeze --check freeze.json --send --as sam -- model-client > reply.txt",
         ),
         (
+            "Send once more after the client failed with no reply",
+            "prompt-freeze --resend freeze.json --transport-error 'HTTP 429' --out resend.json\n\
+             prompt-freeze --check resend.json --send -- model-client > reply.txt",
+        ),
+        (
             "Freeze a reworded prompt as a new experiment",
             "prompt-freeze --prompt new.txt --ticket RD-14 --retry-owner sam --supersedes freeze.json --out freeze-2.json",
         ),
@@ -63,7 +76,10 @@ that it checked. It calls no model itself, and is a team convention, not a secur
     statuses: &[
         ("0", "written, shown, or MATCH; once COMMAND has started, the status is COMMAND's"),
         ("1", "MISMATCH, or refused"),
-        ("2", "cannot tell: bad usage, unreadable or empty input, or a COMMAND that cannot start"),
+        (
+            "2",
+            "cannot tell: bad usage, unreadable or empty input, a closed stdout, or a COMMAND that cannot start",
+        ),
     ],
     cannot_tell: Status::CANNOT_TELL,
 };
@@ -101,6 +117,18 @@ const FLAGS: &[Flag<Options>] = &[
     Flag::path("supersedes", "OLD", "the freeze that this one follows", |it, path| {
         it.supersedes = Some(Input::new(path));
     }),
+    Flag::path(
+        "resend",
+        "OLD",
+        "allow one more send of this freeze, whose client gave no reply",
+        |it, path| {
+            it.resend = Some(path);
+        },
+    ),
+    Flag::text("transport-error", "TEXT", "with --resend, how the client failed", |it, text| {
+        it.transport_error = Some(text);
+    }),
+    Flag::text("note", "SENTENCE", "record what the send did differently", |it, text| it.note = Some(text)),
     Flag::switch("allow-retry", "grant the one send; needs a ticket and a retry owner", |it| {
         it.allow_retry = true;
     }),
@@ -114,13 +142,20 @@ const FLAGS: &[Flag<Options>] = &[
         },
     )
     .repeatable(),
-    Flag::path("check", "FREEZE", "check the inputs, or else the kept copies, and the permit", |it, path| {
-        it.check = Some(path);
-    }),
+    Flag::path(
+        "check",
+        "FREEZE",
+        "check the permit, and the given inputs or else the frozen ones",
+        |it, path| {
+            it.check = Some(path);
+        },
+    ),
     Flag::switch("send", "spend the permit, and give the prompt to stdout or COMMAND's stdin", |it| {
         it.send = true;
     }),
-    Flag::text("as", "NAME", "who is asking; must be the retry owner", |it, name| it.caller = Some(name)),
+    Flag::text("as", "NAME", "who is asking; only the retry owner may send", |it, name| {
+        it.caller = Some(name)
+    }),
     Flag::path("show", "FREEZE", "print the block for the wiki or ticket", |it, path| it.show = Some(path)),
     Flag::choice("format", Format::NAMES, "the form of --show (default: markdown)", |it, name| {
         it.format = Format::from_name(name);

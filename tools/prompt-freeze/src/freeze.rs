@@ -1,6 +1,5 @@
 //! `--out`: making a freeze, or adding to one that holds the same inputs.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
 use docket_cli::files::{self, Locked};
@@ -24,15 +23,25 @@ pub fn run(out: &Path, options: &Options) -> Result<Status> {
         None => job.update()?,
     };
     if !refusals.is_empty() {
-        refusals.iter().for_each(Refusal::print);
-        output::note("nothing was written");
-        return Ok(Status::NO);
+        return Ok(refuse(&refusals));
     }
     if let Some(older) = job.older.filter(|older| older.state() == State::Allowed) {
         output::warn(format_args!("the superseded freeze, {}, still has its own send", older.id));
         output::hint("withdraw it by freezing its inputs over it again, without --allow-retry");
     }
-    let flag = if options.allow_retry { "RETRY_FLAG_SET\n" } else { "" };
+    announce(out, options.allow_retry)
+}
+
+/// Says why a record was not written.
+pub fn refuse(refusals: &[Refusal]) -> Status {
+    refusals.iter().for_each(Refusal::print);
+    output::note("nothing was written");
+    Status::NO
+}
+
+/// Says that a record was written, in freeze_prompt.py's words.
+pub fn announce(out: &Path, has_permit: bool) -> Result<Status> {
+    let flag = if has_permit { "RETRY_FLAG_SET\n" } else { "" };
     output::print(format!("WROTE {}\n{flag}", for_terminal(&out.to_string_lossy())))?;
     Ok(Status::YES)
 }
@@ -82,25 +91,29 @@ impl Job<'_> {
     }
 
     fn new_record(&self) -> Record {
-        let frozen = |part| self.given.get(part).map(|content| Frozen { hash: content.hash, copy: None });
+        let frozen = |part| self.given.get(part).map(Frozen::of);
         let mut record =
             Record { prompt: frozen(Part::Prompt), schema: frozen(Part::Schema), ..Record::default() };
-        record.id = record.derive_id(RandomState::new().hash_one(()));
         let mut detail = None;
-        if let Some(older) = &self.older {
-            let same_prompt = older.prompt_hash() == record.prompt_hash();
+        if let Some((older, file)) = self.older.as_ref().zip(self.options.supersedes.as_ref()) {
+            let is_same = |part: Part| match (part.of(older), self.given.get(part)) {
+                (Some(frozen), Some(given)) => given.matches(frozen, file),
+                (frozen, given) => frozen.is_none() && given.is_none(),
+            };
+            let same_prompt = is_same(Part::Prompt);
             record.supersedes = Some(older.id.clone());
-            record.new_experiment = !same_prompt || older.schema_hash() != record.schema_hash();
-            // A new id does not make a barred text sendable.
+            record.new_experiment = !same_prompt || !is_same(Part::Schema);
+            // A new id does not make a barred text sendable, nor one that has had all its sends.
             record.situation = older.situation.filter(|situation| match situation {
                 Situation::WrongToolCall => same_prompt,
                 Situation::Secrets => !record.new_experiment,
                 _ => false,
             });
+            record.earlier_sends = if record.new_experiment { 0 } else { older.sends() };
             let label = if record.new_experiment { "a new experiment" } else { "the same inputs" };
             detail = Some(format!("supersedes {}: {label}", older.id));
         }
-        record.frozen_at = record.log("frozen", detail);
+        record.open(detail);
         record
     }
 
@@ -123,6 +136,7 @@ impl Job<'_> {
                 format!("{who} makes a new freeze, with --supersedes {} and a new --out", self.out.display());
             Refusal::new(format!("{reason}, and a freeze does not change"), record.situation, next_step)
         };
+        let freeze = Input::File(self.out.into());
         let mut refusals = Vec::new();
         for &part in Part::ALL {
             let (frozen, given) = (part.of(record), self.given.get(part));
@@ -133,8 +147,8 @@ impl Job<'_> {
                 (None, None) => None,
                 (Some(_), None) => Some(refuse(format!("{out} holds a {part} but there is no --{part}"))),
                 (None, Some(_)) => Some(refuse(format!("{out} holds no {part}"))),
-                (Some(frozen), Some(given)) => (frozen.hash != given.hash).then(|| {
-                    let changes = diff::explain(frozen, given, &Input::File(self.out.into()));
+                (Some(frozen), Some(given)) => (!given.matches(frozen, &freeze)).then(|| {
+                    let changes = diff::explain(frozen, given, &freeze);
                     refuse(format!("{out} holds another {part}")).with(changes)
                 }),
             });
@@ -145,6 +159,7 @@ impl Job<'_> {
         refusals
     }
 
+    /// Makes the copies that are missing, and records where the originals are.
     fn keep_copies(&self, record: &mut Record) -> Result<()> {
         if record.situation == Some(Situation::Secrets) {
             return Ok(());
@@ -153,10 +168,15 @@ impl Job<'_> {
         for (frozen, content) in
             [(&mut record.prompt, &self.given.prompt), (&mut record.schema, &self.given.schema)]
         {
-            if let (Some(frozen), Some(content)) = (frozen, content)
-                && !copies::path_of(frozen, &freeze).is_some_and(|path| path.exists())
+            let (Some(frozen), Some(content)) = (frozen, content) else { continue };
+            // Another reply of the same MCP server matches, but is no copy.
+            if content.hash == frozen.hash && !copies::path_of(frozen, &freeze).is_some_and(|it| it.exists())
             {
                 frozen.copy = Some(copies::keep(content, self.out)?);
+            }
+            if copies::original_of(frozen, &freeze).is_none() {
+                let path = content.source.path().and_then(|file| copies::relative_path(file, self.out));
+                frozen.path = path.or(frozen.path.take());
             }
         }
         Ok(())

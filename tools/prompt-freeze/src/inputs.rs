@@ -7,6 +7,7 @@ use docket_core::text::{self, Encoding};
 
 use crate::flags::Options;
 use crate::record::{Frozen, Record};
+use crate::{copies, tools};
 
 docket_core::named_enum! {
     pub enum Part {
@@ -29,16 +30,32 @@ pub struct Content {
     pub source: Input,
     pub bytes: Vec<u8>,
     pub hash: Sha256,
+    /// For a schema that is an MCP server's reply, the hash of its tools alone.
+    pub tools_hash: Option<Sha256>,
 }
 
 impl Content {
     pub fn read(part: Part, source: &Input) -> Result<Self> {
         let bytes = source.read(PROMPT_LIMIT)?;
-        let hash = match part {
-            Part::Prompt => prompt_hash(&bytes, source)?,
-            Part::Schema => schema_hash(&bytes, source)?,
+        let (hash, tools_hash) = match part {
+            Part::Prompt => (prompt_hash(&bytes, source)?, None),
+            Part::Schema => schema_hashes(&bytes, source)?,
         };
-        Ok(Self { part, source: source.clone(), bytes, hash })
+        Ok(Self { part, source: source.clone(), bytes, hash, tools_hash })
+    }
+
+    /// Whether this is the input that `freeze` holds, or another reply of the same MCP server.
+    pub fn matches(&self, frozen: &Frozen, freeze: &Input) -> bool {
+        // A record need not have the second hash, since its copy can give it.
+        let frozen_tools =
+            || frozen.tools_hash.or_else(|| copies::intact(frozen, self.part, freeze)?.tools_hash);
+        self.hash == frozen.hash || (self.tools_hash.is_some() && self.tools_hash == frozen_tools())
+    }
+}
+
+impl Frozen {
+    pub fn of(content: &Content) -> Self {
+        Self { hash: content.hash, tools_hash: content.tools_hash, copy: None, path: None }
     }
 }
 
@@ -76,7 +93,7 @@ fn prompt_hash(bytes: &[u8], source: &Input) -> Result<Sha256> {
     Ok(Sha256::of(bytes))
 }
 
-fn schema_hash(bytes: &[u8], source: &Input) -> Result<Sha256> {
+fn schema_hashes(bytes: &[u8], source: &Input) -> Result<(Sha256, Option<Sha256>)> {
     let encoding = Encoding::of(bytes);
     let text = encoding.decode(bytes);
     // Every broken unit decodes to U+FFFD, which would give different files one hash.
@@ -86,7 +103,9 @@ fn schema_hash(bytes: &[u8], source: &Input) -> Result<Sha256> {
             .hint("save the schema as UTF-8"));
     }
     match json::parse(&text) {
-        Ok(schema) => Ok(Sha256::of(schema.canonical())),
+        Ok(schema) => {
+            Ok((Sha256::of(schema.canonical()), tools::Reply::of(&schema).map(|reply| reply.hash())))
+        }
         Err(error) => Err(Error::new(format!("{source}, {error}")).hint(error.cause.remedy())),
     }
 }

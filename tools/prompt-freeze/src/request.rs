@@ -7,10 +7,12 @@ use docket_cli::{Error, Input, Result, output};
 
 use crate::flags::Options;
 use crate::situation::Situation;
-use crate::{names, screen};
+use crate::{names, note, screen};
 
 pub enum Request<'a> {
     Freeze(&'a Path),
+    Resend { old: &'a Path, out: &'a Path },
+    Note { freeze: &'a Path, sentence: &'a str },
     Check(Input),
     Send(&'a Path),
     Show(Input),
@@ -25,7 +27,7 @@ impl<'a> Request<'a> {
             (Some(freeze), None, None) => Ok(Self::Show(Input::new(freeze))),
             (Some(_), ..) => Err(Error::usage("--show cannot go with --out or --check")),
             (None, Some(freeze), _) => Self::check(freeze, options),
-            (None, None, Some(out)) => Self::freeze(out, options),
+            (None, None, Some(out)) => Self::write(out, options),
             (None, None, None) => Err(Error::usage("need --out or --check, or else --show")),
         }
     }
@@ -50,10 +52,18 @@ impl<'a> Request<'a> {
         }
     }
 
+    fn write(out: &'a Path, options: &'a Options) -> Result<Self> {
+        match (&options.resend, &options.note) {
+            _ if out.as_os_str() == "-" => Err(Error::usage("--out needs a file, not -")),
+            (Some(old), _) => Ok(Self::Resend { old, out }),
+            (None, Some(sentence)) => Ok(Self::Note { freeze: out, sentence }),
+            (None, None) => Self::freeze(out, options),
+        }
+    }
+
     fn freeze(out: &'a Path, options: &Options) -> Result<Self> {
         let has_prompt = options.prompt.is_some();
         match options.situation {
-            _ if out.as_os_str() == "-" => Err(Error::usage("--out needs a file, not -")),
             Some(Situation::PromptUnavailable) if has_prompt => {
                 Err(Error::usage("--situation prompt-unavailable is recorded with no --prompt"))
             }
@@ -73,6 +83,12 @@ fn check_values(options: &Options) -> Result<()> {
     if options.caller.as_deref().is_some_and(|name| name.trim().is_empty()) {
         return Err(Error::usage("--as is empty"));
     }
+    if options.note.as_deref().is_some_and(|it| it.trim().is_empty() || it.chars().count() > note::LONGEST) {
+        return Err(Error::usage(format!(
+            "--note takes one sentence, of up to {} characters",
+            note::LONGEST
+        )));
+    }
     options.allowed_secrets.iter().try_for_each(|kind| screen::check_kind(kind))
 }
 
@@ -91,12 +107,17 @@ fn check_command(options: &Options, command: &[OsString]) -> Result<()> {
 fn check_pairings(options: &Options) -> Result<()> {
     let showing = ("--show", options.show.is_some());
     let checking = ("--check", options.check.is_some());
-    let writing = ("--out, and not with --check", !checking.1 && !showing.1);
-    let either = ("--out or --check", !showing.1);
+    let following_up = options.resend.is_some() || options.note.is_some();
+    let any_write = ("--out, and not with --check", !checking.1 && !showing.1);
+    let writing = ("--out, and not with --check, --resend or --note", any_write.1 && !following_up);
+    let either = ("--out or --check, and not with --resend or --note", !showing.1 && !following_up);
     for (flag, given, (partner, present)) in [
         ("--format", options.format.is_some(), showing),
         ("--send", options.send, checking),
-        ("--as", options.caller.is_some(), checking),
+        ("--resend", options.resend.is_some(), any_write),
+        ("--note", options.note.is_some(), any_write),
+        ("--transport-error", options.transport_error.is_some(), ("--resend", options.resend.is_some())),
+        ("--as", options.caller.is_some(), ("--check, --resend or --note", checking.1 || following_up)),
         ("--prompt-owner", options.roles.prompt_owner.is_some(), writing),
         ("--schema-owner", options.roles.schema_owner.is_some(), writing),
         ("--scribe", options.roles.scribe.is_some(), writing),

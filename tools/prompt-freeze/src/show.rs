@@ -6,7 +6,7 @@ use docket_core::text::{for_markdown, markdown_code};
 use serde_json::{Map, Value, json};
 
 use crate::names;
-use crate::record::{Frozen, Record, Role, State};
+use crate::record::{Frozen, NOTED, Record, Role, State};
 
 docket_core::named_enum! {
     pub enum Format {
@@ -44,6 +44,9 @@ fn markdown(record: &Record) -> String {
     rows.extend(
         record.supersedes.as_ref().map(|id| ("supersedes".into(), format!("{} ({label})", prose(id)))),
     );
+    rows.extend(record.transport_error.as_ref().map(|error| ("transport error".into(), prose(error))));
+    rows.extend(record.resent_as.as_ref().map(|id| ("resent as".into(), prose(id))));
+    rows.extend(notes(record).map(|note| ("what differed".into(), prose(note))));
     rows.extend(Role::ALL.iter().map(|&role| (role.title(), known(record.roles.get(role)))));
 
     let mut page = format!("### Prompt freeze {}\n\n| field | value |\n|---|---|\n", prose(&record.id));
@@ -65,6 +68,7 @@ fn json(record: &Record) -> Value {
     let mut fields: Map<_, _> = record.fields().into_iter().map(|(key, value)| (key.into(), value)).collect();
     let history = record.history.iter().map(|it| json!({"at": it.at, "event": it.name, "detail": it.detail}));
     fields.insert("history".into(), history.collect());
+    fields.insert("notes".into(), notes(record).collect());
     fields.insert("state".into(), state_name(record.state()).into());
     fields.insert("run".into(), steps(record).into());
     fields.insert("next".into(), next_step(record).into());
@@ -79,6 +83,10 @@ fn masked(value: Value) -> Value {
         Value::Object(members) => members.into_iter().map(|(key, value)| (key, masked(value))).collect(),
         other => other,
     }
+}
+
+fn notes(record: &Record) -> impl Iterator<Item = &str> {
+    record.history.iter().filter(|event| event.name == NOTED).filter_map(|event| event.detail.as_deref())
 }
 
 fn state_name(state: State) -> &'static str {
@@ -123,6 +131,12 @@ fn next_step(record: &Record) -> String {
     let owner = record.roles.who(Role::RetryOwner);
     match (record.situation.filter(|situation| situation.forbids_retry()), record.state()) {
         (Some(situation), _) => situation.next_step(&record.roles),
+        (None, State::Spent) if record.can_be_resent() => {
+            format!("if no reply came, {owner} gets one more send with --resend")
+        }
+        (None, State::Spent) if record.resent_as.is_none() && notes(record).next().is_none() => {
+            "a person reads the reply, and records what it did differently with --note".into()
+        }
         (None, State::Spent) => "a person reads the reply; this freeze allows no more sends".into(),
         (None, State::Allowed) => format!("{owner} sends once, then a person reads"),
         (None, _) => format!("no retry is allowed yet; {owner} waits for --allow-retry"),

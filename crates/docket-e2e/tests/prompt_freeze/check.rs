@@ -56,9 +56,29 @@ fn alone_it_checks_the_copies_wherever_the_folder_goes() {
 }
 
 #[test]
+fn alone_it_also_checks_the_files_that_were_frozen() {
+    let sandbox = with_inputs();
+    sandbox
+        .sh(&format!("mkdir records; {} --allow-retry", FREEZE.replace("freeze.json", "records/f.json")))
+        .exits(0);
+    // The paths are relative to the record, so they hold in a copy of the project and from any folder.
+    let check = "cd ../clone/records; prompt-freeze --check f.json";
+    sandbox.sh(&format!("cp -R . ../clone; echo other > prompt.txt; {check}")).exits(0);
+    sandbox
+        .write("../clone/tools.json", "{}")
+        .sh(check)
+        .exits(1)
+        .stdout_has("prompt_ok=True schema_ok=False");
+    sandbox.sh(&format!("{check} --prompt ../prompt.txt --send")).exits(1).prints("");
+    sandbox.sh(&format!("rm ../clone/tools.json; {check}")).exits(0).stderr_has("../tools.json is gone");
+    sandbox.sh("prompt-freeze --check records/f.json").exits(1).stderr_has("+ line 1: other");
+}
+
+#[test]
 fn a_pass_says_which_input_it_did_not_see() {
-    with_permit()
-        .sh("prompt-freeze --prompt prompt.txt --check freeze.json")
+    let freeze = format!("{} --allow-retry < tools.json", FREEZE.replace("tools.json", "/dev/stdin"));
+    with_inputs()
+        .sh(&format!("{freeze}; prompt-freeze --prompt prompt.txt --check freeze.json < prompt.txt"))
         .exits(0)
         .stderr_has("no --schema");
 }

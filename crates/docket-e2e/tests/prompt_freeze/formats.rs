@@ -12,7 +12,7 @@ fn with_sample(name: &str) -> Sandbox {
 
 #[test]
 fn every_sample_matches_and_can_be_sent_once() {
-    for name in ["script.json", "v1.json"] {
+    for name in ["script.json", "v1.json", "v1-resend.json"] {
         let sandbox = with_sample(name);
         let id = || sandbox.sh("prompt-freeze --show freeze.json --format json").json()["freeze_id"].clone();
         let first_id = id();
@@ -28,6 +28,16 @@ fn the_scripts_record_gains_copies_when_it_is_frozen_again() {
     let sandbox = with_sample("script.json");
     sandbox.sh("prompt-freeze --check freeze.json").exits(2).stderr_has("name the original with --prompt");
     sandbox.sh(&format!("{FREEZE} --allow-retry && prompt-freeze --check freeze.json")).exits(0);
+}
+
+#[test]
+fn a_spent_record_that_does_not_say_how_its_client_ended_can_be_resent() {
+    let sandbox = with_sample("v1.json");
+    let spent =
+        sandbox.read("v1.json").replace("\"spent_at\": null", "\"spent_at\": \"2026-12-25T12:09:00Z\"");
+    sandbox.write("freeze.json", spent);
+    sandbox.sh("prompt-freeze --resend freeze.json --transport-error 429 --out resend.json").exits(0);
+    sandbox.sh("prompt-freeze --check resend.json --send").exits(0).prints(&sandbox.read("prompt.txt"));
 }
 
 #[test]

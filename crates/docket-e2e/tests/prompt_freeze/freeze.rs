@@ -93,14 +93,12 @@ fn a_successor_has_its_own_id_and_says_whether_it_is_a_new_experiment() {
 }
 
 #[test]
-fn a_prompt_from_a_pipe_is_kept_and_a_private_one_stays_private() {
+fn a_prompt_from_a_pipe_is_kept_and_every_copy_is_private() {
     let sandbox = with_inputs();
     sandbox.sh("umask 022; printf 'built in memory' | prompt-freeze --prompt - --out piped.json").exits(0);
     sandbox.sh("cat piped.*.prompt.txt").prints("built in memory");
-    sandbox.sh("ls -l piped.*.prompt.txt").stdout_has("-r--r--r--");
-    sandbox
-        .sh(&format!("chmod 600 prompt.txt; {FREEZE}; ls -l freeze.*.prompt.txt"))
-        .stdout_has("-r--------");
+    let listing = sandbox.sh(&format!("umask 022; {FREEZE}; ls -l *.*.prompt.txt *.*.schema.json")).stdout;
+    assert_eq!(listing.matches("-r--------").count(), 3, "{listing}");
 }
 
 #[test]

@@ -4,6 +4,8 @@ mod canonical;
 mod check;
 mod formats;
 mod freeze;
+mod json;
+mod resend;
 mod secrets;
 mod send;
 mod situations;

@@ -65,6 +65,25 @@ fn a_command_that_cannot_start_spends_nothing() {
 }
 
 #[test]
+fn a_closed_stdout_spends_nothing() {
+    let sandbox = with_permit();
+    for ending in [">&-", "1< /dev/null", "-- cat >&-"] {
+        sandbox.sh(&format!("{SEND} {ending}")).exits(2).stderr_has("stdout is closed").never_says("MATCH");
+    }
+    sandbox.sh(&format!("{SEND} > /dev/null")).exits(0);
+}
+
+#[test]
+fn a_send_to_a_reader_that_has_gone_is_no_success() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let sandbox = with_inputs();
+    // More than a pipe holds, in case a process that another test is starting still has the reading end.
+    sandbox.write("prompt.txt", PROMPT.repeat(5000)).sh(&format!("{FREEZE} --allow-retry")).exits(0);
+    Outcome::of(sandbox.command("sh").args(["-c", SEND]).stdout(writer)).exits(2).stderr_has("is spent");
+}
+
+#[test]
 fn of_a_hundred_callers_one_wins() {
     let sandbox = with_permit();
     // Each waits for its prompt, so that all reach the record together. Some can only fail to start.

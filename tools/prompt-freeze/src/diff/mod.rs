@@ -1,7 +1,7 @@
 //! Saying how an input differs from the one that was frozen.
 
-mod prompt;
-mod schema;
+mod lines;
+mod paths;
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -11,51 +11,57 @@ use docket_core::{json, text};
 use similar::algorithms::{Capture, Replace, myers};
 use similar::{DiffOp, DiffTag};
 
+use self::paths::Comparison;
 use crate::copies;
 use crate::inputs::{Content, Part};
 use crate::record::Frozen;
 
-/// How many changed lines or paths are shown.
+/// How many changed lines of one text are shown.
 const SHOWN: usize = 40;
 
 /// The changes, a line each, with no secret in them.
 pub fn explain(frozen: &Frozen, given: &Content, freeze: &Input) -> Vec<String> {
-    let Some(original) = original(frozen, given.part, freeze) else {
+    let Some(original) = copies::intact(frozen, given.part, freeze) else {
         let (was, is) = (frozen.hash.short(), given.hash.short());
         return vec![format!("its hash is {is}, not {was}; there is no intact copy to compare it with")];
     };
-    let mut lines = match given.part {
-        Part::Prompt => prompt::changes(&original.bytes, &given.bytes),
-        Part::Schema => with_schemas(&original.bytes, &given.bytes, schema::changes).unwrap_or_default(),
-    };
-    if lines.len() > SHOWN {
-        let more = format!("… and {}", text::count(lines.len() - SHOWN, "more line"));
-        lines.splice(SHOWN.., [more]);
+    let by_line = || first_of(lines::changes(&original.bytes, &given.bytes), SHOWN);
+    match compare_as_json(&original.bytes, given) {
+        Some(Comparison { changes, .. }) if !changes.is_empty() => changes,
+        // A prompt is hashed as bytes, so it can differ where its JSON does not.
+        Some(_) => {
+            [vec!["the JSON has the same values, but is spelled differently".into()], by_line()].concat()
+        }
+        None => by_line(),
     }
-    lines
 }
 
-/// The path of the first object whose keys have moved, in a schema that has the frozen hash.
+/// The first thing whose order has changed, such as "the keys of $.a", in a schema that matches.
 pub fn reordering(frozen: &Frozen, given: &Content, freeze: &Input) -> Option<String> {
     let original = Input::File(copies::path_of(frozen, freeze)?).read(PROMPT_LIMIT).ok()?;
     if original == given.bytes {
         return None;
     }
-    with_schemas(&original, &given.bytes, schema::first_reordered)?
+    compare_as_json(&original, given)?.reordered
 }
 
-fn original(frozen: &Frozen, part: Part, freeze: &Input) -> Option<Content> {
-    let copy = Content::read(part, &Input::File(copies::path_of(frozen, freeze)?)).ok()?;
-    (copy.hash == frozen.hash).then_some(copy)
+/// Returns `None` unless both texts are JSON.
+fn compare_as_json(original: &[u8], given: &Content) -> Option<Comparison> {
+    let (old, new) = (text::decode(original), text::decode(&given.bytes));
+    let (old, new) = (json::parse(&old).ok()?, json::parse(&new).ok()?);
+    Some(match given.part {
+        Part::Prompt => paths::compare(&old, &new),
+        Part::Schema => paths::compare_schemas(&old, &new),
+    })
 }
 
-fn with_schemas<T>(
-    old: &[u8],
-    new: &[u8],
-    compare: fn(&json::Value<'_>, &json::Value<'_>) -> T,
-) -> Option<T> {
-    let (old, new) = (text::decode(old), text::decode(new));
-    Some(compare(&json::parse(&old).ok()?, &json::parse(&new).ok()?))
+/// At most `limit` of the lines, and a count of the rest.
+fn first_of(mut lines: Vec<String>, limit: usize) -> Vec<String> {
+    if lines.len() > limit {
+        let more = format!("… and {}", text::count(lines.len() - limit, "more line"));
+        lines.splice(limit.., [more]);
+    }
+    lines
 }
 
 /// Runs of equal and of differing items. A huge rewrite gets a coarse answer rather than a slow one.

@@ -7,7 +7,8 @@ use docket_core::digest::Sha256;
 use docket_core::json::{self, Member, Value};
 use docket_core::text;
 
-use super::{Event, Frozen, Record, Roles, UNSET, VERSION};
+use super::{ClientExit, Event, Frozen, Record, Roles, UNSET, VERSION};
+use crate::inputs::Part;
 use crate::situation::Situation;
 
 impl Record {
@@ -55,15 +56,19 @@ impl<'a> Fields<'a> {
                 schema_owner: self.text("schema_owner")?,
                 scribe: self.text("scribe")?,
             },
-            prompt: self.frozen("prompt_sha256", "prompt_copy")?,
-            schema: self.frozen("schema_sha256", "schema_copy")?,
+            prompt: self.frozen(Part::Prompt)?,
+            schema: self.frozen(Part::Schema)?,
             frozen_at: self.text("frozen_at")?.unwrap_or_default(),
             retry_allowed: self.flag("retry_allowed")?,
             spent_at: self.text("spent_at")?,
+            client_exit: self.client_exit()?,
             tree: self.text("tree")?,
             situation: self.take("situation", "a row of the decision table", situation)?,
             supersedes: self.text("supersedes")?,
             new_experiment: self.flag("new_experiment")?,
+            earlier_sends: self.small_number("earlier_sends")?.unwrap_or(0),
+            transport_error: self.text("transport_error")?,
+            resent_as: self.text("resent_as")?,
             allowed_secrets: self.take("allowed_secrets", "a list of strings", strings)?.unwrap_or_default(),
             history: self.take("history", "a list of events", events)?.unwrap_or_default(),
             unknown: (self.unread.iter())
@@ -78,11 +83,26 @@ impl<'a> Fields<'a> {
         Ok(record)
     }
 
-    fn frozen(&mut self, hash_key: &str, copy_key: &str) -> Result<Option<Frozen>> {
-        let hash = self.take(hash_key, "64 hex digits", |value| Sha256::from_hex(value.as_str()?))?;
+    fn frozen(&mut self, part: Part) -> Result<Option<Frozen>> {
+        let hash = self.hash(&format!("{part}_sha256"))?;
+        let tools_hash = if part == Part::Schema { self.hash("tools_sha256")? } else { None };
         let file_name = |value: &Value<'_>| string(value).filter(|name| !name.contains('/'));
-        let copy = self.take(copy_key, "the name of a file beside the record", file_name)?;
-        Ok(hash.map(|hash| Frozen { hash, copy }))
+        let copy = self.take(&format!("{part}_copy"), "the name of a file beside the record", file_name)?;
+        let path = self.take(&format!("{part}_path"), "a string", string)?;
+        Ok(hash.map(|hash| Frozen { hash, tools_hash, copy, path }))
+    }
+
+    fn client_exit(&mut self) -> Result<Option<ClientExit>> {
+        let printed_nothing = self.flag("client_printed_nothing")?;
+        Ok(self.small_number("client_status")?.map(|status| ClientExit { status, printed_nothing }))
+    }
+
+    fn hash(&mut self, key: &str) -> Result<Option<Sha256>> {
+        self.take(key, "64 hex digits", |value| Sha256::from_hex(value.as_str()?))
+    }
+
+    fn small_number(&mut self, key: &str) -> Result<Option<u8>> {
+        self.take(key, "a number from 0 to 255", |value| value.as_i64()?.try_into().ok())
     }
 
     fn text(&mut self, key: &str) -> Result<Option<String>> {

@@ -9,6 +9,8 @@ impl Record {
     pub fn fields(&self) -> Vec<(&'static str, Value)> {
         let hash = |input: &Option<Frozen>| json!(input.as_ref().map(|input| input.hash.to_string()));
         let copy = |input: &Option<Frozen>| json!(input.as_ref().and_then(|input| input.copy.as_ref()));
+        let path = |input: &Option<Frozen>| json!(input.as_ref().and_then(|input| input.path.as_ref()));
+        let tools_hash = self.schema.as_ref().and_then(|schema| schema.tools_hash);
         vec![
             ("ticket", json!(self.ticket.as_deref().unwrap_or(UNSET))),
             ("retry_owner", json!(self.roles.retry_owner.as_deref().unwrap_or(UNSET))),
@@ -29,7 +31,15 @@ impl Record {
             ("allowed_secrets", json!(self.allowed_secrets)),
             ("prompt_copy", copy(&self.prompt)),
             ("schema_copy", copy(&self.schema)),
+            ("prompt_path", path(&self.prompt)),
+            ("schema_path", path(&self.schema)),
+            ("tools_sha256", json!(tools_hash.map(|hash| hash.to_string()))),
             ("spent_at", json!(self.spent_at)),
+            ("client_status", json!(self.client_exit.map(|exit| exit.status))),
+            ("client_printed_nothing", json!(self.client_exit.is_some_and(|exit| exit.printed_nothing))),
+            ("earlier_sends", json!(self.earlier_sends)),
+            ("transport_error", json!(self.transport_error)),
+            ("resent_as", json!(self.resent_as)),
         ]
     }
 

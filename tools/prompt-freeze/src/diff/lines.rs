@@ -1,4 +1,4 @@
-//! The lines at which two prompts differ, with what cannot be seen spelled out.
+//! The lines at which two texts differ, with what cannot be seen spelled out.
 
 use std::collections::BTreeMap;
 
@@ -42,7 +42,7 @@ struct Line<'a> {
     end: &'static str,
 }
 
-fn text_changes(old: &str, new: &str) -> Vec<String> {
+pub fn text_changes(old: &str, new: &str) -> Vec<String> {
     let pairs = old.split_inclusive('\n').zip(new.split_inclusive('\n'));
     let same = pairs.take_while(|(old, new)| old == new).count();
     let (old_masked, new_masked) = (mask_keeping_lines(old), mask_keeping_lines(new));
@@ -119,9 +119,7 @@ fn line_end_change(ends: (&str, &str), numbers: &[usize]) -> String {
 
 /// A line before and after, and a remark if they could pass for the same.
 fn edited(old: &Line<'_>, new: &Line<'_>) -> Vec<String> {
-    let column = old.shown.chars().zip(new.shown.chars()).take_while(|(old, new)| old == new).count();
-    let is_long = |line: &Line<'_>| line.shown.chars().nth(WIDTH).is_some();
-    let from = if is_long(old) || is_long(new) { column.saturating_sub(LEAD) } else { 0 };
+    let column = common_start(old.shown, new.shown);
     let remark = match (old.shown.chars().nth(column), new.shown.chars().nth(column)) {
         _ if old.text.trim_end() == new.text.trim_end() => Some("only trailing space differs".into()),
         _ if old.text.split_whitespace().eq(new.text.split_whitespace()) => {
@@ -134,7 +132,33 @@ fn edited(old: &Line<'_>, new: &Line<'_>) -> Vec<String> {
         _ => None,
     };
     let remark = remark.map(|remark: String| format!("  line {}: {remark}", new.number));
-    [show('-', old, from), show('+', new, from)].into_iter().chain(remark).collect()
+    let excerpts = excerpt_starts(old.shown, new.shown).into_iter();
+    excerpts.flat_map(|(was, is)| [show('-', old, was), show('+', new, is)]).chain(remark).collect()
+}
+
+fn common_start(old: &str, new: &str) -> usize {
+    old.chars().zip(new.chars()).take_while(|(old, new)| old == new).count()
+}
+
+/// The columns from which to show an edited line, before and after. A long line gets an excerpt for each
+/// change that the previous excerpt does not reach.
+fn excerpt_starts(old: &str, new: &str) -> Vec<(usize, usize)> {
+    if old == new || [old, new].iter().all(|line| line.chars().nth(WIDTH).is_none()) {
+        return vec![(0, 0)];
+    }
+    let [old, new] = [old, new].map(|line| Vec::from_iter(line.split_inclusive(' ')));
+    let width = |words: &[&str]| words.iter().map(|word| word.chars().count()).sum::<usize>();
+    let (mut starts, mut columns) = (Vec::<(usize, usize)>::new(), (0, 0));
+    for (tag, olds, news) in super::align(&old, &new) {
+        let (olds, news) = (&old[olds], &new[news]);
+        let same = common_start(olds.first().unwrap_or(&""), news.first().unwrap_or(&""));
+        let is_shown = starts.last().is_some_and(|(_, start)| columns.1 + same + LEAD < start + WIDTH);
+        if tag != DiffTag::Equal && !is_shown && starts.len() < super::SHOWN {
+            starts.push(((columns.0 + same).saturating_sub(LEAD), (columns.1 + same).saturating_sub(LEAD)));
+        }
+        columns = (columns.0 + width(olds), columns.1 + width(news));
+    }
+    starts
 }
 
 fn show(sign: char, line: &Line<'_>, from: usize) -> String {
@@ -195,6 +219,13 @@ mod tests {
                 && explanation.contains("é after é")
                 && explanation.len() < 800
         );
+    }
+
+    #[test]
+    fn each_change_in_a_long_line_is_shown() {
+        let line = |first, last| format!("{first} {} {last}", "and so on ".repeat(100));
+        let explanation = between(&line("one", "two"), &line("three", "four"));
+        assert!(explanation.contains("three and") && explanation.ends_with("on  four"), "{explanation}");
     }
 
     #[test]
