@@ -10,6 +10,7 @@ mod flag;
 mod generate;
 mod input;
 pub mod output;
+pub mod secrets;
 mod tool;
 
 pub use error::{Context, Error, Result};
