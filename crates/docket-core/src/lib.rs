@@ -13,10 +13,10 @@ pub mod manifest;
 
 mod named;
 
-pub mod run;
-
 pub mod secrets;
 
 pub mod shell;
+
+pub mod testlog;
 
 pub mod text;

@@ -3,7 +3,7 @@
 use docket_cli::{Flag, Status, Tool};
 use docket_core::named_enum;
 
-use crate::judge::{Context, Match};
+use crate::checks::{Context, Match};
 
 #[derive(Default)]
 pub struct Options {

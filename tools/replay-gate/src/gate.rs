@@ -5,14 +5,16 @@ use std::io::{self, IsTerminal};
 
 use docket_cli::output::{self, Painter};
 use docket_cli::{Error, Result, Status};
-use docket_core::run::State;
 use docket_core::secrets;
+use docket_core::testlog::State;
 
+use crate::checks::{Allowed, Match, Mode, Question};
+use crate::finding::Verdict;
 use crate::flags::{Format, Options};
-use crate::judge::{self, Allowed, Match, Mode, Question, Verdict};
+use crate::noise::Sameness;
 use crate::render::{json, markdown, text};
-use crate::sameness::Sameness;
 use crate::side::Side;
+use crate::verdict;
 
 pub fn run(options: Options, logs: Vec<OsString>) -> Result<Status> {
     let format =
@@ -71,7 +73,7 @@ fn compare(question: &Question, [first, second]: [&OsStr; 2], format: Format) ->
     let (mut first, mut second) = (first?, second?);
     Side::align(&mut first, &mut second);
     let sides = [&first, &second];
-    let judgement = judge::judge(question, sides);
+    let judgement = verdict::judge(question, sides);
     output::print(match format {
         Format::Json => json::judgement(&judgement, question, sides),
         Format::Text => text::judgement(&judgement, sides, Painter::for_stream(&io::stdout())),

@@ -1,12 +1,5 @@
 //! `replay-gate`: is it the same failure, and is it really fixed?
 
-mod flags;
-mod gate;
-mod judge;
-mod render;
-mod sameness;
-mod side;
-
 fn main() -> std::process::ExitCode {
-    flags::TOOL.main(gate::run)
+    replay_gate::flags::TOOL.main(replay_gate::gate::run)
 }

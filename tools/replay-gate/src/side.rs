@@ -6,7 +6,7 @@ use docket_cli::evidence::{self, LogManifest};
 use docket_cli::{Context, Result};
 use docket_core::log::Record;
 use docket_core::manifest::Manifest;
-use docket_core::run::{self, Failure, Reading, in_task};
+use docket_core::testlog::{self, Failure, Reading, in_task};
 
 pub struct Side {
     /// What the user called it.
@@ -19,7 +19,7 @@ pub struct Side {
 impl Side {
     pub fn read(argument: &OsStr) -> Result<Self> {
         let input = evidence::find_log(argument)?;
-        let reading = run::read(input.open()?).context(|| format!("cannot read {input}"))?;
+        let reading = testlog::read(input.open()?).context(|| format!("cannot read {input}"))?;
         Ok(Self {
             name: if argument == "-" { input.to_string() } else { argument.display().to_string() },
             failures: reading.failures(),

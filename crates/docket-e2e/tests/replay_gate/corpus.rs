@@ -48,13 +48,22 @@ impl Folder {
         self.path.file_name().unwrap().to_str().unwrap()
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether no reader knows these logs, so that they can be judged only with their exit codes.
+    pub fn is_generic(&self) -> bool {
+        self.path.join("GENERIC").exists()
+    }
+
     pub fn is_xml(&self) -> bool {
         self.name() == "junit-xml"
     }
 
     /// The forms in which a pair's label holds.
     pub fn forms(&self, pair: &Row) -> &'static [Form] {
-        if self.path.join("GENERIC").exists() || pair["why"].starts_with("With the exit code") {
+        if self.is_generic() || pair["why"].starts_with("With the exit code") {
             &[Form::WithExitCode]
         } else if self.is_xml() {
             &[Form::Plain]

@@ -1,6 +1,6 @@
 //! Plain logs that stop where a runner has no closing line to miss.
 
-use docket_core::run::{self, State};
+use docket_core::testlog::{self, State};
 use docket_e2e::{Sandbox, fixture};
 
 use crate::corpus::{four_lines, judge};
@@ -14,7 +14,7 @@ fn up_to<'a>(log: &'a str, end: &str) -> &'a str {
 }
 
 fn state(log: &str) -> State {
-    run::read(log.as_bytes()).unwrap().state
+    testlog::read(log.as_bytes()).unwrap().state
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Logs in which packages take turns, each under a heading.
 
-use docket_core::run;
+use docket_core::testlog;
 use docket_e2e::Sandbox;
 use fastrand::Rng;
 
@@ -54,7 +54,7 @@ fn a_heading_leaves_the_verdict_alone() {
     let other = log("jest/green");
     for folder in folders().iter().filter(|folder| !folder.is_xml() && folder.name() != "tasks") {
         let is_all_runs = |file: &String| {
-            let reading = run::read(&folder.output(file)[..]).unwrap();
+            let reading = testlog::read(&folder.output(file)[..]).unwrap();
             !reading.runs.is_empty()
                 && reading.runs.iter().all(|run| run.task.is_empty() && !run.runner.is_a_format())
         };

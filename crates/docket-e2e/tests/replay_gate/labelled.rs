@@ -29,7 +29,7 @@ fn every_failing_test_is_named() {
         {
             let form = if folder.is_xml() { Form::Plain } else { Form::WithExitCode };
             let log = folder.log(&run["file"], form, &folder.output(&run["file"]));
-            let failures = docket_core::run::read(&log[..]).unwrap().failures();
+            let failures = docket_core::testlog::read(&log[..]).unwrap().failures();
             let wanted = run
                 .get("failing")
                 .into_iter()
@@ -85,7 +85,7 @@ fn the_headline_claims_no_more_of_a_reason_than_was_seen() {
 #[test]
 fn jests_warnings_are_no_failures() {
     let log = std::fs::read(fixture("logs/jest/spaces-warnings.log")).unwrap();
-    let failures = docket_core::run::read(&log[..]).unwrap().failures();
+    let failures = docket_core::testlog::read(&log[..]).unwrap().failures();
     assert_eq!(failures.iter().map(|it| it.name.title()).collect::<Vec<_>>(), [" lone", " lone"]);
 }
 

@@ -20,7 +20,7 @@ fn each_test_is_reproduced_by_its_own_bug_and_by_no_other() {
     let (sandbox, mut faults) = (Sandbox::new(), Vec::new());
     for folder in folders() {
         let failures =
-            docket_core::run::read(&fs::read(folder.join("red.log")).unwrap()[..]).unwrap().failures();
+            docket_core::testlog::read(&fs::read(folder.join("red.log")).unwrap()[..]).unwrap().failures();
         assert!(!failures.is_empty(), "{} has no failure", folder.display());
         for test in failures.iter().map(|failure| failure.name.as_str()) {
             for (first, second, wanted) in

@@ -13,6 +13,7 @@ mod options;
 mod output;
 mod project;
 mod properties;
+mod readings;
 mod retries;
 mod roll_call;
 mod scope;

@@ -1,6 +1,6 @@
 //! What must hold for every runner's logs, however they are dressed up, cut or garbled.
 
-use docket_core::run::{self, State};
+use docket_core::testlog::{self, State};
 use docket_core::text::Encoding;
 use docket_e2e::Sandbox;
 use fastrand::Rng;
@@ -101,7 +101,7 @@ fn a_red_log_that_is_cut_anywhere_never_reads_as_a_whole_green_one() {
         let red = &folder.pairs.iter().find(|pair| pair["verdict"] == "fixed").unwrap()["a"];
         let output = folder.output(red);
         let passed = |bytes: &[u8]| {
-            let reading = run::read(bytes).unwrap();
+            let reading = testlog::read(bytes).unwrap();
             let totals = reading.runs.iter().filter_map(|run| run.totals());
             (reading.state, totals.map(|totals| totals.judged()).sum::<u32>())
         };
@@ -116,7 +116,7 @@ fn a_red_log_that_is_cut_anywhere_never_reads_as_a_whole_green_one() {
 #[test]
 fn a_log_that_is_cut_inside_its_last_lines_hides_no_skip() {
     let read = |bytes: &[u8]| {
-        let reading = run::read(bytes).unwrap();
+        let reading = testlog::read(bytes).unwrap();
         let totals = reading.runs.iter().filter_map(|run| run.totals());
         (reading.state, reading.runs.len(), totals.map(|totals| totals.passed).sum::<u32>())
     };
@@ -188,7 +188,7 @@ fn no_garbled_log_panics() {
             };
             log.splice(at..end, piece.iter().copied());
         }
-        let read = std::panic::catch_unwind(|| run::read(&log[..]).unwrap().failures().len());
+        let read = std::panic::catch_unwind(|| testlog::read(&log[..]).unwrap().failures().len());
         assert!(read.is_ok(), "round {round}: {}", log.escape_ascii());
     }
 }

@@ -1,6 +1,6 @@
 //! Logs in which several tasks write at once, each line behind its task's label.
 
-use docket_core::run;
+use docket_core::testlog;
 use docket_e2e::Sandbox;
 use fastrand::Rng;
 
@@ -39,11 +39,13 @@ fn another_task_leaves_the_verdict_alone() {
         // A redraw takes the label with it, and output that no reader knows is not told apart by task.
         let is_all_runs = |file: &String| {
             let output = folder.output(file);
-            let runs = run::read(&output[..]).unwrap().runs;
+            let runs = testlog::read(&output[..]).unwrap().runs;
             !output.iter().any(|byte| b"\r\x1b".contains(byte))
                 && !runs.is_empty()
                 && runs.iter().all(|run| {
-                    run.task.is_empty() && run.ending == run::Ending::Finished && !run.runner.is_a_format()
+                    run.task.is_empty()
+                        && run.ending == testlog::Ending::Finished
+                        && !run.runner.is_a_format()
                 })
         };
         for pair in folder.pairs.iter().filter(|pair| is_all_runs(&pair["a"]) && is_all_runs(&pair["b"])) {
@@ -90,7 +92,7 @@ fn a_task_that_was_stopped_is_not_checked_and_is_never_a_fix() {
 
     let after = run("1", stopped, &red);
     sandbox.write("1.log", run("1", &red, &red)).write("2.log", after);
-    let failing = run::read(red.as_bytes()).unwrap().failures().remove(0).name;
+    let failing = testlog::read(red.as_bytes()).unwrap().failures().remove(0).name;
     let mut gate = sandbox.command(docket_e2e::binary("replay-gate"));
     let outcome =
         docket_e2e::Outcome::of(gate.args(["--fixed", "--test", failing.title(), "1.log", "2.log"]));
@@ -134,8 +136,8 @@ fn a_numbered_label_may_change_and_a_name_may_not() {
 fn more_tasks_than_there_is_room_for_are_all_read() {
     let (green, mut random) = (log("pytest/green"), Rng::with_seed(10));
     let task = |number: usize| interleave(&[(&format!("p{number}"), &green)], LABELS[0], &mut random);
-    let reading = run::read((0..200).map(task).collect::<String>().as_bytes()).unwrap();
-    assert_eq!((reading.state, reading.runs.len()), (run::State::Green, 200));
+    let reading = testlog::read((0..200).map(task).collect::<String>().as_bytes()).unwrap();
+    assert_eq!((reading.state, reading.runs.len()), (testlog::State::Green, 200));
 }
 
 #[test]
@@ -143,13 +145,13 @@ fn a_labelled_run_that_a_test_prints_is_no_run() {
     let inner = interleave(&[("child", &log("jest/red"))], LABELS[0], &mut Rng::with_seed(11));
     let green = log("pytest/green-noisy");
     let (banner, rest) = green.split_once("\n\n").unwrap();
-    let reading = run::read(format!("{banner}\n\n{inner}{rest}").as_bytes()).unwrap();
-    assert_eq!((reading.state, reading.runs.len()), (run::State::Green, 1));
+    let reading = testlog::read(format!("{banner}\n\n{inner}{rest}").as_bytes()).unwrap();
+    assert_eq!((reading.state, reading.runs.len()), (testlog::State::Green, 1));
 }
 
 #[test]
 fn without_a_label_a_printed_summary_still_needs_its_empty_line() {
-    let reading = run::read(log("node-test/cart-spec-red").as_bytes()).unwrap();
+    let reading = testlog::read(log("node-test/cart-spec-red").as_bytes()).unwrap();
     assert_eq!(reading.runs.iter().map(|run| run.runner.name).collect::<Vec<_>>(), ["node:test"]);
 }
 
@@ -164,7 +166,7 @@ fn runs_are_read_without_their_empty_lines() {
         "vitest/green-noisy",
     ] {
         let read = |text: &str| {
-            let reading = run::read(text.as_bytes()).unwrap();
+            let reading = testlog::read(text.as_bytes()).unwrap();
             let names: Vec<_> = reading.failures().into_iter().map(|it| it.name).collect();
             (reading.state, names, reading.runs.iter().map(|run| run.totals()).collect::<Vec<_>>())
         };

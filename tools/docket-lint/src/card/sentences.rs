@@ -1,6 +1,6 @@
 //! Cutting a refusal into claims, a sentence each. No word is left out, since none can be known to be idle.
 
-use docket_core::run::draw;
+use docket_core::testlog::draw;
 
 use crate::visible::physical_lines;
 

@@ -1,12 +1,14 @@
 //! JSON, for programs. `docs/formats/verdict.md` describes it.
 
-use docket_core::run::State;
 use docket_core::secrets;
+use docket_core::testlog::State;
 use serde::{Serialize, Serializer};
 
 use super::{READ_THE_CHANGE, reason_of};
-use crate::judge::{Finding, Judgement, Question, Verdict};
+use crate::checks::Question;
+use crate::finding::{Finding, Verdict};
 use crate::side::Side;
+use crate::verdict::Judgement;
 
 #[derive(Serialize)]
 struct Report {

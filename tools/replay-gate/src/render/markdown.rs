@@ -1,12 +1,13 @@
 //! Markdown, for a pull request or a CI job's summary.
 
-use docket_core::run::State;
 use docket_core::secrets::mask;
+use docket_core::testlog::State;
 use docket_core::text::{for_markdown, markdown_code, markdown_fence};
 
 use super::{MOST_ITEMS, READ_THE_CHANGE, outline, quoted_lines, reason_of, state_of};
-use crate::judge::{Finding, Judgement, Verdict};
+use crate::finding::{Finding, Verdict};
 use crate::side::Side;
+use crate::verdict::Judgement;
 
 fn prose(text: &str) -> String {
     for_markdown(&mask(text))

@@ -4,8 +4,8 @@ pub mod json;
 pub mod markdown;
 pub mod text;
 
-use docket_core::run::{Counts, Failure, State};
 use docket_core::secrets;
+use docket_core::testlog::{Counts, Failure, State};
 
 use crate::side::Side;
 
@@ -64,7 +64,7 @@ fn outline(side: &Side) -> String {
         }
     }
     let describe = |(name, totals): (&str, Option<Counts>)| {
-        let Some(Counts { passed, failed, skipped, expected_failures, deselected }) = totals else {
+        let Some(Counts { passed, failed, skipped, expected_failures, deselected, .. }) = totals else {
             return name.into();
         };
         let others =

@@ -1,13 +1,14 @@
 //! Text, for a person at a terminal: the verdict, then only what moved.
 
 use docket_cli::output::{Painter, Style};
-use docket_core::run::State;
 use docket_core::secrets;
+use docket_core::testlog::State;
 use docket_core::text::for_terminal;
 
 use super::{MOST_ITEMS, READ_THE_CHANGE, outline, quoted_lines, reason_of, state_of};
-use crate::judge::{Finding, Judgement, Verdict};
+use crate::finding::{Finding, Verdict};
 use crate::side::Side;
+use crate::verdict::Judgement;
 
 fn safe(text: &str) -> String {
     for_terminal(&secrets::mask(text)).into_owned()

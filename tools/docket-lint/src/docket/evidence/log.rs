@@ -7,8 +7,8 @@ use docket_cli::{Context, Error, Result, evidence};
 use docket_core::digest::Sha256;
 use docket_core::log::{Damage, Header, Record};
 use docket_core::manifest::Fingerprint;
-use docket_core::run::{self, Name, State};
 use docket_core::secrets::{Census, Sighting, mask};
+use docket_core::testlog::{self, Name, State};
 use docket_core::text::Unmarked;
 
 use crate::rule::quote;
@@ -44,15 +44,15 @@ impl Log {
         let (source, mut census, mut ends) = (input.open()?, Census::default(), Ends::default());
         let reading = Unmarked::new(source)
             .and_then(|source| {
-                run::read_with(Watched { source, census: &mut census }, |line| ends.push(line))
+                testlog::read_with(Watched { source, census: &mut census }, |line| ends.push(line))
             })
             .context(|| format!("cannot read {input}"))?;
         if let Some(damage @ Damage::NewerFormat(_)) = &reading.contents.damage {
             return Err(Error::new(format!("cannot read {input}: {damage}")));
         }
         let failing = reading.failures().into_iter().map(|failure| {
-            let messages = failure.reasons.iter().map(|reason| reason.message().trim_matches(run::CUT));
-            let reason = messages.collect::<Vec<_>>().join("\n").trim().replace(run::CUT, "...");
+            let messages = failure.reasons.iter().map(|reason| reason.message().trim_matches(testlog::CUT));
+            let reason = messages.collect::<Vec<_>>().join("\n").trim().replace(testlog::CUT, "...");
             Failure { name: mask(failure.name.as_str()).into(), reason: mask(&reason).into() }
         });
         Ok(Self {

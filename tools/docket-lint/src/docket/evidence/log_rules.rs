@@ -1,8 +1,8 @@
 //! `--log`: the docket must describe the run that it cites.
 
 use docket_core::manifest::Fingerprint;
-use docket_core::run::State;
 use docket_core::shell::{same_command, same_command_unquoted};
+use docket_core::testlog::State;
 
 use super::log::{Log, list_of, names_test};
 use crate::docket::record::Record;

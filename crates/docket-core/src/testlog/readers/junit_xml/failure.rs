@@ -1,0 +1,239 @@
+//! The reason in a `<failure>` or `<error>`, whose text is in the style of whichever runner wrote it.
+
+use super::xml::unescape;
+use crate::testlog::Reason;
+use crate::testlog::clean::drawn;
+use crate::testlog::languages::origin::Origin;
+use crate::testlog::languages::rust_panic::Panics;
+use crate::testlog::languages::{javascript, jvm, python};
+use crate::testlog::model::Overflow;
+use crate::testlog::readers::google_test::Cases;
+use crate::testlog::readers::{go_test, nextest, phpunit, pytest};
+use crate::testlog::search::Search;
+use crate::text::decode_8bit;
+
+/// How much of an element's text is kept. The rest is replaced by its hash.
+const LONGEST_TEXT: usize = 1024 * 1024;
+
+#[derive(Default)]
+pub(super) struct Failure {
+    pub(super) message: String,
+    kind: String,
+    /// Still escaped, CDATA included, so that it can be decoded at once.
+    text: Vec<u8>,
+    overflow: Option<Overflow>,
+    /// The text is all that the test printed.
+    is_output: bool,
+    /// Where the test's stdout and stderr start in the text. nextest's own text is only the last panic.
+    streams: [Option<usize>; 2],
+}
+
+impl Failure {
+    pub(super) fn new(message: &str, kind: &str) -> Self {
+        Self {
+            message: without_colour(before_captured(message)).trim().into(),
+            kind: kind.into(),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn of_output() -> Self {
+        Self { is_output: true, ..Self::default() }
+    }
+
+    pub(super) fn says_nothing(&self) -> bool {
+        matches!(&*self.message, "" | "Failed") && self.text.trim_ascii().is_empty()
+    }
+
+    pub(super) fn is_nextests(&self) -> bool {
+        self.kind.starts_with("test failure")
+    }
+
+    /// Says that the text to come is the test's stdout, or its stderr.
+    pub(super) fn start_stream(&mut self, is_stderr: bool) {
+        self.streams[usize::from(is_stderr)] = Some(self.text.len());
+    }
+
+    pub(super) fn add_text(&mut self, text: &[u8]) {
+        let (kept, rest) = text.split_at(text.len().min(LONGEST_TEXT - self.text.len()));
+        self.text.extend(kept);
+        if !rest.is_empty() {
+            self.overflow.get_or_insert_default().add(rest);
+        }
+    }
+
+    pub(super) fn add_verbatim(&mut self, text: &[u8]) {
+        for part in text.split_inclusive(|&byte| byte == b'&') {
+            self.add_text(part);
+            if part.ends_with(b"&") {
+                self.add_text(b"amp;");
+            }
+        }
+    }
+
+    pub(super) fn is_json(&self) -> bool {
+        self.text.starts_with(b"{")
+    }
+
+    pub(super) fn is_traceback(&self) -> bool {
+        self.text.trim_ascii_start().starts_with(b"Traceback (")
+    }
+
+    pub(super) fn reason(&self, test: &str, is_pytest: bool) -> Reason {
+        if self.is_nodes_stand_in() {
+            return Reason::unseen();
+        }
+        let decoded = |text: &[u8]| without_colour(&unescape(decode_8bit(text)));
+        if let ([Some(stdout), Some(stderr)], None) = (self.streams, self.overflow)
+            && stdout <= stderr
+        {
+            return nextest::reason_in(
+                test,
+                &[decoded(&self.text[stdout..stderr]), decoded(&self.text[stderr..])],
+            );
+        }
+        let text = decoded(&self.text[..self.streams.into_iter().flatten().min().unwrap_or(self.text.len())]);
+        let text = before_captured(&text);
+        let has_line = |wanted: fn(&str) -> bool| text.lines().any(wanted);
+        let is_python = is_pytest
+            || text.trim_start().lines().next().is_some_and(python::Traceback::is_start)
+            || (text.has(".py:") && has_line(|line| line.starts_with("E   ")));
+        let mut reason = if is_python {
+            let marked: Vec<_> = self.message.lines().map(|line| format!("E {line}")).collect();
+            pytest::reason_in(text.lines()).or_else(|| pytest::reason_in(marked.iter().map(String::as_str)))
+        } else if has_line(|line| Panics::start(line.trim_start()).is_some()) {
+            let mut panics = Panics::default();
+            text.lines().for_each(|line| panics.read(line));
+            Some(panics.finish())
+        } else if self.is_output {
+            google_tests_in(text)
+        } else {
+            go_test::reason_in(test, text)
+        }
+        .unwrap_or_else(|| self.general_reason(text));
+        if let Some(Overflow(hash)) = self.overflow {
+            reason.push(&format!("[long text n{hash}]"));
+        }
+        if reason.is_empty() { Reason::unseen() } else { reason }
+    }
+
+    /// node:test leaves out why a file died or a suite's hook failed, and words every such failure alike.
+    fn is_nodes_stand_in(&self) -> bool {
+        self.kind == "cancelledByParent" || (self.kind == "testCodeFailure" && self.message == "test failed")
+    }
+
+    /// The text, and before it whatever the attributes add.
+    fn general_reason(&self, text: &str) -> Reason {
+        let mut reason = Reason::default();
+        let mut text = text.trim_start();
+        // jest-junit has no attributes, and shows the type only along with the stack.
+        if let Some((kind, rest)) = text.cut(": ")
+            && self.message.is_empty()
+            && self.kind.is_empty()
+            && kind.ends_with("Error")
+            && kind.chars().all(char::is_alphanumeric)
+        {
+            reason.push_detail("type", &format!("({kind})"));
+            text = rest;
+        }
+        // Some writers drop or change the line ends in an attribute, and node:test escapes its quotes twice.
+        let squeezed = |text: &str| text.replace("&quot;", "\"").split_whitespace().collect::<String>();
+        let said = squeezed(text);
+        let attributes = [&self.kind, &self.message].into_iter().filter(|it| !said.contains(&squeezed(it)));
+        attributes
+            .map(String::as_str)
+            .chain([text])
+            .flat_map(telling_lines)
+            .for_each(|line| reason.push(line));
+        let (mut origin, lines) = (Origin::default(), text.lines().map(str::trim).collect::<Vec<_>>());
+        if lines
+            .iter()
+            .any(|line| jvm::is_frame(line) && line.has_any(&[".java:", ".kt:", ".scala:", ".groovy:"]))
+        {
+            let own = lines.iter().take_while(|line| !line.starts_with("Caused by:"));
+            own.for_each(|line| jvm::add_frame(&mut origin, line));
+        } else {
+            let own = lines.iter().take_while(|line| **line != "Caused by");
+            own.for_each(|line| phpunit::add_frame(&mut origin, line));
+            javascript::locate(&mut reason, &lines);
+        }
+        origin.add_to(&mut reason);
+        reason
+    }
+}
+
+/// Each case that failed, and why, in whatever order they ran.
+fn google_tests_in(output: &str) -> Option<Reason> {
+    let mut cases = Cases::default();
+    let run = output.lines().find_map(|line| cases.read(line))?;
+    let reasons =
+        run.failing().flat_map(|(name, test)| test.reasons.iter().map(move |it| format!("{name}: {it}")));
+    let reasons: Vec<_> = reasons.collect();
+    let mut reasons: Vec<_> = reasons.iter().map(String::as_str).collect();
+    reasons.sort_unstable();
+    Some(Reason::new(&reasons.join("\n"))).filter(|reason| !reason.is_empty())
+}
+
+/// nose adds what a test printed to its error.
+fn before_captured(text: &str) -> &str {
+    text.cut("-------------------- >> begin captured ").map_or(text, |(error, _)| error)
+}
+
+/// Escape is not allowed in XML, so writers spell it out.
+fn without_colour(text: &str) -> String {
+    let text = ["#x1B[", "#x1b[", "&#27;[", "&amp#27;[", "\u{FFFD}["]
+        .iter()
+        .fold(text.to_owned(), |text, spelling| text.replace(spelling, "\x1b["));
+    drawn(&text.replace('\r', "\n"))
+}
+
+/// The lines that are neither frames nor code. Some runners put the values after the frames.
+fn telling_lines(text: &str) -> impl Iterator<Item = &str> {
+    let has_excerpt = text.lines().filter_map(after_gutter).any(|code| code.trim_start().starts_with('^'));
+    text.lines()
+        .take_while(|line| !(line.trim_start().starts_with("goroutine ") && line.ends_with("]:")))
+        .filter(move |line| {
+            !(is_frame(line) || is_progress(line.trim()) || has_excerpt && after_gutter(line).is_some())
+        })
+}
+
+/// The code in `> 12 | code`.
+fn after_gutter(line: &str) -> Option<&str> {
+    line.trim_start_matches(|it: char| it.is_ascii_digit() || it == ' ' || it == '>').strip_prefix('|')
+}
+
+fn is_frame(line: &str) -> bool {
+    let trimmed = line.trim();
+    let is_call = ["at ", "❯ "].iter().find_map(|mark| trimmed.strip_prefix(mark)).is_some_and(|call| {
+        let call = call.trim_end_matches([' ', '{', ',', ')']);
+        let place = call.rsplit([' ', '(']).next().unwrap_or(call);
+        is_place(place)
+            || matches!(place, "<anonymous>" | "native")
+            || call.has("(index ")
+            || call.has(":line ")
+    });
+    let is_ruby =
+        trimmed.cut(":in ").is_some_and(|(file, rest)| rest.starts_with(['`', '\'']) && file.has(".rb:"));
+    is_call
+        || trimmed == "unknown file"
+        || is_ruby
+        || jvm::is_frame(trimmed)
+        || phpunit::is_frame(trimmed)
+        || (!trimmed.has(" ") && is_place(trimmed))
+}
+
+/// `src/cart.js:3:14`, but not `12:30` or `example.com:443`.
+fn is_place(text: &str) -> bool {
+    let file = text.trim_end_matches(|it: char| it.is_ascii_digit() || it == ':');
+    let is_source = || {
+        let extension = file.cut_last(".").map_or("", |(_, extension)| extension);
+        ["js", "mjs", "cjs", "jsx", "ts", "mts", "tsx", "vue", "c", "cc", "cpp", "cxx", "h", "hpp"]
+            .contains(&extension)
+    };
+    text[file.len()..].starts_with(':') && (file.starts_with("node:") || file == "<anonymous>" || is_source())
+}
+
+/// Go's own lines about a test, which come and go with `-v`.
+fn is_progress(line: &str) -> bool {
+    line.starts_with_any(&["=== RUN ", "=== PAUSE ", "=== CONT ", "=== NAME ", "--- FAIL: "])
+}

@@ -1,0 +1,207 @@
+//! What pytest says of its failures: a section for each, and a line in the short summary.
+
+use std::collections::VecDeque;
+
+use super::failure::{self, Failure, summary_reason};
+use super::framed;
+use super::listing::{self, node_name};
+use crate::testlog::readers::Map;
+use crate::testlog::search::Search;
+use crate::testlog::{ErrorKind, Outcome, Run};
+
+#[derive(Default)]
+pub(super) struct Report {
+    sections: Vec<Failure>,
+    /// Sections that came as the tests ran, from pytest-sugar or `--instafail`. A test can print the like.
+    early: Vec<Failure>,
+    /// The messages under FAILURES when it has no headings.
+    one_liners: Option<Vec<String>>,
+    summarised: Vec<Summarised>,
+}
+
+/// A failure's line in the short summary.
+#[derive(Default)]
+struct Summarised {
+    id: String,
+    message: String,
+    is_error: bool,
+    /// The description of a subtest.
+    subtest: Option<String>,
+}
+
+impl Report {
+    /// Takes the FAILURES rule, under which `--tb=line` has no headings.
+    pub(super) fn start_failures(&mut self) {
+        self.one_liners = Some(Vec::new());
+    }
+
+    pub(super) fn read_section(&mut self, line: &str, may_be_heading: bool) {
+        if let Some(heading) = heading(line).or_else(|| unframed_heading(line)).filter(|_| may_be_heading) {
+            self.one_liners = None;
+            self.sections.push(Failure::new(heading));
+        } else if let Some(messages) = &mut self.one_liners {
+            messages.extend(
+                failure::located(line).and_then(|(_, rest)| rest.strip_prefix(' ')).map(String::from),
+            );
+        } else if let Some(failure) = self.sections.last_mut() {
+            failure.read(line);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn read_early(&mut self, line: &str) {
+        if let Some(heading) = heading(line) {
+            self.early.pop_if(|failure| !failure.has_exception());
+            self.early.push(Failure::new(heading));
+        } else if let Some(failure) = self.early.last_mut() {
+            failure.read(line);
+        }
+    }
+
+    pub(super) fn read_short_summary(&mut self, line: &str, run: &mut Run) {
+        // pytest-subtests has also put the subtest's description first.
+        let start = line.place(" SUBFAIL ").filter(|_| line.starts_with(['[', '('])).map_or(0, |at| at + 1);
+        let (description, line) = line.split_at(start);
+        let Some((word, rest)) = listing::split_outcome_word(line) else { return };
+        let (id, message) = listing::split_node_id(rest, " - ");
+        match word {
+            Outcome::Failed if !id.has(" ") || id.has("::") => {
+                let is_error = line.starts_with("ERROR");
+                let after_word = line[..line.len() - rest.len()].trim_start_matches(char::is_uppercase);
+                let subtest = line.starts_with("SUB").then(|| [description, after_word].concat());
+                self.summarised.push(Summarised {
+                    id: id.into(),
+                    message: message.into(),
+                    is_error,
+                    subtest,
+                });
+            }
+            Outcome::Passed | Outcome::ExpectedFailure if !run.tests.contains_key(&node_name(id)) => {
+                run.record(node_name(id), word);
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn is_in_output(&self) -> bool {
+        self.sections.last().is_some_and(Failure::is_in_output)
+    }
+
+    pub(super) fn ignores_output(&self) -> bool {
+        self.sections.last().is_some_and(Failure::ignores_output)
+    }
+
+    pub(super) fn has_early(&self) -> bool {
+        !self.early.is_empty()
+    }
+
+    pub(super) fn has_any(&self) -> bool {
+        !self.sections.is_empty() || !self.summarised.is_empty()
+    }
+
+    /// Joins the node ids to the sections that explain them, which are headed without the file.
+    /// Returns how many failed tests the summary also counts as passed.
+    pub(super) fn add_to(mut self, run: &mut Run, listed_as_failed: Vec<String>) -> u32 {
+        if self.sections.is_empty() && run.counts.is_some_and(|counts| counts.failed > 0) {
+            self.early.pop_if(|failure| !failure.has_exception());
+            self.sections = self.early;
+        }
+        let mut sections: Map<String, VecDeque<Failure>> = Map::default();
+        for failure in self.sections {
+            sections.entry(failure.title().into()).or_default().push_back(failure);
+        }
+        let mut listed = self.summarised;
+        if listed.is_empty() {
+            listed.extend(listed_as_failed.into_iter().map(|id| Summarised { id, ..Summarised::default() }));
+        }
+        let failed = listed.iter().filter(|entry| !entry.is_error).count();
+        let one_liners =
+            self.one_liners.take().filter(|messages| messages.len() == failed).unwrap_or_default();
+        for (entry, message) in listed.iter_mut().filter(|entry| !entry.is_error).zip(one_liners) {
+            entry.message = message;
+        }
+        let mut explained = Vec::new();
+        for entry in listed {
+            let section = sections.get_mut(&failure::title_of(&entry.id)).and_then(VecDeque::pop_front);
+            explained.push((node_name(&entry.id), section, entry));
+        }
+        // xdist heads a worker's crash with the file alone, and the summary names the test.
+        let is_crash = |section: &Failure| {
+            !section.is_collection() && section.title().ends_with(".py") && !explained.is_empty()
+        };
+        let unlisted: Vec<_> =
+            sections.into_values().flatten().filter(|section| !is_crash(section)).collect();
+        explained.extend(
+            unlisted.into_iter().map(|section| (section.name(), Some(section), Summarised::default())),
+        );
+
+        let mut ends_only = Map::default();
+        for (name, section, Summarised { message, subtest, .. }) in explained {
+            let is_collection = section.as_ref().map_or(name.scope().is_empty(), Failure::is_collection);
+            let is_aftermath = subtest.is_some() || section.as_ref().is_some_and(Failure::is_aftermath);
+            let (kind, subtest) =
+                section.as_ref().map_or((failure::SUBTEST, subtest.unwrap_or_default()), Failure::subtest);
+            let mut reason =
+                section.and_then(|it| it.finish(Some(&message))).unwrap_or_else(|| summary_reason(&message));
+            if !subtest.is_empty() {
+                reason.push_place(kind, &subtest);
+                run.subtests = run.subtests.map(|passed| passed.saturating_add(1));
+            }
+            if is_collection {
+                run.add_error(ErrorKind::Load, name.as_str(), reason);
+            } else {
+                *ends_only.entry(name.clone()).or_insert(true) &= is_aftermath;
+                run.tests.entry(name.clone()).or_default().counts.passed = 0;
+                run.explain(name, reason);
+            }
+        }
+        ends_only.into_values().map(u32::from).sum()
+    }
+}
+
+/// The title in `____ test_total ____`, which pytest-sugar draws with bars.
+#[inline(always)]
+fn heading(line: &str) -> Option<&str> {
+    if line.as_bytes().first_chunk() == "―".as_bytes().first_chunk::<3>() {
+        return line.strip_suffix('―')?.trim_matches('―').strip_prefix(' ')?.strip_suffix(' ');
+    }
+    framed(line, b'_').filter(|heading| !heading.starts_with("_ _"))
+}
+
+/// Before version 4, a title as wide as the terminal left no room for underscores.
+fn unframed_heading(line: &str) -> Option<&str> {
+    let title = line.strip_prefix(' ').filter(|title| title.len() >= 76)?;
+    let test =
+        title.strip_prefix("ERROR at ").and_then(|rest| rest.cut(" of ")).map_or(title, |(_, test)| test);
+    let path = test.cut("[").filter(|_| test.ends_with(']')).map_or(test, |(path, _)| path);
+    let is_path = path.chars().all(|it| it.is_alphanumeric() || it == '_' || it == '.');
+    (is_path && path.has_any(&["test", "Test"])).then_some(title)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testlog::readers::account::account;
+
+    #[test]
+    fn a_title_too_long_for_its_underscores_still_starts_a_section() {
+        let title = format!("test_{}[a b]", "long_".repeat(15));
+        let log = format!(
+            "=== FAILURES ===\n___ test_a ___\nE   assert 1\n {title} \nE   assert 2\n=== 2 failed in 0.1 seconds ===\n"
+        );
+        assert_eq!(account(&log)[1..], ["test_a: assert 1".into(), format!("{title}: assert 2")]);
+    }
+
+    #[test]
+    fn sugared_totals_that_stop_before_the_failures_are_cut_off() {
+        let log = "Test session starts (platform: linux)\n―― test_a ――\nE   assert 1\nResults (0.1s):\n   2 passed\n";
+        assert_eq!(account(log), ["pytest [] CutOff 2/0/0"]);
+        assert_eq!(account(&format!("{log}   1 failed\n")), ["pytest [] Finished 2/1/0", "test_a: assert 1"]);
+    }
+
+    #[test]
+    fn missed_coverage_fails_a_run_whose_tests_pass() {
+        let missed = "FAIL Required test coverage of 90% not reached. Total coverage: 81.00%";
+        let log = format!(".. [100%]\n{missed}\n2 passed in 0.1s\n");
+        assert_eq!(account(&log)[1..], [format!("coverage (Other): {missed}")]);
+    }
+}

@@ -1,0 +1,109 @@
+//! The verdicts, and what a check returns.
+
+use docket_core::named_enum;
+
+named_enum! {
+    /// In order of precedence: where findings call for several, the first is given.
+    pub enum Verdict {
+        ContextDiffers = "context-differs",
+        Inconclusive = "inconclusive",
+        NothingToCompare = "nothing-to-compare",
+        NotReproduced = "not-reproduced",
+        StillFailing = "still-failing",
+        DifferentFailure = "different-failure",
+        Regressed = "regressed",
+        Evaded = "evaded",
+        OutOfScope = "out-of-scope",
+        Unexplained = "unexplained",
+        Reproduced = "reproduced",
+        Fixed = "fixed",
+    }
+}
+
+/// One reason for a verdict.
+pub struct Finding {
+    pub verdict: Verdict,
+    pub text: String,
+    /// What the first log and the second log say about it.
+    pub quotes: [Option<String>; 2],
+    /// A next step for the user.
+    pub hint: Option<String>,
+}
+
+impl Finding {
+    pub fn new(verdict: Verdict, text: impl Into<String>) -> Self {
+        Self { verdict, text: text.into(), quotes: [None, None], hint: None }
+    }
+
+    pub fn hint(&mut self, hint: impl Into<String>) -> &mut Self {
+        self.hint = Some(hint.into());
+        self
+    }
+
+    pub fn quote(&mut self, first: Option<String>, second: Option<String>) -> &mut Self {
+        self.quotes = [first, second];
+        self
+    }
+}
+
+/// All that one or more checks have found.
+#[derive(Default)]
+#[must_use]
+pub struct Findings {
+    /// The reasons not to say yes, in the order in which they were found.
+    pub refusals: Vec<Finding>,
+    /// What could not be checked. `--strict` refuses a yes that has any of these.
+    pub not_checked: Vec<String>,
+    /// What the user chose not to have checked.
+    pub waived: Vec<String>,
+    /// Two failures were taken for the same although a runner left out part of their reasons.
+    pub has_unseen_reasons: bool,
+}
+
+impl Findings {
+    /// Adds a refusal, and returns it so that the caller can add quotes and a hint.
+    pub fn refuse(&mut self, verdict: Verdict, text: impl Into<String>) -> &mut Finding {
+        self.refusals.push_mut(Finding::new(verdict, text))
+    }
+
+    /// Records something that could not be checked.
+    pub fn skip(&mut self, what: impl Into<String>) {
+        self.not_checked.push(what.into());
+    }
+
+    /// Records something that the user chose not to have checked.
+    pub fn waive(&mut self, what: impl Into<String>) {
+        self.waived.push(what.into());
+    }
+
+    /// Returns the findings of both.
+    pub fn and(mut self, mut other: Self) -> Self {
+        self.refusals.append(&mut other.refusals);
+        self.not_checked.append(&mut other.not_checked);
+        self.waived.append(&mut other.waived);
+        self.has_unseen_reasons |= other.has_unseen_reasons;
+        self
+    }
+
+    /// Adds the findings of `next`, unless there is a refusal already.
+    pub fn and_then(self, next: impl FnOnce() -> Self) -> Self {
+        if self.refusals.is_empty() { self.and(next()) } else { self }
+    }
+}
+
+impl FromIterator<Self> for Findings {
+    fn from_iter<I: IntoIterator<Item = Self>>(all: I) -> Self {
+        all.into_iter().fold(Self::default(), Self::and)
+    }
+}
+
+/// Lists the first few items: "a, b, c, d, e and 4 more".
+pub fn some_of<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 5;
+    let mut items = items.into_iter();
+    let shown: Vec<_> = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect();
+    match items.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
