@@ -29,6 +29,7 @@ pub struct Options {
     pub get: Option<String>,
     pub new: Option<Kind>,
     pub from: Option<PathBuf>,
+    pub extract_patch: Option<Input>,
 
     pub log: Option<PathBuf>,
     pub wiki: Option<Input>,
@@ -83,7 +84,12 @@ and the prompt. A review card keeps a model's first refusal from being lost in a
 told apart by content.
 
 A FILE of - is standard input. A LOG is a file, or a label in .retry-logs.",
-    usage: &["[OPTIONS] FILE...", "--new docket|card [--from FILE]", "--explain RULE"],
+    usage: &[
+        "[OPTIONS] FILE...",
+        "--new docket|card [--from FILE]",
+        "--extract-patch REPLY",
+        "--explain RULE",
+    ],
     flags: &[
         Flag::choice(
             "format",
@@ -103,6 +109,12 @@ A FILE of - is standard input. A LOG is a file, or a label in .retry-logs.",
         Flag::path("from", "FILE", "with --new: the failing log, or the first pass", |options, path| {
             options.from = Some(path)
         }),
+        Flag::path(
+            "extract-patch",
+            "REPLY",
+            "print the changes in a model's reply as a clean patch for this tree",
+            |options, path| options.extract_patch = Some(Input::new(path)),
+        ),
         Flag::path("log", "LOG", "the failed run that the docket describes", |options, path| {
             options.log = Some(path)
         }),
@@ -152,6 +164,7 @@ A FILE of - is standard input. A LOG is a file, or a label in .retry-logs.",
             "Write the prompt, if the failure was reproduced",
             "replay-gate before replay |\n  docket-lint docket.txt --log before --verdict - --format brief",
         ),
+        ("Turn the reply into a patch", "docket-lint --extract-patch reply.txt > fix.patch"),
         ("Close it", "replay-gate --fixed replay after | docket-lint docket.txt --verdict - --close"),
         ("Lock a model's first refusal", "docket-lint --new card --from pass-1.txt > card.json"),
         (
@@ -165,7 +178,10 @@ A FILE of - is standard input. A LOG is a file, or a label in .retry-logs.",
             "0",
             "one second pass may start, or nothing stops the card; with --close, fixed; with --audit, in order",
         ),
-        ("1", "rejected or stopped; with --close, not fixed; with --get, no such value"),
+        (
+            "1",
+            "rejected or stopped; with --close, not fixed; with --get, no such value; with --extract-patch, no patch",
+        ),
         ("2", "cannot tell: bad usage, or input that cannot be read"),
     ],
     cannot_tell: Status::CANNOT_TELL,

@@ -8,6 +8,7 @@ mod docket;
 mod explain;
 mod flags;
 mod kind;
+mod patch;
 mod placeholder;
 mod render;
 mod report;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use docket_cli::secrets::mask;
 use docket_core::named_enum;
 use docket_core::text::shorten;
 
@@ -102,7 +103,7 @@ impl Excerpt {
     }
 }
 
-/// A user's words as a message shows them.
+/// A user's words as a message shows them. They are masked first, since half of a secret is no longer recognised.
 pub fn quote(words: &str) -> String {
-    format!("'{}'", shorten(words, QUOTE_WIDTH))
+    format!("'{}'", shorten(&mask(words), QUOTE_WIDTH))
 }

@@ -2,11 +2,12 @@
 
 use std::ffi::OsString;
 
-use docket_cli::{Error, Input, Result, Status, output};
+use docket_cli::{Context, Error, Input, Result, Status, output};
 
 use crate::explain::explain;
 use crate::flags::{Format, Options};
 use crate::kind::Kind;
+use crate::patch::{Patch, Tree};
 use crate::render::Renderer;
 use crate::report::Report;
 use crate::source::Source;
@@ -25,6 +26,9 @@ pub fn run(options: Options, operands: Vec<OsString>) -> Result<Status> {
         };
         return output::print(record).map(|()| Status::YES);
     }
+    if let Some(reply) = &options.extract_patch {
+        return extract_patch(reply);
+    }
     match (&options.get, &inputs[..]) {
         (Some(key), [input]) => get(input, key),
         (_, [input]) if options.hand_back => card::hand_back(input),
@@ -37,6 +41,7 @@ fn check_usage(options: &Options, files: usize) -> Result<()> {
     let actions = [
         ("--explain", options.explain.is_some()),
         ("--new", options.new.is_some()),
+        ("--extract-patch", options.extract_patch.is_some()),
         ("--get", options.get.is_some()),
         ("--close", options.close),
         ("--checkout-removed", options.checkout_removed),
@@ -52,13 +57,15 @@ fn check_usage(options: &Options, files: usize) -> Result<()> {
         (Some(first), Some(second)) => format!("{first} and {second} cannot be used together"),
         _ if options.from.is_some() && options.new.is_none() => "--from goes with --new".into(),
         _ if options.human_rewrite && !options.close => "--outcome goes with --close".into(),
-        (Some(action @ ("--explain" | "--new" | "--get" | "--hand-back")), _)
+        (Some(action @ ("--explain" | "--new" | "--extract-patch" | "--get" | "--hand-back")), _)
             if let Some(flag) = checking_flag =>
         {
             format!("{action} checks nothing, so {flag} has no use")
         }
-        (Some(action @ ("--explain" | "--new")), _) if files > 0 => format!("{action} takes no FILE"),
-        (Some("--explain" | "--new"), _) => return Ok(()),
+        (Some(action @ ("--explain" | "--new" | "--extract-patch")), _) if files > 0 => {
+            format!("{action} takes no FILE")
+        }
+        (Some("--explain" | "--new" | "--extract-patch"), _) => return Ok(()),
         _ if files == 0 => "no FILE is given".into(),
         (Some(action), _) if action != "--audit" && files > 1 => format!("{action} takes one FILE"),
         _ if options.format == Format::Html && files > 1 => "--format html takes one FILE".into(),
@@ -66,6 +73,17 @@ fn check_usage(options: &Options, files: usize) -> Result<()> {
         _ => return Ok(()),
     };
     Err(Error::usage(mistake))
+}
+
+fn extract_patch(reply: &Input) -> Result<Status> {
+    let directory = std::env::current_dir().context(|| "cannot find the current directory".into())?;
+    match Patch::read(reply, &Tree::around(&directory))? {
+        Ok(patch) => output::print(patch.bytes).map(|()| Status::YES),
+        Err(problem) => {
+            output::note(problem.message(reply));
+            Ok(Status::NO)
+        }
+    }
 }
 
 fn get(input: &Input, key: &str) -> Result<Status> {

@@ -1,8 +1,9 @@
 //! Checking one card, and reading one value from it.
 
+use docket_cli::secrets::mask;
 use docket_cli::{Input, Result};
 use docket_core::json::Value;
-use docket_core::secrets::{MASK_START, mask};
+use docket_core::secrets::MASK_START;
 use docket_core::text::for_terminal;
 
 use super::review::Review;

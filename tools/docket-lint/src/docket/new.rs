@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::process::Command;
 
+use docket_cli::secrets::mask;
 use docket_cli::{Error, Result, output};
-use docket_core::secrets::mask;
 use docket_core::text::{count, for_terminal, shorten};
 
 use super::evidence::{Log, unusable};

@@ -3,11 +3,12 @@
 use std::io::{self, Read};
 use std::path::Path;
 
+use docket_cli::secrets::mask;
 use docket_cli::{Context, Error, Result, evidence};
 use docket_core::digest::Sha256;
 use docket_core::log::{Damage, Header, Record};
 use docket_core::manifest::Fingerprint;
-use docket_core::secrets::{Census, Sighting, mask};
+use docket_core::secrets::{Census, Sighting};
 use docket_core::testlog::{self, Name, State};
 use docket_core::text::Unmarked;
 
