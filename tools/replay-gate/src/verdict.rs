@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use docket_core::manifest::Change;
 use docket_core::text::count;
 
-use crate::checks::{Case, Match, Mode, Question, context, evasion, failures, inputs, scope, tasks};
+use crate::checks::{Case, Match, Mode, Question, context, evasion, failures, inputs, retries, scope, tasks};
 use crate::finding::{Finding, Findings, Verdict};
 use crate::side::Side;
 
@@ -40,9 +40,9 @@ fn run_checks(case: &Case<'_>) -> Findings {
         .and_then(|| tasks::check_stopped(case))
         .and_then(|| match case.question.mode {
             Mode::Reproduced => failures::check_same(case),
-            Mode::Fixed => {
-                failures::check_gone(case).and_then(|| evasion::check(case).and(scope::check(case)))
-            }
+            Mode::Fixed => failures::check_gone(case)
+                .and_then(|| retries::check(case))
+                .and_then(|| evasion::check(case).and(scope::check(case))),
         })
 }
 

@@ -8,6 +8,7 @@ mod generic;
 pub mod inputs;
 mod namesakes;
 mod protected;
+pub mod retries;
 pub mod scope;
 pub mod tasks;
 mod verbosity;

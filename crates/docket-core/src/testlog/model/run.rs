@@ -248,6 +248,13 @@ impl Run {
         self.tests.entry(name).or_default().counts.add(outcome, 1);
     }
 
+    /// Records that a test passed when the runner tried it again. This replaces the results of its earlier attempts.
+    pub fn pass_on_retry(&mut self, name: Name) {
+        let mut test = Test::default();
+        test.counts.add(Outcome::PassedOnRetry, 1);
+        self.tests.insert(name, test);
+    }
+
     /// Gives a reason why a test failed, whether or not the failure has been recorded yet.
     /// A runner that prints a failure twice may have it explained twice.
     pub fn explain(&mut self, name: Name, reason: Reason) {

@@ -106,6 +106,11 @@ impl Runs {
         if let Some(reason) = self.crash.take_if(|_| run.ending == Ending::CutOff) {
             run.crash(reason);
         }
+        // Few runners count retries in their totals.
+        let named = run.named_counts().passed_on_retry;
+        if let Some(counts) = &mut run.counts {
+            counts.passed_on_retry = counts.passed_on_retry.max(named);
+        }
         run.task.clone_from(&self.task);
         run.follows_a_retry = std::mem::take(&mut self.is_retrying);
         self.may_retry_until = self.line + LINES_BEFORE_A_RETRY;

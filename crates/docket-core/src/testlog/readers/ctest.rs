@@ -104,7 +104,9 @@ impl CTest {
             .running
             .swap_remove(&number)
             .unwrap_or_else(|| Entry { name: name.into(), ..Entry::default() });
+        let has_failed_before = self.ended.get(&number).is_some_and(|it| it.outcome == Outcome::Failed);
         let outcome = match status {
+            "Passed" if has_failed_before => Outcome::PassedOnRetry,
             "Passed" => Outcome::Passed,
             "Skipped" | "Not Run (Disabled)" => Outcome::Skipped,
             _ if entry.is_verbose => Outcome::Failed,
@@ -153,6 +155,8 @@ impl CTest {
             }
             if let Some(reason) = entry.reason {
                 run.explain(Name::new(&entry.name), reason);
+            } else if entry.outcome == Outcome::PassedOnRetry {
+                run.pass_on_retry(Name::new(&entry.name));
             } else if entry.is_verbose && entry.outcome == Outcome::Passed && totals.is_none() {
                 run.record(Name::new(&entry.name), Outcome::Passed);
             } else if entry.is_verbose && entry.outcome == Outcome::Passed {

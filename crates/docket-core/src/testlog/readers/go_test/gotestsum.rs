@@ -108,7 +108,7 @@ impl Summary {
         // Each round of reruns has its totals. The first counts the tests, and the last says which still fail.
         let first_round =
             (0..totals.reruns).map_while(|_| runs.reopen_if(|run| run.runner == &RUNNER)).last();
-        self.failures.retain(|failure| failure.rerun == totals.reruns);
+        let earlier_failures: Vec<_> = self.failures.extract_if(.., |it| it.rerun != totals.reruns).collect();
         let parents = parents(self.failures.iter().map(|failure| failure.test.as_str()));
         let mut failed = if self.section == Section::Skipped { totals.failures } else { 0 };
         for failure in &self.failures {
@@ -122,6 +122,11 @@ impl Summary {
             if !(failure.output.is_silent() && parents.contains(failure.test.as_str())) {
                 reason.push_detail("package", &failure.package);
                 run.explain(Name::new(&failure.test), reason);
+            }
+        }
+        for name in earlier_failures.iter().filter(|it| !it.test.is_empty()).map(|it| Name::new(&it.test)) {
+            if !run.tests.contains_key(&name) && !parents.contains(name.as_str()) {
+                run.pass_on_retry(name);
             }
         }
         if totals.errors > 0 && !self.errors.is_empty() {

@@ -63,9 +63,7 @@ impl Reader for Gradle {
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
         if self.succeeded.is_some() {
             std::mem::take(self).close(line.text, runs);
-        } else if self.problems.is_in_message() && !line.text.starts_with("> Task :") {
-            // The message is on stderr, so a CI job can have a heading from stdout in the middle of it.
-            self.problems.read_message(line.text);
+        } else if self.problems.read_message(line.text) {
         } else if line.indent() > 0 || line.text.is_empty() {
             self.read_indented(line);
         } else {
@@ -206,7 +204,8 @@ impl Gradle {
             // Those three words alone are anyone's.
             return;
         }
-        let mut tasks: Vec<Run> = self.tasks.into_values().chain(self.unnamed).map(Task::into_run).collect();
+        let tasks = self.tasks.into_values().chain(self.unnamed);
+        let mut tasks: Vec<Run> = tasks.map(|task| task.into_run(self.succeeded == Some(true))).collect();
         let mut build = self.problems.finish(&mut tasks);
         build.ending = match self.succeeded {
             None => Ending::CutOff,

@@ -40,13 +40,13 @@ impl Problems {
         }
     }
 
-    pub(super) fn is_in_message(&self) -> bool {
-        self.is_in_message
-    }
-
-    pub(super) fn read_message(&mut self, line: &str) {
-        self.is_in_message = !line.starts_with("* ");
-        let Some(problem) = self.problems.last_mut().filter(|_| self.is_in_message) else { return };
+    /// Returns whether the line is part of the message under `* What went wrong:`.
+    pub(super) fn read_message(&mut self, line: &str) -> bool {
+        // The next heading is usually `* Try:`, which Gradle leaves out when it has no advice to give.
+        self.is_in_message &= !line.starts_with_any(&["* ", "Deprecated Gradle features", "BUILD FAILED"]);
+        // The message is on stderr, so a CI job can have a heading from stdout in the middle of it.
+        let is_message = self.is_in_message && !line.starts_with("> Task :");
+        let Some(problem) = self.problems.last_mut().filter(|_| is_message) else { return false };
         if let Some((task, _)) = line.strip_prefix("Execution failed for task '").and_then(|it| it.cut("'")) {
             task.clone_into(&mut problem.task);
         } else if let Some((before, worker)) = line.cut("Gradle Test Executor ") {
@@ -57,6 +57,7 @@ impl Problems {
         } else {
             problem.reason.push(line.trim_start_matches([' ', '>']));
         }
+        true
     }
 
     pub(super) fn remember_output(&mut self, recent: &Recent) {

@@ -10,13 +10,15 @@ pub(super) struct Task {
     run: Run,
     /// How many of the failures in the totals are a class's, and not a test's.
     class_failures: u32,
+    /// Either the test-retry plugin ran these again, or two tests share the name.
+    passed_after_failing: Vec<Name>,
 }
 
 impl Task {
     pub(super) fn new(path: &str) -> Self {
         let run =
             Run { target: path.into(), ending: Ending::Finished, may_hide_passes: true, ..Run::new(&RUNNER) };
-        Self { run, class_failures: 0 }
+        Self { run, class_failures: 0, passed_after_failing: Vec::new() }
     }
 
     pub(super) fn set_status(&mut self, status: &str) {
@@ -30,6 +32,9 @@ impl Task {
 
     /// Gives back an event whose reason is to follow.
     pub(super) fn record(&mut self, event: Event) -> Option<Event> {
+        if event.outcome == Outcome::Passed {
+            self.passed_after_failing.extend(self.has_failed(&event.name).then(|| event.name.clone()));
+        }
         if event.outcome != Outcome::Failed {
             self.run.record(event.name, event.outcome);
             return None;
@@ -66,7 +71,17 @@ impl Task {
             Some(Counts { failed: counts.failed.saturating_sub(self.class_failures), ..counts });
     }
 
-    pub(super) fn into_run(self) -> Run {
+    fn has_failed(&self, name: &Name) -> bool {
+        self.run.tests.get(name).is_some_and(|test| test.counts.failed > 0)
+    }
+
+    /// A build that succeeds although a test failed and then passed has retried that test.
+    pub(super) fn into_run(mut self, has_build_succeeded: bool) -> Run {
+        if has_build_succeeded && !self.passed_after_failing.is_empty() {
+            self.passed_after_failing.into_iter().for_each(|name| self.run.pass_on_retry(name));
+            // The totals count every attempt.
+            self.run.counts = None;
+        }
         self.run
     }
 }

@@ -38,6 +38,9 @@ struct Test {
     status: String,
     /// Vitest has a null for a thrown value that is no `Error`.
     failure_messages: Option<Vec<Option<String>>>,
+    /// Jest counts the attempts. Vitest keeps the messages of those that failed.
+    #[serde(default)]
+    invocations: u32,
 }
 
 impl Reader for JestJson {
@@ -104,7 +107,9 @@ impl Test {
         } else {
             vitest::test_name(&[file, " > ", &self.ancestor_titles.join(" > ")].concat())
         };
+        let has_messages = self.failure_messages.as_ref().is_some_and(|messages| !messages.is_empty());
         let outcome = match &*self.status {
+            "passed" if self.invocations > 1 || has_messages => Outcome::PassedOnRetry,
             "passed" => Outcome::Passed,
             "failed" => Outcome::Failed,
             _ => Outcome::Skipped,

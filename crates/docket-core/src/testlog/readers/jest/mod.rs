@@ -3,6 +3,8 @@
 mod failure;
 mod json;
 
+use std::collections::HashSet;
+
 pub(super) use json::JestJson;
 
 use super::{Claim, Cue, Line, Map, Reader, Runs, counted};
@@ -16,6 +18,8 @@ use crate::testlog::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runn
 const RUNNER: Runner = Runner { name: "Jest", verbose_flag: "--verbose" };
 const SEPARATOR: &str = " › ";
 const NOT_RUN: &str = "Test suite failed to run";
+/// Heads the errors of a test's earlier attempts, with `logErrorsBeforeRetry`.
+const RETRY: &str = "LOGGING RETRY ERRORS ";
 const LONGEST_TITLE: usize = 4096;
 
 #[derive(Default)]
@@ -36,6 +40,8 @@ struct Session {
     suites: Option<(Counts, u32)>,
     missed_coverage: Reason,
     crash: Crash,
+    /// The titles of the tests that were tried again, each with its suites, joined by spaces.
+    retried: HashSet<String>,
 }
 
 enum Section {
@@ -49,7 +55,14 @@ enum Section {
 impl Reader for Jest {
     fn cues(&self) -> &'static [Cue] {
         use Cue::Start;
-        &[Start("PASS "), Start("FAIL "), Start("RUNS "), Start("Test Suites:"), Start("No tests found")]
+        &[
+            Start(RETRY),
+            Start("PASS "),
+            Start("FAIL "),
+            Start("RUNS "),
+            Start("Test Suites:"),
+            Start("No tests found"),
+        ]
     }
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
@@ -61,7 +74,7 @@ impl Reader for Jest {
                     ..Run::new(&RUNNER)
                 });
             }
-            if heading(line).is_none() && !line.text.starts_with("Test Suites: ") {
+            if heading(line).is_none() && !line.trimmed.starts_with_any(&["Test Suites: ", RETRY]) {
                 return Claim::None;
             }
         }
@@ -97,6 +110,7 @@ impl Session {
             suites: None,
             missed_coverage: Reason::default(),
             crash: Crash::default(),
+            retried: HashSet::new(),
         }
     }
 
@@ -124,6 +138,8 @@ impl Session {
         let text = line.text;
         if let Some((word, file)) = heading(line) {
             self.start_file(word, file);
+        } else if let Some(title) = line.trimmed.strip_prefix(RETRY) {
+            self.retried.insert(title.trim_start().into());
         } else if let Some(file) = github_group(text) {
             self.start_file("FAIL", file);
         } else if let Some(title) = text.strip_prefix("  ● ") {
@@ -221,8 +237,25 @@ impl Session {
         self.suites.is_some_and(|(suites, _)| suites.judged() as usize == self.files.len())
     }
 
+    /// Marks the tests that were tried again and did not fail in the end.
+    fn mark_retries(&mut self) {
+        let mut unlisted = self.retried.clone();
+        for (name, test) in self.run.tests.iter_mut().filter(|_| !self.retried.is_empty()) {
+            let title = name.title().replace(SEPARATOR, " ");
+            if self.retried.contains(&title) {
+                test.counts.passed_on_retry = test.counts.passed;
+                unlisted.remove(&title);
+            }
+        }
+        // Without `--verbose` the passing tests have no names, and these titles lack their files.
+        if let Some(counts) = &mut self.run.counts {
+            counts.passed_on_retry = unlisted.len() as u32;
+        }
+    }
+
     fn into_run(mut self) -> Run {
         self.end_section();
+        self.mark_retries();
         self.crash.stop(&mut self.run);
         if self.lists_every_file() {
             self.run.suites = self.files;

@@ -118,6 +118,9 @@ impl Case {
                 test.counts = Counts { failed: 1, ..Counts::default() };
                 return;
             }
+            if self.outcome == Outcome::Passed && test.counts.passed > 0 {
+                return run.pass_on_retry(self.name);
+            }
             test.counts.passed = 0;
         }
         match self.outcome {

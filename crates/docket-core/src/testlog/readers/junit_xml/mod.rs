@@ -144,6 +144,10 @@ impl Tree {
                 self.failure.iter_mut().for_each(|failure| failure.start_stream(tag.name == "system-err"));
                 Element::Failure
             }
+            ("flakyFailure" | "flakyError", Some(case)) if parent == Some(Element::Case) => {
+                case.outcome = Outcome::PassedOnRetry;
+                Element::Other
+            }
             ("skipped", Some(case)) if parent == Some(Element::Case) => {
                 let [kind] = tag.attributes(["type"])?;
                 let is_expected = matches!(&*kind, "pytest.xfail" | "todo");

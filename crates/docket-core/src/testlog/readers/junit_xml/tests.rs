@@ -78,7 +78,7 @@ fn reports_in_a_row_are_one_run() {
     };
     let xml = report("<flakyFailure><error/></flakyFailure>") + &report("<error/>") + &report("<skipped/>");
     let counts = read(xml.trim_start_matches('\u{FEFF}')).unwrap().unwrap().counts.unwrap();
-    assert_eq!((counts.passed, counts.failed, counts.skipped), (1, 1, 1));
+    assert_eq!((counts.passed, counts.passed_on_retry, counts.failed, counts.skipped), (1, 1, 1, 1));
 }
 
 #[test]

@@ -26,6 +26,7 @@ struct Report {
 pub(super) struct Entry {
     title: String,
     full_title: String,
+    current_retry: u32,
     stack: Option<String>,
     #[serde(rename = "err")]
     message: String,
@@ -89,6 +90,7 @@ impl Report {
             }
             (6, "title") => self.entry.title = string(),
             (6, "fullTitle") => self.entry.full_title = string(),
+            (6, "currentRetry") => self.entry.current_retry = value.parse().unwrap_or(0),
             (8, "stack") => self.entry.stack = Some(string()),
             (8, "message") => self.entry.message = string(),
             (8, "actual" | "expected") if self.entry.values.len() < 2 => self.entry.values.push(text.into()),
@@ -99,7 +101,7 @@ impl Report {
 
 impl Entry {
     pub(super) fn add_to(self, run: &mut Run, outcome: Outcome) {
-        let Self { title, full_title, stack, message, values } = self;
+        let Self { title, full_title, current_retry, stack, message, values } = self;
         let suites = full_title.strip_suffix(&title).unwrap_or_default().trim_end();
         let name = Name::within(suites, " ", &title);
         if outcome == Outcome::Failed {
@@ -108,6 +110,8 @@ impl Entry {
             values.iter().for_each(|value| reason.push_detail("JSON values", value));
             blame(run, name, reason);
         } else {
+            let is_retry = outcome == Outcome::Passed && current_retry > 0;
+            let outcome = if is_retry { Outcome::PassedOnRetry } else { outcome };
             run.record(name, outcome);
             run.counts.get_or_insert_default().add(outcome, 1);
         }

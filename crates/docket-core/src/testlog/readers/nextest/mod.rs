@@ -124,7 +124,9 @@ impl Session {
         let Some((binary, test)) = rest.cut(" ") else { return };
         let name = Name::within(binary, "::", test.trim_ascii_start());
         let (outcome, death) = match word.split(' ').next().unwrap_or(word) {
-            "PASS" | "LEAK" | "FLAKY" | "TMPASS" | "TIMEOUT-PASS" | "SLOW+TMPASS" => (Outcome::Passed, None),
+            "FLAKY" => (Outcome::PassedOnRetry, None),
+            "PASS" | "LEAK" if status.starts_with("TRY ") => (Outcome::PassedOnRetry, None),
+            "PASS" | "LEAK" | "TMPASS" | "TIMEOUT-PASS" | "SLOW+TMPASS" => (Outcome::Passed, None),
             "SKIP" => (Outcome::Skipped, None),
             "FAIL" | "FL+LK" | "FLKY-FL" => (Outcome::Failed, None),
             "TIMEOUT" | "TMT" => (Outcome::Failed, Some("timed out".into())),
@@ -161,7 +163,7 @@ impl Session {
         let (Ok(ran), true) = (ran.parse::<u32>(), planned.parse() == Ok(self.planned)) else { return };
         let number = |kind: &str| {
             totals
-                .split(',')
+                .split([',', '('])
                 .filter_map(counted)
                 .find(|(_, words)| words.starts_with(kind))
                 .map_or(0, |it| it.0)
@@ -177,7 +179,8 @@ impl Session {
             // A test printed that line, or its later attempt passed at a level that is not shown.
             self.run.tests.retain(|_, test| test.counts.failed == 0);
         }
-        self.run.counts = Some(Counts { passed, failed, skipped, ..Counts::default() });
+        self.run.counts =
+            Some(Counts { passed, passed_on_retry: number("flaky"), failed, skipped, ..Counts::default() });
         self.run.ending = match ran == self.planned {
             _ if self.was_interrupted => Ending::CutOff,
             true => Ending::Finished,

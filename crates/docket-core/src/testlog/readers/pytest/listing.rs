@@ -1,6 +1,7 @@
 //! What pytest prints while the tests run: a letter each, or with `-v` a line each.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use super::crash::Crash;
 use crate::testlog::readers::Map;
@@ -25,6 +26,10 @@ pub(super) struct Listing {
     /// Other text has come among the letters, as under `-s`, so some may have been missed.
     is_garbled: bool,
     pub(super) crash: Crash,
+    /// The tests that pytest-rerunfailures tried again.
+    rerun: HashSet<String>,
+    /// Whether the letters show a pass straight after a rerun.
+    has_letters_of_flake: bool,
 }
 
 impl Listing {
@@ -37,6 +42,8 @@ impl Listing {
                 result.1.strip_prefix('[').and_then(|rest| rest.cut("] ")).map_or(result.1, |it| it.1);
             if let Some((outcome, id)) = split_outcome_word(result) {
                 self.record(split_node_id(id, " <- ").0, outcome, run);
+            } else {
+                self.read_rerun(result);
             }
         } else if starts_with_node_id(line) {
             let (id, result) = split_node_id(line, " ");
@@ -55,6 +62,11 @@ impl Listing {
                     self.crash.read(result);
                 }
             }
+            if result == "RERUN" {
+                self.rerun.insert(id.into());
+            }
+        } else if line == "RERUN" {
+            self.rerun.extend(self.running.clone());
         } else if let Some((outcome, id)) = result_of(line).and_then(|it| Some((it, self.running.take()?))) {
             self.record(&id, outcome, run);
         } else if let Some(items) =
@@ -70,6 +82,23 @@ impl Listing {
             let was_alive = self.crash.is_alive();
             let letters = self.crash.read(line).unwrap_or(line);
             self.is_garbled |= !self.read_letters(letters) && was_alive && self.selected.is_some();
+        }
+    }
+
+    /// Reads `RERUN test_fee.py::test_fee`, which xdist and `-rR` print.
+    pub(super) fn read_rerun(&mut self, line: &str) {
+        self.rerun.extend(line.strip_prefix("RERUN ").map(String::from));
+    }
+
+    /// Marks the tests that were tried again and did not fail in the end. A quiet log only counts its `reruns`.
+    pub(super) fn mark_retries(&self, run: &mut Run, reruns: u32) {
+        for name in self.rerun.iter().map(|id| node_name(id)) {
+            if run.tests.get(&name).is_none_or(|test| test.outcome() == Outcome::Passed) {
+                run.pass_on_retry(name);
+            }
+        }
+        if let Some(counts) = run.counts.as_mut().filter(|_| reruns > 0 && self.rerun.is_empty()) {
+            counts.passed_on_retry = u32::from(counts.failed == 0 || self.has_letters_of_flake);
         }
     }
 
@@ -92,6 +121,7 @@ impl Listing {
             _ if start.is_empty() => {}
             file => return file.is_some_and(|file| file.ends_with(".py") && !file.has(" ")),
         }
+        self.has_letters_of_flake |= letters.contains("R.");
         let mut counts = Counts::default();
         for letter in letters.bytes() {
             let outcome = match letter {

@@ -45,6 +45,7 @@ struct Session {
     /// The last line of pytest's own traceback, which a summary of what had passed follows.
     internal_error: Option<Reason>,
     stopped_early: bool,
+    reruns: u32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,6 +55,8 @@ enum Section {
     /// What passing tests printed, with `-rP` or `-rA`.
     Passes,
     ShortSummary,
+    /// The tests that were tried again, with `-rR`.
+    Reruns,
     /// The totals of pytest-sugar and pytest-pretty, a line each.
     Results,
     Other,
@@ -135,7 +138,8 @@ impl Pytest {
                 }
                 self.was_unannounced = !session.listing.is_complete();
                 session.run.counts = Some(counts);
-                session.run.subtests = summary::passed_subtests(line.text);
+                session.run.subtests = summary::number_before(" subtests passed", line.text);
+                session.reruns = summary::number_before(" rerun", line.text).unwrap_or(0);
                 session.run.ending =
                     if session.stopped_early { Ending::StoppedEarly } else { Ending::Finished };
                 self.finish(runs);
@@ -163,6 +167,7 @@ impl Session {
             missed_coverage: None,
             internal_error: None,
             stopped_early: false,
+            reruns: 0,
         }
     }
 
@@ -184,7 +189,7 @@ impl Session {
                 Section::Listing => self.listing.is_amid_output(line) && !self.report.has_early(),
                 Section::Failures => self.report.ignores_output(),
                 Section::Passes | Section::Other => true,
-                Section::ShortSummary | Section::Results => false,
+                Section::ShortSummary | Section::Reruns | Section::Results => false,
             }
     }
 
@@ -237,6 +242,7 @@ impl Session {
                 }
                 Section::Failures => self.report.read_section(line, self.is_own_rule(line)),
                 Section::ShortSummary => self.report.read_short_summary(line, &mut self.run),
+                Section::Reruns => self.listing.read_rerun(line),
                 Section::Passes | Section::Other | Section::Results => {}
             }
         }
@@ -290,6 +296,7 @@ impl Session {
         if let Some(reason) = self.internal_error {
             self.run.add_error(ErrorKind::Other, "", reason);
         }
+        self.listing.mark_retries(&mut self.run, self.reruns);
         self.listing.finish(&mut self.run, counted_twice == 0);
         self.run
     }
@@ -311,6 +318,7 @@ fn inside_rule(line: &str, rule: u8) -> Option<&str> {
 fn section(title: &str) -> Section {
     match title {
         "FAILURES" | "ERRORS" => Section::Failures,
+        "rerun test summary info" => Section::Reruns,
         "PASSES" => Section::Passes,
         "short test summary info" => Section::ShortSummary,
         _ => Section::Other,

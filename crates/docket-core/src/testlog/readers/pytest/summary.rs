@@ -20,9 +20,9 @@ pub(super) fn parse(line: &str) -> Option<Counts> {
     is_known.then_some(counts)
 }
 
-/// The number in `3 subtests passed`, which the default verbosity leaves out.
-pub(super) fn passed_subtests(summary: &str) -> Option<u32> {
-    summary.cut(" subtests passed")?.0.rsplit(' ').next()?.parse().ok()
+/// Returns the number in front of `words`, such as the 3 in `3 subtests passed`.
+pub(super) fn number_before(words: &str, summary: &str) -> Option<u32> {
+    summary.cut(words)?.0.rsplit(' ').next()?.parse().ok()
 }
 
 /// Says whether the words are pytest's own, and not a plugin's.

@@ -218,7 +218,7 @@ impl Execution {
     }
 }
 
-/// `Tests run: 4, Failures: 1, Errors: 0, Skipped: 0`, and what follows. Flakes passed.
+/// `Tests run: 4, Failures: 1, Errors: 0, Skipped: 0`, and what follows.
 fn totals(text: &str) -> Option<(Counts, &str)> {
     let mut rest = text;
     let mut number = |label: &str| {
@@ -230,8 +230,9 @@ fn totals(text: &str) -> Option<(Counts, &str)> {
     let total = number("Tests run: ")?;
     let failed = number(", Failures: ")?.saturating_add(number(", Errors: ")?);
     let skipped = number(", Skipped: ")?;
+    let passed_on_retry = number(", Flakes: ").unwrap_or(0);
     let passed = total.saturating_sub(failed).saturating_sub(skipped);
-    Some((Counts { passed, failed, skipped, ..Counts::default() }, rest))
+    Some((Counts { passed, passed_on_retry, failed, skipped, ..Counts::default() }, rest))
 }
 
 /// The class and the method in `total(shop.CartTest)`, `shop.CartTest.total` or a bare `total`.

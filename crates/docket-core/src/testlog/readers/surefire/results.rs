@@ -1,8 +1,6 @@
 //! The lists under `Results`. They shorten names and messages, so they serve only where the traces went to
 //! files, as they did by default before Surefire 2.13. They also tell which failures passed when retried.
 
-use std::collections::HashSet;
-
 use super::execution::split_test;
 use crate::testlog::languages::jvm;
 use crate::testlog::search::Search;
@@ -12,7 +10,7 @@ use crate::testlog::{CUT, ErrorKind, Name, Reason, Run};
 pub(super) struct Results {
     list: Option<List>,
     entries: Vec<Entry>,
-    flakes: HashSet<Name>,
+    flakes: Vec<Name>,
     /// Whether lines that start no entry are the last one's message.
     is_in_message: bool,
     pub(super) has_retries: bool,
@@ -66,7 +64,7 @@ impl Results {
         } else if let Some(entry) = is_own.then(|| Entry::parse(text, list)).flatten() {
             self.is_in_message = list != List::Flakes;
             if list == List::Flakes {
-                self.flakes.insert(entry.name());
+                self.flakes.push(entry.name());
             } else {
                 self.entries.push(entry);
             }
@@ -77,12 +75,7 @@ impl Results {
 
     /// Adds to `surplus` the number of entries that are not tests.
     pub(super) fn add_to(self, run: &mut Run, surplus: &mut u32) {
-        if !self.flakes.is_empty() {
-            for (_, test) in run.tests.iter_mut().filter(|(name, _)| self.flakes.contains(name)) {
-                (test.counts.failed, test.counts.passed) = (0, 1);
-                test.reasons.clear();
-            }
-        }
+        self.flakes.into_iter().for_each(|name| run.pass_on_retry(name));
         if run.failing().next().is_some() || !run.errors.is_empty() {
             return;
         }

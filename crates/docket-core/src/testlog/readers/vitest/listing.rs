@@ -20,6 +20,7 @@ impl Listing {
     pub(super) fn read(&mut self, line: &Line<'_>, run: &mut Run) -> bool {
         let Some((mark, rest)) = line.trimmed.split_at_checked('✓'.len_utf8()) else { return false };
         let outcome = match mark {
+            "✓" | "√" if rest.contains(" (retry x") => Some(Outcome::PassedOnRetry),
             "✓" | "√" => Some(Outcome::Passed),
             "↓" | "□" => Some(Outcome::Skipped),
             // Failures are taken from their blocks, which every reporter prints.
