@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use docket_core::text::for_terminal;
 
-use crate::{Context, Error, Result};
+use crate::{Context, Error, Result, secrets};
 
 static TOOL_NAME: OnceLock<&str> = OnceLock::new();
 
@@ -37,10 +37,10 @@ pub fn explain(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }
 
-/// `tool: message`, on one line of stderr.
+/// `tool: message`, on one line of stderr, with any secret masked.
 pub fn note(message: impl Display) {
     let tool = TOOL_NAME.get().unwrap_or(&"docket");
-    explain(&format!("{tool}: {}\n", for_terminal(&message.to_string())));
+    explain(&format!("{tool}: {}\n", for_terminal(&secrets::mask(&message.to_string()))));
 }
 
 /// `tool: warning: message`, on one line of stderr.

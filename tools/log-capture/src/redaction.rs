@@ -3,32 +3,25 @@
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 
-use docket_core::secrets::{self, Masker};
+use docket_cli::secrets;
+use docket_core::secrets::{Known, Masker};
 use docket_core::{shell, text};
 
 use crate::plan::Plan;
 
 pub struct Redaction {
-    /// The values to mask beside the known shapes, or `None` under `--no-redact`.
-    values: Option<Vec<Vec<u8>>>,
+    /// The values to mask beside the shapes, or `None` under `--no-redact`.
+    values: Option<Known>,
 }
 
 impl Redaction {
     /// Takes our own variables, not the command's: it may read from a file what `--clean-env` took away.
     pub fn new(plan: &Plan) -> Self {
-        let is_secret = |(name, value): &(OsString, OsString)| {
-            let name = name.to_string_lossy();
-            plan.mask_env.iter().any(|masked| *masked == name)
-                || secrets::is_secret_variable(&name, value.as_bytes())
-        };
-        let values = std::env::vars_os()
-            .filter(is_secret)
-            .flat_map(|(_, value)| secrets::values_to_mask(value.as_bytes()));
-        Self { values: plan.redact.then(|| values.collect()) }
+        Self { values: plan.redact.then(|| secrets::known(&plan.mask_env)) }
     }
 
     pub fn masker(&self) -> Option<Masker> {
-        self.values.clone().map(Masker::with_values)
+        self.values.clone().map(Masker::new)
     }
 
     pub fn text(&self, text: &str) -> String {

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use docket_cli::{Context, Error, Result, Status, output};
+use docket_cli::{Context, Error, Result, Status, output, secrets};
 use docket_core::log::is_by_product;
 use docket_core::manifest::{Change, Manifest, TreePath};
+use docket_core::secrets::Origin;
 
 use crate::flags::Options;
 use crate::lockfiles;
@@ -27,29 +28,74 @@ pub fn list(argument: &Path, options: &Options, operands: &[OsString]) -> Result
 
     let recorded = manifest.files.keys().chain(manifest.hidden.keys()).filter(|path| now.get(path).is_some());
     let files: BTreeSet<_> = recorded.chain(log.record.locks.keys()).collect();
+    // With no git, a file that was there before the run counts as tracked unless the manifest says otherwise.
+    let tracking = if root.has_git { &now } else { manifest };
     let is_tracked =
-        |path: &TreePath| root.has_git && now.files.contains_key(path) && !now.untracked.contains(path);
-    let private: Vec<_> =
-        files.iter().copied().filter(|path| looks_private(path) && !is_tracked(path)).collect();
-    if !private.is_empty() {
-        return Err(Error::new(format!(
-            "untracked files that may hold secrets would be sent: {}",
-            some_of(&private)
-        ))
-        .hint("add them to .gitignore and capture again, or 'git add' those that are safe to share"));
-    }
+        |path: &TreePath| tracking.files.contains_key(path) && !tracking.untracked.contains(path);
+    let mut shipment = Vec::from_iter(files.iter().map(|path| Item::in_tree(path, is_tracked(path))));
+    shipment.extend(log.files().iter().map(|file| Item::evidence(file, &root)));
+    refuse_secrets(&shipment, &root)?;
+    refuse_private_names(files.iter().copied().filter(|path| !root.has_git || !is_tracked(path)))?;
 
-    // From a subfolder every name starts with `../`, which tar drops, so the archive starts at the root.
-    let up = "../".repeat(here.strip_prefix(&root.path).map_or(0, |below| below.components().count()));
-    let files = files.into_iter().map(|path| Path::new(&up).join(as_path(path)));
-    let evidence =
-        log.files().into_iter().map(|file| file.strip_prefix(&here).map_or(file.clone(), Into::into));
+    // A name with `..` in it would do for GNU tar, but bsdtar refuses to unpack one.
+    if here != root.path {
+        output::note(format_args!("the names are relative to {0}, so give tar -C {0}", root.path.display()));
+    }
     output::print_with(|stdout| {
-        files
-            .chain(evidence)
-            .try_for_each(|file| stdout.write_all(&[file.as_os_str().as_bytes(), b"\0"].concat()))
+        shipment
+            .iter()
+            .try_for_each(|item| stdout.write_all(&[item.name.as_os_str().as_bytes(), b"\0"].concat()))
     })?;
     Ok(Status::YES)
+}
+
+/// A file to send.
+struct Item {
+    /// Relative to the tree's root, or absolute for evidence that is kept outside the tree.
+    name: PathBuf,
+    origin: Origin,
+}
+
+impl Item {
+    fn in_tree(path: &TreePath, is_tracked: bool) -> Self {
+        Self { name: as_path(path).into(), origin: Origin::of_file(&path.to_text(), is_tracked) }
+    }
+
+    fn evidence(file: &Path, root: &Root) -> Self {
+        let name = match root.locate(file) {
+            Some(path) => as_path(&path).into(),
+            None => file.canonicalize().unwrap_or_else(|_| file.into()),
+        };
+        Self { name, origin: Origin::New }
+    }
+}
+
+fn refuse_secrets(shipment: &[Item], root: &Root) -> Result<()> {
+    let mut leaks = Vec::new();
+    for item in shipment {
+        let path = root.path.join(&item.name);
+        // A link is sent as a link, whatever it points to.
+        if path.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
+            leaks.extend(secrets::search_file(&item.name.to_string_lossy(), &path, item.origin)?);
+        }
+    }
+    match secrets::refusal(&leaks) {
+        Some(error) => {
+            Err(error.hint("otherwise remove it, or have git ignore its file; after any edit, capture again"))
+        }
+        None => Ok(()),
+    }
+}
+
+fn refuse_private_names<'a>(untracked: impl Iterator<Item = &'a TreePath>) -> Result<()> {
+    let is_private = |name: &str| looks_private(name) && !secrets::is_allowed_file(name);
+    let private: Vec<_> = untracked.filter(|path| is_private(&path.to_text())).collect();
+    if private.is_empty() {
+        return Ok(());
+    }
+    Err(Error::new(format!("untracked files that may hold secrets would be sent: {}", some_of(&private)))
+        .hint("add them to .gitignore and capture again, or 'git add' those that are safe to share")
+        .hint(format!("or name those that are safe in {}", secrets::ALLOW_VARIABLE)))
 }
 
 fn manifest_of(log: &StoredLog) -> Result<&Manifest> {
@@ -103,7 +149,8 @@ fn refuse_changes(log: &StoredLog, manifest: &Manifest, now: &Manifest, root: &R
     })
 }
 
-fn looks_private(path: &TreePath) -> bool {
+/// Whether a file is named like a store of secrets, which may be binary or hold values of no known shape.
+fn looks_private(path: &str) -> bool {
     const NAMES: [&str; 9] = [
         ".envrc",
         ".git-credentials",
@@ -117,7 +164,7 @@ fn looks_private(path: &TreePath) -> bool {
     ];
     const ENDINGS: [&str; 8] = ["env", "jks", "key", "keystore", "p12", "pem", "pfx", "ppk"];
     const TEMPLATES: [&str; 4] = ["dist", "example", "sample", "template"];
-    let path = path.to_text().to_ascii_lowercase();
+    let path = path.to_ascii_lowercase();
     let name = path.rsplit('/').next().unwrap_or_default();
     let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
     NAMES.contains(&name)

@@ -41,12 +41,7 @@ pub fn amend(record: &mut Record, options: &Options, is_new: bool) -> Vec<Refusa
         record.log("amended", Some(filled.join(", ")));
     }
 
-    for kind in &options.allowed_secrets {
-        if !record.allowed_secrets.contains(kind) {
-            record.allowed_secrets.push(kind.clone());
-            record.log("secret-allowed", Some(kind.clone()));
-        }
-    }
+    record.allow_secrets(&options.allowed_secrets);
 
     if options.allow_retry && refusals.is_empty() {
         refusals.extend(record.dead_end().or_else(|| record.incomplete(options.strict)));

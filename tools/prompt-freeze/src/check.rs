@@ -1,6 +1,7 @@
 //! `--check`: holding the inputs, the caller and the permit against the record.
 
 use docket_cli::{Error, Input, Result, Status, output};
+use docket_core::secrets::KNOWN_KIND;
 
 use crate::flags::Options;
 use crate::inputs::{Content, Given, Part};
@@ -156,10 +157,12 @@ fn objections(record: &Record, inputs: &Given, options: &Options) -> Vec<Refusal
     if options.strict {
         refusals.extend(record.incomplete(true));
     }
-    // Our own freezes were searched when they were made, and a matching hash means the same text.
-    if record.from_script {
-        let secrets = screen::inputs(inputs.iter(), &options.allowed_secrets);
-        refusals.extend(screen::refusal(&secrets, &record.roles));
+    // Our own freezes were searched when they were made, but a sender's environment can know other secrets.
+    if record.from_script || options.send {
+        let allowed = [&record.allowed_secrets[..], &options.allowed_secrets].concat();
+        let mut leaks = screen::inputs(inputs.iter());
+        leaks.retain(|leak| record.from_script || leak.kind == KNOWN_KIND);
+        refusals.extend(screen::refusal(leaks, &allowed, &record.roles));
     }
     refusals
 }

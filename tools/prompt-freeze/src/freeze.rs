@@ -119,10 +119,10 @@ impl Job<'_> {
 
     fn apply(&self, record: &mut Record, is_new: bool) -> Vec<Refusal> {
         let allowed = [&record.allowed_secrets[..], &self.options.allowed_secrets].concat();
-        let mut secrets = screen::values(self.options, &allowed);
-        secrets.extend(screen::inputs(self.given.iter(), &allowed));
+        let mut leaks = screen::inputs(self.given.iter());
+        leaks.extend(screen::values(self.options));
         let roles = if is_new { &self.options.roles } else { &record.roles };
-        match screen::refusal(&secrets, roles) {
+        match screen::refusal(leaks, &allowed, roles) {
             Some(refusal) => vec![refusal],
             None => amend(record, self.options, is_new),
         }

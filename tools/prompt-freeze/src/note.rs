@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use docket_cli::files::Locked;
+use docket_cli::secrets::mask;
 use docket_cli::{RECORD_LIMIT, Result, Status};
-use docket_core::secrets::mask;
 use docket_core::text::shorten;
 
 use crate::flags::Options;

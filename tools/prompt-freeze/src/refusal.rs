@@ -1,7 +1,6 @@
 //! A no: its reason, its row of the decision table, and who acts next.
 
 use docket_cli::output;
-use docket_core::secrets::mask;
 use docket_core::text::for_terminal;
 
 use crate::record::Roles;
@@ -37,10 +36,10 @@ impl Refusal {
     }
 
     pub fn print(&self) {
-        output::note(mask(&format!("refused: {}", self.reason)));
+        output::note(format_args!("refused: {}", self.reason));
         let details = self.details.iter().map(|line| format!("  {}\n", for_terminal(line)));
         output::explain(&details.collect::<String>());
         let row = self.row.map(|row| format!(" ({row})")).unwrap_or_default();
-        output::note(mask(&format!("next{row}: {}", self.next_step)));
+        output::note(format_args!("next{row}: {}", self.next_step));
     }
 }

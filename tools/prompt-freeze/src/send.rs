@@ -12,8 +12,8 @@ use std::path::Path;
 use std::process::Command;
 
 use docket_cli::files::Locked;
+use docket_cli::secrets::mask;
 use docket_cli::{Context, Error, Input, RECORD_LIMIT, Result, Status, output};
-use docket_core::secrets::mask;
 
 use crate::flags::Options;
 use crate::inputs::Given;
@@ -72,9 +72,7 @@ pub fn run(freeze: &Path, command: &[OsString], options: &Options) -> Result<Sta
 }
 
 fn spend(mut record: Record, options: &Options) -> Record {
-    if record.from_script {
-        record.allowed_secrets.clone_from(&options.allowed_secrets);
-    }
+    record.allow_secrets(&options.allowed_secrets);
     let caller = options.caller.as_ref().map(|name| format!("by {}", mask(name.trim())));
     record.spent_at = Some(record.log("sent", caller));
     record

@@ -1,7 +1,7 @@
 //! `--show`: the block for the wiki or the ticket.
 
+use docket_cli::secrets::mask;
 use docket_cli::{Input, Result, Status, output};
-use docket_core::secrets::mask;
 use docket_core::text::{for_markdown, markdown_code};
 use serde_json::{Map, Value, json};
 

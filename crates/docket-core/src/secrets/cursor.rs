@@ -2,15 +2,33 @@
 
 use std::ops::Range;
 
+use super::{Confidence, words};
+
+/// A secret that a rule has found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Secret {
+    pub range: Range<usize>,
+    pub confidence: Confidence,
+}
+
 /// Why there is no secret at a marker.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Miss {
     No,
+    /// A secret may follow, but none of it has arrived, as after the prompt `Password: `.
+    NotYet,
     /// Only more text can tell.
     Undecided,
 }
 
-pub(super) type Match<T = Range<usize>> = Result<T, Miss>;
+impl Miss {
+    /// This miss, when it comes from reading what precedes a secret.
+    pub fn before_secret(self) -> Self {
+        self.min(Self::NotYet)
+    }
+}
+
+pub(super) type Match<T = Secret> = Result<T, Miss>;
 
 pub(super) fn require(condition: bool) -> Match<()> {
     if condition { Ok(()) } else { Err(Miss::No) }
@@ -64,11 +82,20 @@ pub(super) struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
+    /// The start of a text that is all there.
+    pub fn over(text: &'a [u8]) -> Self {
+        Self { text, at: 0, more_may_come: false }
+    }
+
     pub fn peek(&self) -> Match<Option<u8>> {
         match self.text.get(self.at) {
             None if self.more_may_come => Err(Miss::Undecided),
             byte => Ok(byte.copied()),
         }
+    }
+
+    pub fn next(&mut self) -> Match<Option<u8>> {
+        Ok(self.peek()?.inspect(|_| self.at += 1))
     }
 
     /// Steps over `expected` if it comes next.
@@ -85,15 +112,26 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> Match<&'a [u8]> {
+        self.take_up_to(usize::MAX, wanted)
+    }
+
+    pub fn take_up_to(&mut self, most: usize, wanted: impl Fn(u8) -> bool) -> Match<&'a [u8]> {
         let start = self.at;
-        self.at += self.text[start..].iter().take_while(|&&byte| wanted(byte)).count();
-        self.peek()?;
+        self.at += self.text[start..].iter().take(most).take_while(|&&byte| wanted(byte)).count();
+        if self.at - start < most {
+            self.peek()?;
+        }
         Ok(&self.text[start..self.at])
     }
 
     /// Takes a run of `alphabet`, but for any full stops at its end, which belong to the sentence.
     pub fn take(&mut self, alphabet: Alphabet) -> Match<&'a [u8]> {
-        let run = self.take_while(|byte| alphabet.has(byte))?;
+        self.take_and(alphabet, b"")
+    }
+
+    /// As [`Self::take`], with `others` added to the alphabet.
+    pub fn take_and(&mut self, alphabet: Alphabet, others: &[u8]) -> Match<&'a [u8]> {
+        let run = self.take_while(|byte| alphabet.has(byte) || others.contains(&byte))?;
         let stops = run.iter().rev().take_while(|&&byte| byte == b'.').count();
         self.at -= stops;
         Ok(&run[..run.len() - stops])
@@ -101,5 +139,14 @@ impl<'a> Cursor<'a> {
 
     pub fn behind(&self) -> &'a [u8] {
         &self.text[..self.at]
+    }
+
+    /// The text from `start` to here, as a secret with an issuer's shape.
+    pub fn secret_from(&self, start: usize) -> Secret {
+        let is_example = words::is_example(&self.text[start..self.at]);
+        Secret {
+            range: start..self.at,
+            confidence: if is_example { Confidence::Medium } else { Confidence::High },
+        }
     }
 }

@@ -34,7 +34,7 @@ pub(super) fn next(text: &[u8], mut from: usize) -> Option<(usize, impl Iterator
     (from..text.len()).find_map(|at| found(at, &text[at..text.len().min(at + DEPTH)]))
 }
 
-fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+fn set_bits(mut bits: u128) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
         bits &= bits - 1;
@@ -60,7 +60,7 @@ const fn pair_index(first: u8, second: u8) -> usize {
 }
 
 /// For each of a marker's first bytes and each value that it can have, a bit for each shape that fits.
-static FINE: [[u64; 256]; DEPTH] = {
+static FINE: [[u128; 256]; DEPTH] = {
     let mut fits = [[0; 256]; DEPTH];
     let mut row = 0;
     while row < SHAPES.len() {

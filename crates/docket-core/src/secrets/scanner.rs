@@ -1,51 +1,49 @@
 //! Dividing a stream into plain text and secrets, alike however it is split.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 
-use memchr::memmem::Finder;
-
-use super::cursor::{Alphabet, Cursor, Match, Miss, require};
-use super::shapes::{Form, SHAPES, Shape};
-use super::{context, markers, token};
+use super::cursor::{Alphabet, Cursor, Match, Miss, Secret, require};
+use super::shapes::{self, Form, SHAPES, Shape};
+use super::{Confidence, Known, known, markers, named, private_key, token, url};
 
 /// How far past a marker we look, and so the most that is ever held back. A longer token is still masked.
 const LOOK_AHEAD: usize = 32 * 1024;
-/// The most of a secret that can precede its marker.
-const LOOK_BEHIND: usize = 76;
+/// The most of a secret that can precede its marker, and so the most that a rule may look back.
+pub(super) const LOOK_BEHIND: usize = 76;
+/// The same, where that part can also have `-`, `_`, `.` or `~` in it.
+const LOOK_BEHIND_UNRESERVED: usize = 14;
 /// The longest unfinished word that is let go when the stream pauses.
 const HARMLESS_WORD: usize = 16;
 
 pub(super) enum Piece<'a> {
     Plain(&'a [u8]),
     /// A secret of this kind starts here.
-    Secret(&'static str),
+    Secret(&'static str, Confidence),
+    /// Another secret was found that overlaps the one that started last.
+    Overlap(&'static str, Confidence),
     /// Part of the secret that started last.
     Hidden(&'a [u8]),
 }
 
 struct Hit {
     kind: &'static str,
-    range: Range<usize>,
+    secret: Secret,
     /// It filled the whole look-ahead, and so goes on for as long as its characters do.
     runs_on: bool,
-}
-
-/// A secret that is known by value.
-struct Known {
-    finder: Finder<'static>,
-    /// Every occurrence that starts before this has been found.
-    searched: usize,
 }
 
 /// All positions are in `window`.
 #[derive(Default)]
 pub(super) struct Scanner {
-    known: Vec<Known>,
+    known: Known,
     /// What is not yet decided, after a little of what is.
     window: Vec<u8>,
     /// Every marker before this has been judged.
     judged: usize,
+    /// Some of what follows `judged` may be part of that marker's secret.
+    may_have_begun: bool,
+    /// Every known value that starts before this has been found.
+    searched: usize,
     /// Secrets not yet handed on, by their starts.
     hits: VecDeque<Hit>,
     handed_on: usize,
@@ -55,10 +53,8 @@ pub(super) struct Scanner {
 }
 
 impl Scanner {
-    pub fn with_values(values: impl IntoIterator<Item = Vec<u8>>) -> Self {
-        let values = values.into_iter().filter(|value| !value.is_empty());
-        let known = values.map(|value| Known { finder: Finder::new(&value).into_owned(), searched: 0 });
-        Self { known: known.collect(), ..Self::default() }
+    pub fn new(known: Known) -> Self {
+        Self { known, ..Self::default() }
     }
 
     pub fn push(&mut self, bytes: &[u8], sink: impl FnMut(Piece<'_>)) {
@@ -75,11 +71,15 @@ impl Scanner {
     /// Lets go of a short last word that is held only because a marker might yet follow it.
     pub fn pause(&mut self, sink: impl FnMut(Piece<'_>)) {
         let end = self.window.len();
-        let undecided = self.first_undecided();
-        // Most words end in a letter that some prefix starts with.
-        let ends_word =
-            end - undecided <= 2 && self.window[..undecided].last().is_some_and(u8::is_ascii_alphanumeric);
-        if (undecided == end || ends_word) && end - self.unfinished_word() <= HARMLESS_WORD {
+        // Most words end in a letter that some prefix or value starts with.
+        let only_ends_word =
+            |at: usize| end - at <= 2 && self.window[..at].last().is_some_and(u8::is_ascii_alphanumeric);
+        let in_token = self.may_have_begun && !only_ends_word(self.judged);
+        let in_value =
+            self.known.is_promising(&self.window[self.searched..]) && !only_ends_word(self.searched);
+        let word =
+            self.window.iter().rev().take(HARMLESS_WORD + 1).take_while(|&&it| Alphabet::Base64.has(it));
+        if !in_token && !in_value && word.count() <= HARMLESS_WORD {
             self.hand_on(end, sink);
         }
     }
@@ -89,9 +89,11 @@ impl Scanner {
         self.window.extend_from_slice(bytes);
         let earlier_hits = self.hits.len();
         self.scan_for_shapes(more_may_come);
-        self.scan_for_values();
+        let cursor = Cursor { text: &self.window, at: self.searched, more_may_come };
+        let found = |secret| self.hits.push_back(Hit { kind: known::KIND, secret, runs_on: false });
+        self.searched = self.known.scan(cursor, found);
         if self.hits.len() > earlier_hits {
-            self.hits.make_contiguous().sort_by_key(|hit| (hit.range.start, rank(hit.kind)));
+            self.hits.make_contiguous().sort_by_key(|hit| (hit.secret.range.start, shapes::rank(hit.kind)));
         }
     }
 
@@ -100,46 +102,28 @@ impl Scanner {
             let end = self.window.len().min(at + LOOK_AHEAD);
             let is_full = end == at + LOOK_AHEAD;
             let cursor = Cursor { text: &self.window[..end], at, more_may_come: more_may_come && !is_full };
-            let earlier_hits = self.hits.len();
+            let (earlier_hits, mut worst) = (self.hits.len(), Miss::No);
             for shape in rows.map(|row| &SHAPES[row]) {
                 match match_shape(shape, cursor) {
-                    Ok(range) => {
-                        self.hits.push_back(Hit {
-                            kind: shape.kind,
-                            runs_on: is_full && range.end == end,
-                            range,
-                        });
+                    Ok(secret) => {
+                        let runs_on = is_full && secret.range.end == end;
+                        self.hits.push_back(Hit { kind: shape.kind, secret, runs_on });
                     }
-                    Err(Miss::No) => {}
-                    Err(Miss::Undecided) => {
-                        self.hits.truncate(earlier_hits);
-                        self.judged = at;
-                        return;
-                    }
+                    Err(miss) => worst = worst.max(miss),
                 }
+            }
+            if worst != Miss::No {
+                self.hits.truncate(earlier_hits);
+                (self.judged, self.may_have_begun) = (at, worst == Miss::Undecided);
+                return;
             }
             self.judged = at + 1;
         }
-        self.judged = self.window.len();
-    }
-
-    fn scan_for_values(&mut self) {
-        let window = &self.window[..];
-        for Known { finder, searched } in &mut self.known {
-            let value = finder.needle();
-            while let Some(offset) = finder.find(&window[*searched..]) {
-                let start = *searched + offset;
-                self.hits.push_back(Hit { kind: "env", range: start..start + value.len(), runs_on: false });
-                *searched = start + 1;
-            }
-            let too_late = (window.len() + 1).saturating_sub(value.len()).max(*searched);
-            *searched =
-                (too_late..window.len()).find(|&at| value.starts_with(&window[at..])).unwrap_or(window.len());
-        }
+        (self.judged, self.may_have_begun) = (self.window.len(), false);
     }
 
     fn first_undecided(&self) -> usize {
-        self.known.iter().map(|known| known.searched).fold(self.judged, usize::min)
+        self.judged.min(self.searched)
     }
 
     /// Where a secret could start whose marker is not yet judged.
@@ -148,7 +132,8 @@ impl Scanner {
         let run = |alphabet: Alphabet, most| {
             before.clone().take(most).take_while(|&&byte| alphabet.has(byte)).count()
         };
-        self.judged - run(Alphabet::Base64, LOOK_BEHIND).max(run(Alphabet::Unreserved, context::DASHES.len()))
+        self.judged
+            - run(Alphabet::Base64, LOOK_BEHIND).max(run(Alphabet::Unreserved, LOOK_BEHIND_UNRESERVED))
     }
 
     fn hand_on(&mut self, settled: usize, mut sink: impl FnMut(Piece<'_>)) {
@@ -162,48 +147,41 @@ impl Scanner {
                 sink(Piece::Hidden(&self.window[self.handed_on..self.hidden_until]));
                 self.handed_on = self.hidden_until;
             }
-            let hit = self.hits.pop_front_if(|hit| hit.range.start < settled);
-            let plain_until = hit.as_ref().map_or(settled, |hit| hit.range.start);
+            let hit = self.hits.pop_front_if(|hit| hit.secret.range.start < settled);
+            let plain_until = hit.as_ref().map_or(settled, |hit| hit.secret.range.start);
             if plain_until > self.handed_on {
                 sink(Piece::Plain(&self.window[self.handed_on..plain_until]));
                 self.handed_on = plain_until;
             }
-            let Some(hit) = hit else { return };
-            if hit.range.start >= self.hidden_until {
-                sink(Piece::Secret(hit.kind));
-            }
-            if hit.range.end >= self.hidden_until {
-                self.hidden_until = hit.range.end;
-                self.runs_on |= hit.runs_on;
+            let Some(Hit { kind, secret: Secret { range, confidence }, runs_on }) = hit else { return };
+            let piece = if range.start >= self.hidden_until { Piece::Secret } else { Piece::Overlap };
+            sink(piece(kind, confidence));
+            if range.end >= self.hidden_until {
+                self.hidden_until = range.end;
+                self.runs_on |= runs_on;
             }
         }
     }
 
     fn forget_settled(&mut self) {
-        let first_hit = self.hits.front().map_or(usize::MAX, |hit| hit.range.start);
+        let first_hit = self.hits.front().map_or(usize::MAX, |hit| hit.secret.range.start);
         let count = self.first_undecided().saturating_sub(LOOK_BEHIND).min(self.handed_on).min(first_hit);
         self.window.drain(..count);
         self.judged -= count;
         self.handed_on -= count;
         self.hidden_until = self.hidden_until.saturating_sub(count);
-        self.known.iter_mut().for_each(|known| known.searched -= count);
-        self.hits.iter_mut().for_each(|hit| hit.range = hit.range.start - count..hit.range.end - count);
-    }
-}
-
-/// Of two secrets that start together, the one that says more about itself gives the kind.
-fn rank(kind: &str) -> u8 {
-    match kind {
-        "env" => 2,
-        "auth-header" | "url-password" => 1,
-        _ => 0,
+        self.searched -= count;
+        for Hit { secret: Secret { range, .. }, .. } in &mut self.hits {
+            *range = range.start - count..range.end - count;
+        }
     }
 }
 
 fn match_shape(shape: &Shape, mut cursor: Cursor<'_>) -> Match {
     let start = cursor.at;
+    let is_name = matches!(shape.form, Form::Issued(_) | Form::Named(_));
     for marker in shape.markers {
-        if cursor.eat(marker.as_bytes())? {
+        if cursor.eat(marker.as_bytes()).map_err(|miss| if is_name { miss.before_secret() } else { miss })? {
             break;
         }
     }
@@ -211,10 +189,10 @@ fn match_shape(shape: &Shape, mut cursor: Cursor<'_>) -> Match {
     match shape.form {
         Form::Prefixed(ref token) => token::prefixed(token, start, cursor),
         Form::Signed { before, after, alphabet } => token::signed((before, after), alphabet, start, cursor),
-        Form::Named(shortest) => context::named(shortest, cursor),
+        Form::Issued(shortest) => named::issued(shortest, start, cursor),
+        Form::Named(role) => named::assigned(role, start, cursor),
         Form::Jwt => token::jwt(start, cursor),
-        Form::PrivateKey => context::private_key(start, cursor),
-        Form::UrlPassword => context::url_password(cursor),
-        Form::Authorization => context::authorization(cursor),
+        Form::PrivateKey => private_key::block(start, cursor),
+        Form::UrlPassword(divider) => url::password(divider, cursor),
     }
 }

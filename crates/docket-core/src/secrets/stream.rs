@@ -1,7 +1,7 @@
-//! Masking or counting the secrets in a stream of any length, in constant memory.
+//! Masking the secrets in a stream of any length, in constant memory.
 
-use super::MASK_START;
 use super::scanner::{Piece, Scanner};
+use super::{Known, MASK_START};
 
 /// Copies a stream with `[redacted:KIND]` in place of each secret.
 ///
@@ -13,9 +13,13 @@ pub struct Masker {
 }
 
 impl Masker {
-    /// Masks these values as well as the known shapes. Their kind is `env`.
+    /// Masks the `known` values too. Their kind is `env`.
+    pub fn new(known: Known) -> Self {
+        Self { scanner: Scanner::new(known), redactions: 0 }
+    }
+
     pub fn with_values(values: impl IntoIterator<Item = Vec<u8>>) -> Self {
-        Self { scanner: Scanner::with_values(values), redactions: 0 }
+        Self::new(Known::of_values(values))
     }
 
     /// Takes the next bytes, and appends to `masked` what is now decided.
@@ -42,51 +46,10 @@ impl Masker {
 fn write_to(masked: &mut Vec<u8>, redactions: &mut u64) -> impl FnMut(Piece<'_>) {
     |piece| match piece {
         Piece::Plain(bytes) => masked.extend_from_slice(bytes),
-        Piece::Secret(kind) => {
+        Piece::Secret(kind, _) => {
             masked.extend([MASK_START, kind, "]"].iter().flat_map(|part| part.bytes()));
             *redactions += 1;
         }
-        Piece::Hidden(_) => {}
-    }
-}
-
-/// Counts the secrets in a stream, without copying it.
-#[derive(Default)]
-pub struct Census {
-    scanner: Scanner,
-    newlines: u64,
-    sightings: Vec<Sighting>,
-}
-
-/// The secrets of one kind in a stream.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Sighting {
-    pub kind: &'static str,
-    /// The line of the first, counted from 1.
-    pub line: u64,
-    pub count: u64,
-}
-
-impl Census {
-    pub fn push(&mut self, bytes: &[u8]) {
-        self.scanner.push(bytes, count_in(&mut self.sightings, &mut self.newlines));
-    }
-
-    /// Each kind that was seen, in the order of first sight.
-    pub fn finish(mut self) -> Vec<Sighting> {
-        self.scanner.finish(b"", count_in(&mut self.sightings, &mut self.newlines));
-        self.sightings
-    }
-}
-
-fn count_in(sightings: &mut Vec<Sighting>, newlines: &mut u64) -> impl FnMut(Piece<'_>) {
-    |piece| match piece {
-        Piece::Plain(bytes) | Piece::Hidden(bytes) => {
-            *newlines += memchr::memchr_iter(b'\n', bytes).count() as u64
-        }
-        Piece::Secret(kind) => match sightings.iter_mut().find(|sighting| sighting.kind == kind) {
-            Some(sighting) => sighting.count += 1,
-            None => sightings.push(Sighting { kind, line: *newlines + 1, count: 1 }),
-        },
+        Piece::Overlap(..) | Piece::Hidden(_) => {}
     }
 }

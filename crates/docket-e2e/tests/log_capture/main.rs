@@ -6,6 +6,7 @@ mod leftovers;
 mod record;
 mod replay;
 mod secrets;
+mod shipment;
 mod signals;
 mod statuses;
 mod terminal;

@@ -49,7 +49,8 @@ fn the_team_path_works_into_a_folder_with_no_git() {
 #[test]
 fn a_run_from_a_subfolder_is_replayed_in_that_subfolder() {
     let sandbox = repository("");
-    sandbox.sh(&format!("cd src; log-capture before cat code; {SHIP}; {REPLAY}")).exits(0);
+    let (ship, replay) = (SHIP.replace("tar --null", "tar -C .. --null"), REPLAY.replace("/w", "/w/src"));
+    sandbox.sh(&format!("cd src; log-capture before cat code; {ship}; {replay}")).exits(0);
     assert_replays(&sandbox, "src/.retry-logs/before.log", "src/.retry-logs/replay.log");
     sandbox.sh("log-capture again --like src/.retry-logs/before.log").exits(0).stderr_has("running in src");
 }

@@ -51,6 +51,27 @@ fn variables_are_masked_by_their_names() {
 }
 
 #[test]
+fn a_value_that_the_shell_respells_is_masked() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.sh", "set -x; : \"$DEPLOY_PSW\"; printf %s \"$DEPLOY_PSW\" | base64");
+    sandbox.sh(&format!("DEPLOY_PSW=\"a'b {}\" log-capture run sh t.sh", &BODY[..6])).exits(0);
+    let log = Log::of(&sandbox, "run");
+    assert!(
+        log.text().matches("[redacted:env]").count() == 3 && !log.text().contains(&BODY[..6]),
+        "{}",
+        log.text()
+    );
+}
+
+#[test]
+fn a_stock_password_does_not_rename_a_folder_or_spoil_a_command() {
+    let sandbox = Sandbox::new();
+    let capture = "log-capture a env PGUSER=app PGPASSWORD=postgres echo tests/postgres/ postgres";
+    sandbox.sh(&format!("POSTGRES_PASSWORD=postgres {capture}; log-capture b --like a")).exits(0);
+    assert_eq!(Log::of(&sandbox, "a").text(), "tests/postgres/ postgres\n");
+}
+
+#[test]
 fn no_redact_masks_nothing_and_says_so() {
     let sandbox = Sandbox::new();
     sandbox.sh(&format!("log-capture run --no-redact echo ghp_{BODY}")).exits(0);

@@ -50,6 +50,26 @@ fn a_false_alarm_is_allowed_by_kind_and_recorded() {
 }
 
 #[test]
+fn the_value_of_a_secret_variable_is_neither_frozen_nor_sent_nor_shown() {
+    let value = &token()[4..];
+    let sandbox = with_inputs();
+    let with_variable =
+        |command: &str| sandbox.sh(&format!("export API_TOKEN={value}; {command}")).never_says("aB3x");
+    sandbox.write("prompt.txt", format!("Hello.\nassert '{}...' == 'x'\n", &value[..12]));
+    with_variable(FREEZE)
+        .exits(1)
+        .stderr_has("prompt.txt, line 2: env")
+        .stderr_has("DOCKET_ALLOW_SECRETS=env");
+
+    // Whoever froze it did not have the variable, but the sender does.
+    sandbox.sh(&format!("{FREEZE} --allow-retry")).exits(0);
+    with_variable(&format!("{CHECK} --send")).exits(1).stderr_has("line 2: env");
+    with_variable("echo other | prompt-freeze --prompt - --check freeze.json")
+        .stderr_has("'[redacted:env]...'");
+    with_variable(&format!("DOCKET_ALLOW_SECRETS=env {CHECK} --send > sent")).exits(0);
+}
+
+#[test]
 fn a_mismatch_does_not_show_a_secret_that_was_added() {
     let sandbox = with_permit();
     sandbox.write("prompt.txt", format!("{PROMPT}Use {}\n", token()));

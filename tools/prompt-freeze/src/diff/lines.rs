@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use docket_core::secrets;
+use docket_cli::secrets;
+use docket_core::secrets::MASK_START;
 use docket_core::text::{Encoding, count};
 use similar::DiffTag;
 
@@ -92,7 +93,7 @@ fn mask_keeping_lines(text: &str) -> String {
     let (mut masked, mut copied) = (Vec::with_capacity(text.len()), 0);
     let bytes = text.as_bytes();
     for secret in secrets::find(bytes) {
-        let mask = format!("{}{}]", secrets::MASK_START, secret.kind);
+        let mask = format!("{MASK_START}{}]", secret.kind);
         let masks: Vec<_> =
             bytes[secret.range.clone()].split(|&byte| byte == b'\n').map(|_| &*mask).collect();
         masked.extend_from_slice(&bytes[copied..secret.range.start]);

@@ -198,6 +198,16 @@ impl Record {
         )
     }
 
+    /// Records that the user has called these kinds of secret false alarms.
+    pub fn allow_secrets(&mut self, kinds: &[String]) {
+        for kind in kinds {
+            if !self.allowed_secrets.contains(kind) {
+                self.allowed_secrets.push(kind.clone());
+                self.log("secret-allowed", Some(kind.clone()));
+            }
+        }
+    }
+
     /// Adds to the history, and gives the time that it wrote there.
     pub fn log(&mut self, name: &str, detail: Option<String>) -> String {
         let at = clock::utc_now();

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use docket_cli::secrets::mask;
 use docket_core::json::{Data, Member, Value};
-use docket_core::secrets::{self, mask};
+use docket_core::secrets::is_secret_name;
 use docket_core::text::{count, shorten};
 use similar::DiffTag;
 
@@ -148,7 +149,7 @@ impl<'a> Walk<'a> {
             Step::Name(name) => Some(name),
             _ => None,
         });
-        key.is_some_and(|key| secrets::is_secret_variable(key, b"any value"))
+        key.is_some_and(|key| is_secret_name(key))
     }
 
     fn descend(&mut self, step: Step<'a>, old: Option<&'a Value<'_>>, new: Option<&'a Value<'_>>) {
