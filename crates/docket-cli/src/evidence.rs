@@ -1,8 +1,10 @@
 //! The evidence folder, and finding logs and their manifests in it.
 
 use std::ffi::OsStr;
-use std::fs;
+use std::os::fd::AsFd;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use docket_core::digest::Sha256;
 use docket_core::log::Contents;
@@ -35,28 +37,42 @@ pub fn is_log_or_manifest(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "log" || extension == "tree")
 }
 
+/// Returns a test for the files that this process's stdout and stderr are redirected to.
+pub fn redirection_test() -> impl Fn(&Path) -> bool {
+    let streams = [io::stdout().as_fd().try_clone_to_owned(), io::stderr().as_fd().try_clone_to_owned()];
+    let files = streams.into_iter().flatten().flat_map(|stream| fs::File::from(stream).metadata());
+    let redirected: Vec<_> = files.filter(|it| it.is_file()).map(|it| (it.dev(), it.ino())).collect();
+    move |file| {
+        !redirected.is_empty() && file.metadata().is_ok_and(|it| redirected.contains(&(it.dev(), it.ino())))
+    }
+}
+
 /// The log that an argument names: `-`, a file, or else a label in the evidence folder.
 pub fn find_log(argument: &OsStr) -> Result<Input> {
     let path = Path::new(argument);
     if argument.is_empty() {
         return Err(Error::usage("the name of a log is empty"));
     }
-    // A folder called `before` is not what anyone means by a log.
-    if argument == "-" || argument.as_encoded_bytes().contains(&b'/') || (path.exists() && !path.is_dir()) {
+    if argument == "-" || argument.as_encoded_bytes().contains(&b'/') {
         return Ok(Input::new(path));
     }
     let labelled = log_path(argument);
-    if labelled.exists() {
-        return Ok(Input::File(labelled));
+    let (name, log) = (path.display(), labelled.display());
+    // A folder called `before` is not what anyone means by a log.
+    match (path.exists() && !path.is_dir(), labelled.exists()) {
+        (true, false) => Ok(Input::new(path)),
+        (false, true) => Ok(Input::File(labelled)),
+        (true, true) => Err(Error::new(format!("{name} is both a file here and the label of a log"))
+            .hint(format!("write {log} for the log, or ./{name} for the file"))),
+        (false, false) => Err(Error::new(format!("there is no file {name} and no log {log}"))
+            .hint("capture a run with: log-capture LABEL COMMAND")),
     }
-    Err(Error::new(format!("there is no file {} and no log {}", path.display(), labelled.display()))
-        .hint("capture a run with: log-capture LABEL COMMAND"))
 }
 
 /// What became of the manifest that a log's header names.
 #[derive(Debug)]
 pub enum LogManifest {
-    Found(Manifest),
+    Found(Box<Manifest>),
     /// The log names none.
     Unrecorded,
     /// The log travelled without it.
@@ -85,5 +101,8 @@ pub fn manifest_of(log: &Input, contents: &Contents) -> Result<LogManifest> {
     if Sha256::of(bytes) != recorded {
         return Ok(LogManifest::Altered);
     }
-    Manifest::parse(bytes).map(LogManifest::Found).context(|| format!("cannot read the manifest of {log}"))
+    Manifest::parse(bytes)
+        .map(Box::new)
+        .map(LogManifest::Found)
+        .context(|| format!("cannot read the manifest of {log}"))
 }

@@ -18,6 +18,11 @@ impl Sha256 {
         hex::decode_to_slice(text, &mut bytes).ok().map(|()| Self(bytes))
     }
 
+    /// The first 64 bits, for a summary that has to be small.
+    pub fn first_word(&self) -> u64 {
+        self.0[..8].iter().fold(0, |word, &byte| word << 8 | u64::from(byte))
+    }
+
     /// Enough digits for a person to tell two hashes apart.
     pub fn short(&self) -> String {
         hex::encode(&self.0[..6])

@@ -3,6 +3,8 @@
 //! This crate never prints, spawns, opens a file or reads the clock: callers hand it bytes.
 //! It is published so that the tools can be, and its API is not stable.
 
+pub mod classify;
+
 pub mod digest;
 
 pub mod json;
@@ -17,6 +19,7 @@ pub mod secrets;
 
 pub mod shell;
 
+pub mod source;
 pub mod testlog;
 
 pub mod text;

@@ -7,13 +7,17 @@
 //! #crlf<TAB>path                       a file whose CRLF a local setting of git's turned into LF
 //! #mode 100755<TAB>path                the mode on disk, where a local setting made git overlook it
 //! #untracked<TAB>path                  a file that git does not track; only in a log's manifest
+//! #modified<TAB>path                   a tracked file whose content is not the index's; never stored
 //! ```
 //!
 //! This is version 1, which has no version line so that it can be compared with git's own listing.
 //! A later version announces itself with `#format=tree-fp/N`.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::fmt::{self, Write as _};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
 use crate::shell::{C_ESCAPES, unescape};
 use crate::{named_enum, text};
@@ -21,7 +25,7 @@ use crate::{named_enum, text};
 pub const FINGERPRINT_KEY: &str = "tree_fingerprint=";
 
 /// A git object id, SHA-1 or SHA-256.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ObjectId {
     Sha1([u8; 20]),
     Sha256([u8; 32]),
@@ -114,6 +118,12 @@ impl TreePath {
     }
 }
 
+impl AsRef<Path> for TreePath {
+    fn as_ref(&self) -> &Path {
+        Path::new(OsStr::from_bytes(&self.0))
+    }
+}
+
 impl fmt::Display for TreePath {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\';
@@ -175,6 +185,7 @@ pub struct Manifest {
     pub crlf: BTreeSet<TreePath>,
     pub disk_modes: BTreeMap<TreePath, Mode>,
     pub untracked: BTreeSet<TreePath>,
+    pub modified: BTreeSet<TreePath>,
 }
 
 impl Manifest {
@@ -187,6 +198,7 @@ impl Manifest {
             crlf: BTreeSet::new(),
             disk_modes: BTreeMap::new(),
             untracked: BTreeSet::new(),
+            modified: BTreeSet::new(),
         }
     }
 
@@ -212,6 +224,9 @@ impl Manifest {
         if entry == "#untracked" {
             return self.untracked.insert(path).then_some(());
         }
+        if entry == "#modified" {
+            return self.modified.insert(path).then_some(());
+        }
         if entry == "#crlf" {
             return self.crlf.insert(path).then_some(());
         }
@@ -234,7 +249,6 @@ impl Manifest {
 
     /// What was added, modified and deleted to get from this tree to `later`, in path order.
     pub fn changes_to(&self, later: &Self) -> Vec<Change> {
-        let lists = [&self.files, &self.hidden, &later.files, &later.hidden];
         let change = |path: &TreePath| {
             let kind = match (self.get(path), later.get(path)) {
                 (before, after) if before == after => return None,
@@ -244,7 +258,19 @@ impl Manifest {
             };
             Some(Change { kind, path: path.clone() })
         };
-        let mut changes: Vec<_> = lists.into_iter().flat_map(BTreeMap::keys).filter_map(change).collect();
+        // Both lists are sorted, so one pass over them finds the few paths that need a look.
+        let mut candidates: Vec<_> = self.hidden.keys().chain(later.hidden.keys()).collect();
+        let mut later_files = later.files.iter().peekable();
+        for file in &self.files {
+            while let Some((added, _)) = later_files.next_if(|(path, _)| *path < file.0) {
+                candidates.push(added);
+            }
+            if later_files.next_if_eq(&file).is_none() {
+                candidates.push(file.0);
+            }
+        }
+        let candidates = candidates.into_iter().chain(later_files.map(|(path, _)| path));
+        let mut changes: Vec<_> = candidates.filter_map(change).collect();
         sort_by_path(&mut changes);
         changes.dedup();
         changes
@@ -261,7 +287,8 @@ impl fmt::Display for Manifest {
         }
         self.crlf.iter().try_for_each(|path| writeln!(formatter, "#crlf\t{path}"))?;
         self.disk_modes.iter().try_for_each(|(path, mode)| writeln!(formatter, "#mode {mode}\t{path}"))?;
-        self.untracked.iter().try_for_each(|path| writeln!(formatter, "#untracked\t{path}"))
+        self.untracked.iter().try_for_each(|path| writeln!(formatter, "#untracked\t{path}"))?;
+        self.modified.iter().try_for_each(|path| writeln!(formatter, "#modified\t{path}"))
     }
 }
 

@@ -13,11 +13,11 @@ use crate::environment::Environment;
 use crate::launch::Launch;
 use crate::plan::Plan;
 use crate::platform::{self, Signals};
+use crate::probe;
 use crate::redaction::Redaction;
 use crate::run::Run;
 use crate::store::LogFile;
-use crate::tree::Snapshot;
-use crate::{lockfiles, probe};
+use crate::tree::{Snapshot, ignored};
 
 pub fn capture(plan: &Plan) -> Result<Status> {
     let signals = Signals::catch().context(|| "cannot catch signals".into())?;
@@ -35,7 +35,7 @@ pub fn capture(plan: &Plan) -> Result<Status> {
     let mut log = LogFile::claim(&plan.label, &Header { record: Some(record.clone()), ..header.clone() })?;
     announce(plan, &header.cmd, &redaction);
 
-    let snapshot = Snapshot::take(plan, &header.cmd)?;
+    let snapshot = Snapshot::take(plan, &header.cmd, &redaction, &mut record)?;
     if let Some(snapshot) = &snapshot {
         let manifest = snapshot.manifest.to_string();
         record.tree = Some(snapshot.manifest.fingerprint);
@@ -49,6 +49,7 @@ pub fn capture(plan: &Plan) -> Result<Status> {
         log.begin(&Header { record: Some(record.clone()), ..header.clone() })?;
     }
 
+    let program = launch.resolved();
     let start = Instant::now();
     let run = Run { launch, timeout: plan.timeout, masker: redaction.masker(), mirror: plan.mirror };
     let outcome = run.complete(&signals, |bytes| log.append(bytes))?;
@@ -56,7 +57,12 @@ pub fn capture(plan: &Plan) -> Result<Status> {
     if let Some(snapshot) = &snapshot {
         snapshot.record_changes(&mut record);
     }
-    record.locks = lockfiles::hash(plan, snapshot.as_ref().map(|snapshot| &snapshot.manifest));
+    ignored::record(
+        plan,
+        snapshot.as_ref().map(|snapshot| &snapshot.manifest),
+        program.as_deref(),
+        &mut record,
+    );
 
     let ending = Ending { end: outcome.end, interrupted: signals.first_received() };
     ending.record(&mut record);

@@ -7,6 +7,7 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
+use docket_cli::programs::ASSISTANT_VARIABLES;
 use docket_cli::{Context, Result};
 use tempfile::TempDir;
 
@@ -33,6 +34,16 @@ impl Environment {
             && fs::canonicalize(&pwd).ok().as_ref() != Some(&plan.cwd)
         {
             *pwd = plan.cwd.clone().into();
+        }
+        if let Some(like) = plan.like.as_ref().filter(|like| !like.has_four_lines) {
+            // A runner must name its tests in this run if it did in that one.
+            for name in ASSISTANT_VARIABLES {
+                if like.record.env_names.iter().any(|earlier| earlier == name) {
+                    inherited.entry(name.into()).or_insert("1".into());
+                } else {
+                    inherited.remove(OsStr::new(name));
+                }
+            }
         }
         if !plan.clean_env {
             return Ok(Self { variables: inherited, _scratch: None });

@@ -22,6 +22,7 @@ pub struct Options {
     pub keep: Vec<String>,
     pub tree: Option<PathBuf>,
     pub no_tree: bool,
+    pub no_packages: bool,
     pub locks: Vec<PathBuf>,
     pub probes: Vec<String>,
     pub stdout: bool,
@@ -104,6 +105,7 @@ const FLAGS: &[Row] = &[
         .repeatable(),
     Row::path("tree", "DIR", "record this tree, even with no .git", |it, folder| it.tree = Some(folder)),
     Row::switch("no-tree", "record no tree", |it| it.no_tree = true),
+    Row::switch("no-packages", "record nothing of installed packages", |it| it.no_packages = true),
     Row::path("lock", "FILE", "hash this file as a lockfile too", |it, file| it.locks.push(file))
         .repeatable(),
     Row::text("probe", "COMMAND", "record what this shell command prints", |it, line| it.probes.push(line))

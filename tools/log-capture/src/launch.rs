@@ -1,13 +1,13 @@
 //! Finding and starting a program as a shell would.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, ErrorKind, PipeWriter, Read};
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use docket_cli::programs::search;
 use rustix::io::Errno;
 
 use crate::environment::Environment;
@@ -71,21 +71,6 @@ impl<'a> Launch<'a> {
             _ => unstarted(126, error.to_string().split(" (os error").next().unwrap_or_default()),
         })
     }
-}
-
-/// The first executable file of this name on `search_path`, or failing that the first that is not.
-pub fn search(name: &OsStr, search_path: &OsStr, cwd: &Path) -> Option<PathBuf> {
-    let mut unusable = None;
-    for path in std::env::split_paths(search_path).map(|folder| cwd.join(folder).join(name)) {
-        match path.metadata() {
-            Ok(metadata) if metadata.is_file() && metadata.permissions().mode() & 0o111 != 0 => {
-                return Some(path);
-            }
-            Ok(metadata) if metadata.is_file() => _ = unusable.get_or_insert(path),
-            _ => {}
-        }
-    }
-    unusable
 }
 
 fn is_text(path: &Path) -> bool {

@@ -6,7 +6,6 @@ mod environment;
 mod flags;
 mod hashing;
 mod launch;
-mod lockfiles;
 mod plan;
 mod platform;
 mod probe;

@@ -7,6 +7,7 @@ use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use docket_cli::tree::{Root, TreeFp};
 use docket_cli::{Context, Error, Result, output};
 use docket_core::log::Record;
 use docket_core::manifest::TreePath;
@@ -15,7 +16,6 @@ use docket_core::shell;
 
 use crate::flags::{Expect, Options};
 use crate::stored::StoredLog;
-use crate::tree::{Root, TreeFp};
 
 pub struct Plan {
     pub label: String,
@@ -29,6 +29,7 @@ pub struct Plan {
     pub tree_fp: Option<TreeFp>,
     /// The tree that was asked for by name, and so must be recorded.
     pub tree_dir: Option<PathBuf>,
+    pub records_packages: bool,
     pub expect: Option<Expect>,
     pub timeout: Option<Duration>,
     pub clean_env: bool,
@@ -56,7 +57,7 @@ impl Plan {
         let tree_dir = tree_dir.filter(|_| !options.no_tree);
         let root = match (&tree_dir, &like) {
             (Some(folder), _) => Root::named(folder)?,
-            (None, Some(log)) => Root::of_copy(log, &here),
+            (None, Some(log)) => Root::of_copy(log.manifest.as_ref(), &here),
             (None, None) => Root::around(&here),
         };
         let wants_tree = if like.is_some() { earlier.tree.is_some() } else { root.has_git };
@@ -79,6 +80,7 @@ impl Plan {
             },
             tree_fp,
             tree_dir,
+            records_packages: !options.no_packages,
             expect: options.expect,
             timeout: timeout.filter(|limit| !limit.is_zero()),
             clean_env,

@@ -5,15 +5,15 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use docket_cli::tree::{Root, TreeFp};
 use docket_cli::{Context, Error, Result, Status, output, secrets};
-use docket_core::log::is_by_product;
+use docket_core::classify::is_by_product;
 use docket_core::manifest::{Change, Manifest, TreePath};
 use docket_core::secrets::Origin;
 
 use crate::flags::Options;
-use crate::lockfiles;
 use crate::stored::StoredLog;
-use crate::tree::{History, Root, TreeFp, as_path};
+use crate::tree::{History, hash_file};
 
 pub fn list(argument: &Path, options: &Options, operands: &[OsString]) -> Result<Status> {
     if !operands.is_empty() || *options != (Options { files: options.files.clone(), ..Options::default() }) {
@@ -22,7 +22,7 @@ pub fn list(argument: &Path, options: &Options, operands: &[OsString]) -> Result
     let log = StoredLog::open(argument)?;
     let manifest = manifest_of(&log)?;
     let here = std::env::current_dir().context(|| "cannot find the working folder".into())?;
-    let root = Root::of_copy(&log, &here);
+    let root = Root::of_copy(Some(manifest), &here);
     let now = TreeFp::required("--files")?.list(&root, Some(manifest), &[])?.manifest;
     refuse_changes(&log, manifest, &now, &root)?;
 
@@ -58,12 +58,12 @@ struct Item {
 
 impl Item {
     fn in_tree(path: &TreePath, is_tracked: bool) -> Self {
-        Self { name: as_path(path).into(), origin: Origin::of_file(&path.to_text(), is_tracked) }
+        Self { name: path.as_ref().into(), origin: Origin::of_file(&path.to_text(), is_tracked) }
     }
 
     fn evidence(file: &Path, root: &Root) -> Self {
         let name = match root.locate(file) {
-            Some(path) => as_path(&path).into(),
+            Some(path) => path.as_ref().into(),
             None => file.canonicalize().unwrap_or_else(|_| file.into()),
         };
         Self { name, origin: Origin::New }
@@ -121,18 +121,15 @@ fn refuse_changes(log: &StoredLog, manifest: &Manifest, now: &Manifest, root: &R
             None => log.record.run_change(path).is_some(),
         };
         let is_untracked = manifest.untracked.contains(path);
-        (is_untracked && by_run) || (is_by_product(path) && (is_untracked || !root.has_git))
+        (is_untracked && by_run) || (is_by_product(&path.to_text()) && (is_untracked || !root.has_git))
     };
     let changes = manifest.changes_to(now);
     let files = changes
         .iter()
         .map(|Change { path, .. }| path)
         .filter(|path| manifest.get(path).is_some() && !is_harmless(path));
-    let locks = log
-        .record
-        .locks
-        .iter()
-        .filter(|(path, hash)| lockfiles::hash_file(&root.join(path)).ok() != Some(**hash));
+    let locks =
+        log.record.locks.iter().filter(|(path, hash)| hash_file(&root.join(path)).ok() != Some(**hash));
     let changed: BTreeSet<_> = files.chain(locks.map(|(path, _)| path)).collect();
     if changed.is_empty() {
         return Ok(());

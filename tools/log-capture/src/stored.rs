@@ -27,7 +27,7 @@ impl StoredLog {
             return Err(unusable(&damage.to_string()));
         }
         let manifest = match evidence::manifest_of(&input, &contents)? {
-            LogManifest::Found(manifest) => Some(manifest),
+            LogManifest::Found(manifest) => Some(*manifest),
             LogManifest::Unrecorded | LogManifest::Missing => None,
             LogManifest::Altered => return Err(unusable("its manifest is not the one that it recorded")),
         };

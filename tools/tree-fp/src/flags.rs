@@ -20,6 +20,7 @@ pub struct Options {
     pub include: Vec<String>,
     pub omit: Option<Input>,
     pub mark_untracked: bool,
+    pub mark_modified: bool,
     pub plain: bool,
     pub rehash: bool,
     pub verbose: bool,
@@ -103,6 +104,13 @@ fingerprint.",
             "with --manifest, also name the files git does not track",
             |options| {
                 options.mark_untracked = true;
+            },
+        ),
+        Flag::switch(
+            "mark-modified",
+            "with --manifest, also name the files that differ from git's index",
+            |options| {
+                options.mark_modified = true;
             },
         ),
         Flag::switch("plain", "take DIR as the root, and consult no repository", |options| {

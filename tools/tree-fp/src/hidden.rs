@@ -3,16 +3,14 @@
 //! Both are folders whose `.gitignore` ignores itself. A cache comes and goes between two runs, and
 //! recording it would refuse honest fixes. A hiding place can hold a `conftest.py` that no check sees.
 
-/// Folders in which runners look for tests.
-const TEST_FOLDERS: &[&str] = &["__tests__", "spec", "test", "testdata", "tests"];
+use docket_core::classify::{is_test_folder, role_of_path};
+use docket_core::source::Language;
+
 /// Hidden folders from which runners and build tools read their settings.
 const SETTINGS_FOLDERS: &[&str] = &[".bundle", ".cargo", ".config", ".github", ".mvn"];
 /// What caches, virtual environments, build folders and coverage reports are known by.
 const CACHE_MARKERS: &[&str] =
     &["CACHEDIR.TAG", "conda-meta/", "meson-private/", "pyvenv.cfg", "status.json"];
-/// Parts of the names of files that a runner or an interpreter picks up unasked.
-const LOADED_NAMES: &[&str] =
-    &["conftest.py", "customize.py", "__init__.py", "_test.", "_spec.", ".test.", ".spec."];
 
 /// Whether a folder that holds no counted file belongs to a tool. `names` are those of its children.
 pub fn is_cache<'a>(folder: &[u8], names: impl Iterator<Item = &'a [u8]>, gitignore: &[u8]) -> bool {
@@ -37,13 +35,12 @@ pub fn is_cache<'a>(folder: &[u8], names: impl Iterator<Item = &'a [u8]>, gitign
     // The evidence of a run that had another `$RETRY_LOGS_DIR`.
     let is_log = |name: &str| name.ends_with(".log") || name.ends_with(".tree");
     let only_logs = names.len() > 1 && names.iter().all(|name| name.starts_with('.') || is_log(name));
-    (is_marked || only_logs) && !parts.iter().any(|part| TEST_FOLDERS.contains(part))
+    (is_marked || only_logs) && !is_test_folder(&folder)
 }
 
+/// Whether a runner or an interpreter would pick up a file of this name unasked.
 fn is_loaded(name: &str) -> bool {
-    let is_python_test = name.starts_with("test") && name.ends_with(".py");
-    let is_data = [".json", ".log", ".tree", ".html", ".xml", "/"].iter().any(|end| name.ends_with(end));
-    is_python_test || !is_data && LOADED_NAMES.iter().any(|part| name.contains(part))
+    name == "__init__.py" || (Language::is_code(name) && role_of_path(name).goes_with_the_tests())
 }
 
 fn is_signed(gitignore: &[u8]) -> bool {

@@ -39,6 +39,7 @@ pub fn run(options: Options, operands: Vec<OsString>) -> Result<Status> {
         rehash: options.rehash,
         for_manifest: options.manifest,
         mark_untracked: options.mark_untracked,
+        mark_modified: options.mark_modified,
     })?;
     report::caveats(&snapshot, options.verbose);
 
@@ -95,6 +96,7 @@ fn refuse_conflicts(options: &Options) -> Result<()> {
         (options.manifest && options.files, "--manifest cannot go with --files or -z"),
         (options.against.is_some() && options.like.is_some(), "--against cannot go with --like"),
         (options.mark_untracked && !options.manifest, "--mark-untracked needs --manifest"),
+        (options.mark_modified && !options.manifest, "--mark-modified needs --manifest"),
         (options.save.as_deref() == Some(Path::new("-")), "--save needs a file; stdout has the line anyway"),
     ];
     conflicts.iter().find(|(applies, _)| *applies).map_or(Ok(()), |&(_, message)| Err(Error::usage(message)))

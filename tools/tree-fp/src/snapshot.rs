@@ -33,6 +33,7 @@ pub struct Request<'a> {
     /// Find out what a copy with no `.git` would have to be told, which can take reading every file.
     pub for_manifest: bool,
     pub mark_untracked: bool,
+    pub mark_modified: bool,
 }
 
 pub struct Snapshot {
@@ -52,6 +53,7 @@ pub struct Findings {
     pub crlf: BTreeSet<TreePath>,
     pub disk_modes: BTreeMap<TreePath, Mode>,
     pub untracked: BTreeSet<TreePath>,
+    pub modified: BTreeSet<TreePath>,
     pub ignored_locally: BTreeSet<TreePath>,
     pub outside_checkout: BTreeSet<TreePath>,
     pub missing_submodules: BTreeSet<TreePath>,
@@ -95,6 +97,7 @@ impl Snapshot {
             crlf: findings.crlf.clone(),
             disk_modes: findings.disk_modes.clone(),
             untracked: findings.untracked.clone(),
+            modified: findings.modified.clone(),
         }
     }
 }

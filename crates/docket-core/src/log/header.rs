@@ -43,6 +43,8 @@ pub struct Record {
     pub masked_env: Vec<String>,
     pub env_names: Vec<String>,
     pub tree: Option<Fingerprint>,
+    /// Why `tree-fp` could not record the tree.
+    pub tree_error: Option<String>,
     pub manifest_sha256: Option<Sha256>,
     /// What earlier runs had left behind: on disk when this one started, but not in its manifest.
     pub left_out: BTreeMap<TreePath, ObjectId>,
@@ -53,11 +55,35 @@ pub struct Record {
     /// The run may have changed more than is listed.
     pub run_changes_partial: bool,
     pub locks: BTreeMap<TreePath, Sha256>,
+    /// Tests and runner configuration that lie among the tree's files, but are ignored. `None` if not looked for.
+    pub ignored_tests: Option<BTreeMap<TreePath, Sha256>>,
+    /// Each `node_modules` and `site-packages` that the run could use.
+    pub packages: BTreeMap<String, Packages>,
+    /// Both versions of each source file that changed since the `--like` log, masked.
+    pub contents: BTreeMap<ObjectId, String>,
     pub probes: Vec<Probe>,
     pub output_bytes: Option<u64>,
     pub output_sha256: Option<Sha256>,
     /// `None` if masking was off.
     pub redactions: Option<u64>,
+}
+
+/// A summary of a folder of installed packages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Packages {
+    /// A hash of each file's path and size.
+    pub sizes: u64,
+    /// A hash of each file's path and modification time.
+    pub times: u64,
+    /// The earliest of those times.
+    pub oldest: u64,
+}
+
+impl Packages {
+    /// Installing the same packages afresh gives every file a new time, and an edit gives only some.
+    pub fn differ_from(&self, other: &Self) -> bool {
+        self.sizes != other.sizes || (self.times != other.times && self.oldest == other.oldest)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

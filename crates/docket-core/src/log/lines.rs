@@ -1,10 +1,11 @@
 //! How a header is spelled as `key=value` lines, in both directions.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::time::Duration;
 
-use super::{Header, Probe, Record};
+use super::{Header, Packages, Probe, Record};
 use crate::digest::Sha256;
 use crate::manifest::{Change, ChangeKind, Fingerprint, ObjectId, TreePath};
 
@@ -65,6 +66,7 @@ impl Record {
         lines.names("mask_env", &self.masked_env)?;
         lines.names("env", &self.env_names)?;
         lines.put("tree_fingerprint", [self.tree.map_or("unrecorded".into(), |tree| tree.to_string())])?;
+        lines.put("tree_error", self.tree_error.as_deref().map(quote))?;
         lines.put("manifest_sha256", self.manifest_sha256)?;
         lines.put("left_out", self.left_out.iter().map(|(path, id)| format!("{path}\t{id}")))?;
         let change = |Change { kind, path }: &Change| match self.run_results.get(path) {
@@ -74,6 +76,15 @@ impl Record {
         lines.put("run_changed", self.run_changes.iter().map(change))?;
         lines.flag("run_changes_partial", self.run_changes_partial)?;
         lines.put("lock", self.locks.iter().map(|(path, hash)| format!("{hash} {path}")))?;
+        lines.put("ignored_tests", self.ignored_tests.as_ref().map(BTreeMap::len))?;
+        lines.put(
+            "ignored_test",
+            self.ignored_tests.iter().flatten().map(|(path, hash)| format!("{hash} {path}")),
+        )?;
+        for (path, Packages { sizes, times, oldest }) in &self.packages {
+            lines.put("packages", [format!("{sizes:016x} {times:016x} {oldest:016x} {}", quote(path))])?;
+        }
+        lines.put("content", self.contents.iter().map(|(id, text)| format!("{id} {}", quote(text))))?;
         for Probe { command, output } in &self.probes {
             lines.put("probe", [quote(command)])?;
             lines.put("probe_output", [quote(output)])?;
@@ -112,6 +123,7 @@ impl Record {
             "env" => self.env_names = names(),
             "tree_fingerprint" if value == "unrecorded" => {}
             "tree_fingerprint" => self.tree = Some(Fingerprint::parse(value)?),
+            "tree_error" => self.tree_error = Some(unquote(value)?),
             "manifest_sha256" => self.manifest_sha256 = Some(Sha256::from_hex(value)?),
             "left_out" => {
                 let (path, id) = value.split_once('\t')?;
@@ -127,9 +139,22 @@ impl Record {
                 self.run_changes.push(Change { kind: ChangeKind::from_name(kind)?, path });
             }
             "run_changes_partial" => self.run_changes_partial = true,
-            "lock" => {
+            "lock" | "ignored_test" => {
                 let (hash, path) = value.split_once(' ')?;
-                self.locks.insert(TreePath::parse(path)?, Sha256::from_hex(hash)?);
+                let list =
+                    if key == "lock" { &mut self.locks } else { self.ignored_tests.get_or_insert_default() };
+                list.insert(TreePath::parse(path)?, Sha256::from_hex(hash)?);
+            }
+            "ignored_tests" => _ = self.ignored_tests.get_or_insert_default(),
+            "packages" => {
+                let mut fields = value.splitn(4, ' ');
+                let mut number = || u64::from_str_radix(fields.next()?, 16).ok();
+                let packages = Packages { sizes: number()?, times: number()?, oldest: number()? };
+                self.packages.insert(unquote(fields.next()?)?, packages);
+            }
+            "content" => {
+                let (id, text) = value.split_once(' ')?;
+                self.contents.insert(ObjectId::from_hex(id)?, unquote(text)?);
             }
             "probe" => self.probes.push(Probe { command: unquote(value)?, output: String::new() }),
             "probe_output" => self.probes.last_mut()?.output = unquote(value)?,

@@ -51,7 +51,7 @@ impl fmt::Display for Damage {
 
 /// Reads a log, handing its output to `on_output` piece by piece. Wrap `source` to see every byte.
 pub fn read(source: impl Read, mut on_output: impl FnMut(&[u8])) -> io::Result<Contents> {
-    let mut source = BufReader::with_capacity(PIECE, Unmarked::new(source)?);
+    let mut source = BufReader::with_capacity(PIECE, without_lines_above_header(source)?);
     let mut lines = HeaderLines::new(source.by_ref());
     let mut contents = Contents::default();
     lines.read_header(&mut contents)?;
@@ -82,8 +82,20 @@ pub fn read(source: impl Read, mut on_output: impl FnMut(&[u8])) -> io::Result<C
 /// Reads no more of a log than its header, and so checks nothing against it.
 pub fn read_header(source: impl Read) -> io::Result<Option<Header>> {
     let mut contents = Contents::default();
-    HeaderLines::new(BufReader::new(Unmarked::new(source)?)).read_header(&mut contents)?;
+    HeaderLines::new(BufReader::new(without_lines_above_header(source)?)).read_header(&mut contents)?;
     Ok(contents.header.filter(|_| contents.damage.is_none()))
+}
+
+/// Passes over a few lines that a paste put above the header, such as a title or a fence.
+fn without_lines_above_header(source: impl Read) -> io::Result<impl Read> {
+    const MOST_LINES: usize = 10;
+    let (mut source, mut start) = (Unmarked::new(source)?, Vec::new());
+    source.by_ref().take(4096).read_to_end(&mut start)?;
+    let lines: Vec<_> = start.split_inclusive(|&byte| byte == b'\n').take(MOST_LINES + 2).collect();
+    let header =
+        lines.windows(2).position(|pair| pair[0].starts_with(b"label=") && pair[1].starts_with(b"utc="));
+    let above: usize = lines[..header.unwrap_or(0)].iter().map(|line| line.len()).sum();
+    Ok(io::Cursor::new(start.split_off(above)).chain(source))
 }
 
 fn read_checked(
@@ -92,14 +104,25 @@ fn read_checked(
     mut on_output: impl FnMut(&[u8]),
 ) -> io::Result<Result<Option<Vec<u8>>, Damage>> {
     let mut hasher = Hasher::default();
-    let length = drain(&mut source.by_ref().take(record.output_bytes.unwrap_or(u64::MAX)), |piece| {
+    let mut length = drain(&mut source.by_ref().take(record.output_bytes.unwrap_or(u64::MAX)), |piece| {
         hasher.update(piece);
         on_output(piece);
     })?;
+    // A paste can lose the line breaks at the end. The hash tells whether that is all that is missing.
+    let missing = record.output_bytes.map_or(0, |recorded| recorded - length);
+    if let Some(line_breaks) = [b'\n'; 8].get(..missing as usize) {
+        let mut restored = hasher.clone();
+        restored.update(line_breaks);
+        if record.output_sha256 == Some(restored.clone().finish()) {
+            on_output(line_breaks);
+            (hasher, length) = (restored, length + missing);
+        }
+    }
     let mut manifest = Vec::new();
     source.take(MANIFEST_LIMIT).read_to_end(&mut manifest)?;
-    // An editor or a shell may have added a last line end, or taken one away.
-    manifest.truncate(manifest.trim_ascii_end().len());
+    // An editor or a shell may have added a last line end, or taken one away. A paste may end with its fence.
+    let kept = manifest.trim_ascii_end();
+    manifest.truncate(kept.strip_suffix(b"```").unwrap_or(kept).trim_ascii_end().len());
     manifest.push(b'\n');
     Ok(if record.output_bytes.is_none_or(|recorded| length < recorded) {
         Err(Damage::CutOff)
@@ -185,6 +208,8 @@ impl<R: BufRead> HeaderLines<R> {
         let record = header.record.insert(Record::default());
         loop {
             let damage = match self.next()? {
+                // With no output, the blank line is the last one, which a paste can lose.
+                None if record.output_bytes == Some(0) => return Ok(()),
                 None => Damage::CutOff,
                 Some(line) if line.is_empty() => {
                     crate::manifest::sort_by_path(&mut record.run_changes);

@@ -12,6 +12,10 @@ const MANIFEST: &str = "tree_fingerprint=none:4b825dc642cb6eb9a060e54bf8d69288fb
 fn header() -> Header {
     let (path, id) = (TreePath(b"a b/\xff\t".to_vec()), ObjectId::Sha1([7; 20]));
     let record = Record {
+        tree_error: Some("tree-fp failed:\nwhy".into()),
+        ignored_tests: Some([(path.clone(), Sha256::of("rig"))].into()),
+        packages: [("a b/node_modules".into(), Packages { sizes: 1, times: 2, oldest: u64::MAX })].into(),
+        contents: [(ObjectId::Sha1([7; 20]), "\"a\"\n\nb = 1\n".into())].into(),
         duration: Some(Duration::from_millis(1001)),
         signal: Some("TERM".into()),
         interrupted: Some("INT".into()),

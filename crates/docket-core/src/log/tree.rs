@@ -1,6 +1,7 @@
 //! Comparing the trees that two runs started from.
 
-use super::{Installations, Record, is_by_product, is_source};
+use super::Record;
+use crate::classify::{Installations, is_by_product, is_code_or_configuration};
 use crate::manifest::{Change, ChangeKind, Manifest, ObjectId, TreePath};
 
 /// What was changed between the starts of two runs, without what running things merely left behind.
@@ -17,7 +18,7 @@ pub fn tree_changes(earlier: (&Record, &Manifest), later: (&Record, &Manifest)) 
     let removed = Installations::in_tree(earlier.manifest).absent_from(later.manifest);
     changes.retain_mut(|Change { kind, path }| {
         let is_tracked = earlier.tracks(path) || later.tracks(path);
-        let is_clutter = is_by_product(path) || installed.hold(path) || removed.hold(path);
+        let is_clutter = is_by_product(&path.to_text()) || installed.hold(path) || removed.hold(path);
         if is_clutter && !is_tracked {
             return false;
         }
@@ -27,7 +28,9 @@ pub fn tree_changes(earlier: (&Record, &Manifest), later: (&Record, &Manifest)) 
         let (left, found) = (earlier.content_after(path), later.content_before(path));
         let was_written = earlier.record.run_change(path).is_some();
         // What every run writes is its output, unless it is code that a formatter went over.
-        let is_output = was_written && later.record.run_change(path).is_some() && !is_source(path);
+        let is_output = was_written
+            && later.record.run_change(path).is_some()
+            && !is_code_or_configuration(&path.to_text());
         // Only the mode differs where both manifests list the same content.
         let only_mode_differs = *kind == ChangeKind::Modified && !was_written && left == found;
         if left.is_some() && found.is_some() {

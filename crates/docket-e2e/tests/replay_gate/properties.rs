@@ -88,7 +88,10 @@ fn a_recorded_run_that_was_cut_short_is_never_fixed() {
         let red_exit = &folder.runs.iter().find(|run| run["file"] == pair["a"]).unwrap()["exit"];
         let (before, after) = (capture("before", "red.txt", red_exit), capture("after", "green.txt", "0"));
         judge(&sandbox, "fixed", &before, &after).exits(0);
-        for length in (0..6).map(|_| random.usize(..after.len())).chain([after.len() - 1]) {
+        // Only the line breaks at the end, which a paste loses, may be missing.
+        let whole = after.trim_ascii_end().len();
+        judge(&sandbox, "fixed", &before, &after[..after.len() - 1]).exits(0);
+        for length in (0..6).map(|_| random.usize(..whole)).chain([whole - 1]) {
             judge(&sandbox, "fixed", &before, &after[..length]).exits(2);
         }
         judge(&sandbox, "fixed", &before, &capture("after", "green.txt", "137")).exits(2);

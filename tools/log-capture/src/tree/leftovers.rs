@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 
 use docket_cli::evidence;
-use docket_core::log::{self, Installations, Record, is_by_product, is_source};
+use docket_cli::tree::Root;
+use docket_core::classify::{Installations, is_by_product, is_code_or_configuration};
+use docket_core::log::{self, Record};
 use docket_core::manifest::{ChangeKind, Manifest, ObjectId, TreePath};
 use docket_core::shell;
 
-use super::Root;
-use crate::lockfiles;
+use super::ignored;
 use crate::stored::StoredLog;
 
 /// Every content that a captured run gave to a file, according to the logs at hand.
@@ -65,7 +66,9 @@ impl History {
         let is_leftover = |path: &TreePath, id| match self.0.get(&(path.clone(), id)) {
             Some(Origin::MadeByThisCommand) => true,
             Some(Origin::MadeByOtherCommand) => {
-                !is_source(path) || is_by_product(path) || installations.hold(path)
+                !is_code_or_configuration(&path.to_text())
+                    || is_by_product(&path.to_text())
+                    || installations.hold(path)
             }
             Some(Origin::Rewritten) | None => false,
         };
@@ -79,6 +82,6 @@ pub fn shipped_lockfiles<'a>(log: &'a StoredLog, root: &Root) -> impl Iterator<I
     let is_outside = |path| log.manifest.as_ref().is_some_and(|manifest| manifest.get(path).is_none());
     let locks = log.record.locks.iter().filter(move |(path, _)| is_outside(*path));
     locks
-        .filter(|(path, hash)| lockfiles::hash_file(&root.join(path)).ok() == Some(**hash))
+        .filter(|(path, hash)| ignored::hash_file(&root.join(path)).ok() == Some(**hash))
         .map(|(path, _)| path)
 }

@@ -1,22 +1,23 @@
 //! Recording the tree that a run started from, and what the run did to it.
 
+mod earlier;
+pub mod ignored;
 mod leftovers;
-mod root;
-mod tree_fp;
+mod packages;
 
 use std::collections::BTreeSet;
-use std::io;
-use std::os::fd::AsFd;
-use std::os::unix::fs::MetadataExt;
 
+use docket_cli::content::Store;
+use docket_cli::tree::TreeFp;
 use docket_cli::{Result, evidence, output};
-use docket_core::log::{Record, is_by_product};
+use docket_core::classify::is_by_product;
+use docket_core::log::Record;
 use docket_core::manifest::{Change, ChangeKind, Manifest, TreePath};
 
 use crate::plan::Plan;
+use crate::redaction::Redaction;
+pub use ignored::hash_file;
 pub use leftovers::History;
-pub use root::{Root, as_path};
-pub use tree_fp::TreeFp;
 
 /// The most that each list of files may add to a header, which readers hold in memory.
 const LIST_BYTES: usize = 6 << 20;
@@ -32,21 +33,50 @@ pub struct Snapshot<'a> {
 
 impl<'a> Snapshot<'a> {
     /// `None` if the tree goes unrecorded. Only a tree that was asked for by name is worth refusing to run for.
-    pub fn take(plan: &'a Plan, cmd: &str) -> Result<Option<Self>> {
+    pub fn take(
+        plan: &'a Plan,
+        cmd: &str,
+        redaction: &Redaction,
+        record: &mut Record,
+    ) -> Result<Option<Self>> {
         let Some(tree_fp) = &plan.tree_fp else { return Ok(None) };
-        match Self::take_with(tree_fp, plan, cmd) {
+        match Self::take_with(tree_fp, plan, cmd, redaction) {
             Err(error) if plan.tree_dir.is_none() => {
                 output::warn(format_args!("the tree is unrecorded: {}", error.message()));
+                record.tree_error = Some(redaction.text(error.message()));
                 Ok(None)
             }
-            result => result.map(Some),
+            Err(error) => Err(error),
+            Ok(snapshot) => {
+                snapshot.follow_earlier_run(cmd, redaction, record);
+                Ok(Some(snapshot))
+            }
         }
     }
 
-    fn take_with(tree_fp: &'a TreeFp, plan: &'a Plan, cmd: &str) -> Result<Self> {
+    /// Acts on what changed since the `--like` log, and since the last log of this command.
+    fn follow_earlier_run(&self, cmd: &str, redaction: &Redaction, record: &mut Record) {
+        let (plan, now) = (self.plan, &self.manifest);
+        if let Some((like, earlier)) = plan.like.as_ref().zip(like_manifest(plan)) {
+            let changes = earlier.changes_to(now);
+            earlier::invalidate_build_caches(plan, &changes);
+            record.contents = earlier::carried_content(plan, (like, earlier), now, &changes, redaction);
+        }
+        if let Some(last) = earlier::last_other_tree(cmd, now, like_manifest(plan)) {
+            earlier::invalidate_build_caches(plan, &last.changes_to(now));
+        }
+    }
+
+    fn take_with(tree_fp: &'a TreeFp, plan: &'a Plan, cmd: &str, redaction: &Redaction) -> Result<Self> {
         let like = like_manifest(plan);
         let listing = tree_fp.list(&plan.root, like, &[])?;
         output::explain(&listing.remarks);
+        let is_evidence = evidence_test(plan);
+        let lacking = listing.lacking_in_git(&plan.root).into_iter().filter(|path| !is_evidence(path));
+        let store = Store::in_folder(&evidence::folder());
+        if let Err(error) = store.keep(&plan.root.path, &listing.manifest, lacking, &|| redaction.masker()) {
+            output::warn(format_args!("the content of uncommitted files is not kept: {}", error.kind()));
+        }
         let now = listing.manifest;
 
         let mut omit: BTreeSet<&TreePath> = BTreeSet::new();
@@ -59,7 +89,6 @@ impl<'a> Snapshot<'a> {
         if !candidates.is_empty() {
             omit.extend(History::read(cmd, plan.like.as_ref()).leftovers(&now));
             omit.extend(plan.like.iter().flat_map(|log| leftovers::shipped_lockfiles(log, &plan.root)));
-            let is_evidence = evidence_test(plan);
             omit.extend(candidates.into_iter().filter(|path| is_evidence(path)));
         }
         let omit: Vec<_> = omit.into_iter().filter(may_omit).collect();
@@ -91,10 +120,9 @@ impl<'a> Snapshot<'a> {
         let is_evidence = evidence_test(self.plan);
         let is_recorded = |path: &TreePath| self.manifest.get(path).is_some();
         if let Some(on_disk) = &self.on_disk {
-            let left_out = on_disk
-                .files
-                .iter()
-                .filter(|(path, _)| !is_recorded(path) && !is_by_product(path) && !is_evidence(path));
+            let left_out = on_disk.files.iter().filter(|(path, _)| {
+                !is_recorded(path) && !is_by_product(&path.to_text()) && !is_evidence(path)
+            });
             let mut fits = budget();
             record.left_out = left_out
                 .take_while(|(path, _)| fits(path))
@@ -132,15 +160,12 @@ fn evidence_test(plan: &Plan) -> impl Fn(&TreePath) -> bool {
     let folder = evidence::folder().canonicalize().ok();
     let like: Vec<_> =
         plan.like.iter().flat_map(|log| log.files()).filter_map(|file| root.locate(&file)).collect();
-    let streams = [io::stdout().as_fd().try_clone_to_owned(), io::stderr().as_fd().try_clone_to_owned()];
-    let files = streams.into_iter().flatten().flat_map(|stream| std::fs::File::from(stream).metadata());
-    let redirected: Vec<_> = files.filter(|it| it.is_file()).map(|it| (it.dev(), it.ino())).collect();
+    let is_our_output = evidence::redirection_test();
     move |path| {
         let file = root.join(path);
         like.contains(path)
             || (evidence::is_log_or_manifest(&file) && file.parent() == folder.as_deref())
-            || (!redirected.is_empty()
-                && file.metadata().is_ok_and(|it| redirected.contains(&(it.dev(), it.ino()))))
+            || is_our_output(&file)
     }
 }
 

@@ -44,6 +44,9 @@ impl Walk<'_> {
                 self.findings().untracked.insert(TreePath(path.into()));
             }
         }
+        if self.request.mark_modified && tracked.is_some_and(|tracked| tracked.id() != id) {
+            self.findings().modified.insert(TreePath(path.into()));
+        }
         let on_disk = mode_on_disk(&metadata);
         let mode = self.mode(path, on_disk, tracked);
         if self.request.for_manifest && mode != on_disk {

@@ -1,13 +1,11 @@
 //! Where a tree starts, and paths within it.
 
-use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
 
-use docket_cli::{Context, Error, Result};
 use docket_core::manifest::{Manifest, TreePath};
 
-use crate::stored::StoredLog;
+use crate::{Context, Error, Result, git};
 
 pub struct Root {
     /// Absolute, and through no link.
@@ -18,7 +16,7 @@ pub struct Root {
 impl Root {
     /// The git worktree that holds `folder`, or else `folder` itself.
     pub fn around(folder: &Path) -> Self {
-        let worktree = folder.ancestors().find(|folder| has_git(folder));
+        let worktree = git::worktree_around(folder);
         Self { path: worktree.unwrap_or(folder).into(), has_git: worktree.is_some() }
     }
 
@@ -30,23 +28,19 @@ impl Root {
         Ok(Self::around(&path))
     }
 
-    /// Where the tree of `log` is, seen from `here`. An unpacked copy has no `.git` to mark its root,
+    /// Where the tree of a manifest is, seen from `here`. An unpacked copy has no `.git` to mark its root,
     /// and may lie inside another repository, so it is known by its files.
-    pub fn of_copy(log: &StoredLog, here: &Path) -> Self {
+    pub fn of_copy(manifest: Option<&Manifest>, here: &Path) -> Self {
         let around = Self::around(here);
         let mut candidates = here.ancestors().take_while(|folder| !around.has_git || *folder != around.path);
-        match log
-            .manifest
-            .as_ref()
-            .and_then(|manifest| candidates.find(|folder| holds_most(folder, manifest)))
-        {
+        match manifest.and_then(|manifest| candidates.find(|folder| holds_most(folder, manifest))) {
             Some(copy) => Self { path: copy.into(), has_git: false },
             None => around,
         }
     }
 
     pub fn join(&self, path: &TreePath) -> PathBuf {
-        self.path.join(as_path(path))
+        self.path.join(path)
     }
 
     /// An absolute path as the tree names it; `None` for the root itself and for what is outside.
@@ -64,17 +58,9 @@ impl Root {
     }
 }
 
-pub fn as_path(path: &TreePath) -> &Path {
-    Path::new(OsStr::from_bytes(&path.0))
-}
-
-fn has_git(folder: &Path) -> bool {
-    folder.join(".git").exists()
-}
-
 /// Whether more than half of a sample of the manifest's files are under `folder`.
 fn holds_most(folder: &Path, manifest: &Manifest) -> bool {
     let sample = manifest.files.keys().step_by(manifest.files.len() / 32 + 1);
     let size = sample.len();
-    sample.filter(|path| folder.join(as_path(path)).symlink_metadata().is_ok()).count() * 2 > size
+    sample.filter(|path| folder.join(path).symlink_metadata().is_ok()).count() * 2 > size
 }
