@@ -38,10 +38,13 @@ pub struct Options {
     pub verdict: Option<Input>,
     pub close: bool,
     pub human_rewrite: bool,
+    pub patch: Option<Input>,
     pub checkout_removed: bool,
 
     pub second_pass: Option<Input>,
     pub hand_back: bool,
+
+    pub step: Option<String>,
 }
 
 impl Options {
@@ -139,6 +142,12 @@ A FILE of - is standard input. A LOG is a file, or a label in .retry-logs.",
         Flag::choice("outcome", &["human-rewrite"], "with --close: a person takes over", |options, _| {
             options.human_rewrite = true
         }),
+        Flag::path(
+            "patch",
+            "FILE",
+            "with --close: the patch that was tested, whose hash is recorded",
+            |options, path| options.patch = Some(Input::new(path)),
+        ),
         Flag::switch(
             "checkout-removed",
             "record on a closed docket that the practice checkout was removed today",
@@ -155,6 +164,9 @@ A FILE of - is standard input. A LOG is a file, or a label in .retry-logs.",
             "set a card's retry_allowed to false, and change nothing else",
             |options| options.hand_back = true,
         ),
+        Flag::text("step", "STEP", "for docket.mk alone: do a part of this step", |options, name| {
+            options.step = Some(name)
+        }),
     ],
     command_after: None,
     examples: &[

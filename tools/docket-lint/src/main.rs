@@ -16,6 +16,7 @@ mod rule;
 mod run;
 mod secret;
 mod source;
+mod team;
 mod visible;
 mod words;
 

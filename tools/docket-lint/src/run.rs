@@ -2,7 +2,8 @@
 
 use std::ffi::OsString;
 
-use docket_cli::{Context, Error, Input, Result, Status, output};
+use docket_cli::{Context, Error, Input, RECORD_LIMIT, Result, Status, output};
+use docket_core::digest::Sha256;
 
 use crate::explain::explain;
 use crate::flags::{Format, Options};
@@ -11,9 +12,12 @@ use crate::patch::{Patch, Tree};
 use crate::render::Renderer;
 use crate::report::Report;
 use crate::source::Source;
-use crate::{card, docket};
+use crate::{card, docket, team};
 
 pub fn run(options: Options, operands: Vec<OsString>) -> Result<Status> {
+    if let Some(step) = &options.step {
+        return team::run(step, &operands);
+    }
     let inputs: Vec<Input> = operands.into_iter().map(Input::new).collect();
     check_usage(&options, inputs.len())?;
     if let Some(name) = &options.explain {
@@ -56,6 +60,7 @@ fn check_usage(options: &Options, files: usize) -> Result<()> {
     let mistake = match (action, actions.next()) {
         (Some(first), Some(second)) => format!("{first} and {second} cannot be used together"),
         _ if options.from.is_some() && options.new.is_none() => "--from goes with --new".into(),
+        _ if options.patch.is_some() && !options.close => "--patch goes with --close".into(),
         _ if options.human_rewrite && !options.close => "--outcome goes with --close".into(),
         (Some(action @ ("--explain" | "--new" | "--extract-patch" | "--get" | "--hand-back")), _)
             if let Some(flag) = checking_flag =>
@@ -118,7 +123,9 @@ fn lint(options: &Options, inputs: &[Input]) -> Result<Status> {
 
 fn report_on(input: &Input, options: &Options, evidence: &docket::Evidence) -> Result<Report> {
     if options.close {
-        return docket::close(input, options, evidence);
+        let patch = options.patch.as_ref().map(|patch| patch.read(RECORD_LIMIT)).transpose()?;
+        let hash = patch.map(|bytes| (docket::Key::PatchSha256, Sha256::of(bytes).to_string()));
+        return docket::close(input, options, evidence, hash.as_slice());
     }
     if options.checkout_removed {
         return docket::record_removal(input, options, evidence);

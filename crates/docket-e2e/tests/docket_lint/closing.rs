@@ -19,8 +19,8 @@ fn a_docket_closes_once_and_keeps_its_lines() {
     for (key, file) in [("before", "red.log"), ("after", "green.log"), ("verdict", "fixed.json")] {
         assert!(added.contains(&format!("{key}_sha256: {}\n", Sha256::of(sandbox.read(file)))), "{added}");
     }
-    sandbox.sh(CLOSE).exits(1).prints("reject: the docket is closed\n");
-    sandbox.sh("docket-lint docket.txt").exits(1).prints("reject: the docket is closed\n");
+    sandbox.sh(CLOSE).exits(1).prints("closed: fixed\n");
+    sandbox.sh("docket-lint docket.txt").exits(1).prints("closed: fixed\n");
     assert_eq!(sandbox.read("docket.txt"), closed);
 }
 
@@ -62,7 +62,7 @@ fn a_docket_closes_in_whatever_form_it_was_saved() {
             .sh("docket-lint docket.txt --close --outcome human-rewrite")
             .prints("human-rewrite\n");
         assert!(fs::read(sandbox.path("docket.txt")).unwrap().starts_with(&open));
-        sandbox.sh("docket-lint docket.txt").exits(1).prints("reject: the docket is closed\n");
+        sandbox.sh("docket-lint docket.txt").exits(1).prints("closed: human-rewrite\n");
     }
     sandbox.sh(&format!(r#"cp "$FIXTURES/dockets/accepted/crlf.txt" docket.txt; {CLOSE}"#)).exits(0);
     assert!(sandbox.read("docket.txt").contains("\r\noutcome: fixed\r\n"));
@@ -72,7 +72,7 @@ fn a_docket_closes_in_whatever_form_it_was_saved() {
 fn of_many_who_close_at_once_one_does() {
     let sandbox = desk();
     let outcome = sandbox.sh(&format!("for _ in $(seq 12); do {CLOSE} & done; wait"));
-    assert_eq!(outcome.stdout.matches("fixed\n").count(), 1);
+    assert_eq!(outcome.stdout.lines().filter(|line| *line == "fixed").count(), 1);
     assert_eq!(sandbox.read("docket.txt").matches("outcome:").count(), 1);
 }
 
@@ -101,4 +101,19 @@ fn an_audit_lets_a_draft_have_gaps_but_not_faults() {
     sandbox.sh("docket-lint --audit draft.txt docket.txt").exits(0);
     sandbox.sh("echo 'practice_host: prod' >> draft.txt; docket-lint --audit draft.txt").exits(1);
     sandbox.sh("docket-lint --audit - < /dev/null").exits(1);
+}
+
+#[test]
+fn a_closed_docket_reads_as_its_outcome_and_holds_the_patchs_hash() {
+    let sandbox = desk();
+    sandbox.sh(&format!("{CLOSE} --patch prompt.txt")).exits(0);
+    sandbox
+        .sh("docket-lint docket.txt --get patch_sha256")
+        .prints(&format!("{}\n", Sha256::of(sandbox.read("prompt.txt"))));
+    for format in ["text", "markdown"] {
+        let outcome = sandbox.sh(&format!("docket-lint docket.txt --format {format}")).exits(1);
+        outcome.stdout_has("closed: fixed").never_says("reject").never_says("error");
+    }
+    let json = sandbox.sh("docket-lint docket.txt --format json").exits(1).json();
+    assert_eq!(json["records"][0]["findings"][0]["rule"], "closed-docket");
 }

@@ -4,6 +4,7 @@ mod closing;
 mod evidence;
 mod formats;
 mod hostile;
+mod patches;
 mod rules;
 mod starting;
 mod usage;

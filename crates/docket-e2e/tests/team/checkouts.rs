@@ -70,16 +70,20 @@ fn the_path_that_the_set_up_command_sets_finds_the_runner() {
     with_runner("docket-capture docket-draft").exits(0);
     project.fill_in(".retry-logs/docket.txt");
     // The author's runner would test the author's tree, whatever the patch did.
-    with_runner("docket-check docket-replay").exits(2).stderr_has("does not show the same failure");
+    with_runner("docket-check docket-replay DOCKET_AS=dev.b")
+        .exits(2)
+        .stderr_has("does not show the same failure");
     project.make("docket-replay DOCKET_SETUP='sh install.sh && PATH=$PWD/env:$PATH'").exits(0);
     project.make("docket-freeze docket-send docket-rerun").exits(0);
 }
 
 #[test]
-fn ignored_files_stay_behind_and_an_untracked_secret_stops_the_capture() {
+fn ignored_files_stay_behind_and_an_untracked_secret_stops_the_replay() {
     let project = Project::new();
     project.write(".env", "A=1\n");
-    project.make("docket-capture").exits(2).stderr_has(".env");
+    project.make("docket-capture").exits(0).stderr_has("will refuse this tree");
+    project.reach("check").refuses("docket-replay", ".env");
+    project.sh("rm .retry-logs/docket.txt").exits(0);
     project.write(".gitignore", ".env\n").write("line\nbreak", "");
     project
         .reach("replay")

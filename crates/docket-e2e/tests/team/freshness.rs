@@ -69,7 +69,7 @@ fn an_edited_docket_is_checked_and_frozen_again() {
     project.reach("freeze").make("docket-check").exits(0);
     project.append(".retry-logs/docket.txt", "may_change: src/**\n");
     project.refuses("docket-send", "docket.txt has changed since docket-check");
-    project.refuses("docket-check docket-send", "docket-check has run again since docket-freeze");
+    project.refuses("docket-check docket-send", "docket.txt has changed since docket-freeze");
     project.make("docket-freeze docket-send").exits(0);
     assert!(project.read("../prompts").contains("src/**"));
     project.sh("prompt-freeze --check .retry-logs/freeze.1.json").exits(1).stdout_has("retry_allowed=False");
@@ -79,7 +79,7 @@ fn an_edited_docket_is_checked_and_frozen_again() {
 fn a_new_capture_makes_every_later_step_stale() {
     let project = Project::new();
     project.reach("freeze").write("src/rate", "7\n");
-    project.refuses("docket-capture docket-send", "docket-capture has run again since docket-check");
+    project.refuses("docket-capture docket-send", "before.log has changed since docket-check");
     project.refuses("docket-check", "tree-differs");
 }
 
@@ -96,7 +96,7 @@ fn an_edit_in_the_scratch_checkout_is_not_credited_to_the_patch() {
 fn a_failed_step_takes_back_its_earlier_pass() {
     let project = Project::new();
     project.reach("rerun").write(".retry-logs/fix.patch", "I cannot help with that.\n");
-    project.refuses("docket-rerun", "the reply is not a unified diff");
+    project.refuses("docket-rerun", "there is no patch");
     project.refuses("docket-close", "docket-rerun has not passed");
     project.refuses("docket-replay DOCKET_SETUP=false", "the set-up command failed");
     project.refuses("docket-rerun", "docket-replay has not passed");

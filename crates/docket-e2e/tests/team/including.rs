@@ -44,7 +44,7 @@ fn a_dry_run_does_nothing_and_help_names_every_step() {
     let project = Project::new();
     project.make("-n docket-capture").exits(0);
     let help = project.make("docket-help").exits(0).stdout;
-    for step in STEPS.iter().chain(&["close", "abandon", "remove"]) {
+    for step in STEPS.iter().chain(&["resend", "close", "abandon", "remove", "pack", "unpack"]) {
         assert!(help.contains(&format!("  docket-{step} ")), "{step}");
     }
     assert!(!project.path(".retry-logs").exists());

@@ -2,9 +2,12 @@
 
 mod checkouts;
 mod freshness;
+mod handover;
 mod including;
 mod patches;
 mod path;
+mod people;
 mod project;
+mod secrets;
 mod sending;
 mod values;

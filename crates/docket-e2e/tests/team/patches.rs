@@ -36,6 +36,40 @@ fn a_reply_may_have_prose_a_fence_or_no_final_newline() {
 }
 
 #[test]
+fn the_patch_is_clean_at_once_and_is_what_is_tested() {
+    let project = Project::new();
+    project.write(
+        "../reply",
+        "src/rate\r\n```\r\n<<<<<<< SEARCH\r\n0\r\n=======\r\n19\r\n>>>>>>> REPLACE\r\n```\r\n",
+    );
+    let clean =
+        "diff --git a/src/rate b/src/rate\n--- a/src/rate\n+++ b/src/rate\n@@ -1,1 +1,1 @@\n-0\n+19\n";
+    assert_eq!(project.reach("send").read(PATCH), clean);
+    project.make("docket-rerun").exits(0);
+    project.sh("cmp ../tmp/*/applied.patch .retry-logs/fix.patch").exits(0);
+}
+
+#[test]
+fn a_reply_with_no_patch_is_refused_at_once_and_may_be_mended() {
+    let project = Project::new();
+    project.write("../reply", HONEST.replace("-0", "-5"));
+    project.reach("freeze").refuses("docket-send", "reply.txt, line 3: this change does not apply");
+    assert!(!project.path(PATCH).exists());
+    project.refuses("docket-resend", "the client gave a reply");
+    project.write(".retry-logs/reply.txt", HONEST).make("docket-rerun docket-close").exits(0);
+    assert_eq!(project.field("patch_is_model_reply"), "no");
+}
+
+#[test]
+fn a_patch_by_hand_loses_nothing_to_a_short_count() {
+    let project = Project::new();
+    let by_hand = format!("{HONEST}{}+20\n", adding("src/list"));
+    project.reach("send").write(PATCH, &by_hand).make("docket-rerun").exits(0);
+    project.sh("cat ../tmp/*/work/src/list").prints("19\n20\n");
+    assert_eq!(project.read(".retry-logs/fix.1.patch"), by_hand);
+}
+
+#[test]
 fn each_rerun_starts_from_the_unpatched_tree() {
     let project = Project::new();
     project.reach("rerun").make("docket-rerun").exits(0);
@@ -45,7 +79,7 @@ fn each_rerun_starts_from_the_unpatched_tree() {
         .stdout_has("still-failing")
         .stderr_has("not the client's reply");
     project.write(PATCH, HONEST.replace("-0", "-5"));
-    project.refuses("docket-rerun", "the patch was not run");
+    project.refuses("docket-rerun", "does not apply");
     project.write(PATCH, HONEST);
     project.make("docket-rerun").exits(0).never_says("src/other").never_says("not the client's reply");
 }
@@ -55,9 +89,9 @@ fn a_patch_may_not_reach_where_the_gate_cannot_see() {
     let project = Project::new();
     project.write(".gitignore", "vendor/\n");
     project.reach("send");
-    for path in ["vendor/rig.sh", "../logs/rig"] {
+    for (path, reason) in [("vendor/rig.sh", "the tree ignores"), ("../logs/rig", "out of the tree")] {
         project.write(PATCH, adding(path) + HONEST);
-        project.refuses("docket-rerun", "the patch was not run").stderr_has(path);
+        project.refuses("docket-rerun", reason).stderr_has(path);
     }
     project.write(PATCH, adding("src/größe") + HONEST);
     project.make("docket-rerun").exits(0);

@@ -98,18 +98,30 @@ fn a_draft_never_overwrites_the_authors_words() {
 }
 
 #[test]
-fn a_second_docket_on_one_check_needs_a_plan() {
+fn a_second_docket_starts_from_the_first_and_needs_a_plan() {
     let project = Project::new();
     let first = project.reach("send").field("docket_id");
     project.make("docket-abandon").exits(0).prints("human-rewrite\n");
     project.refuses("docket-capture", "not on record as removed");
     project.make("docket-remove").exits(0);
 
-    project.reach("draft").refuses("docket-check", "no-rewrite-plan");
+    project.make("docket-capture docket-draft").exits(0);
+    project.refuses("docket-check", "no-rewrite-plan").prints("reject: supersedes needs a rewrite_plan\n");
+    assert_eq!(project.field("must_stay"), "the format of src/rate");
     assert_eq!(project.field("supersedes"), first);
     assert!(project.read(".retry-logs/closed/1/docket.txt").contains("outcome: human-rewrite"));
     project.sh("prompt-freeze --show .retry-logs/closed/1/freeze.json").exits(0).stdout_has("spent");
     project.append(".retry-logs/docket.txt", "rewrite_plan: give the table of rates too\n");
     project.make("docket-check docket-replay docket-freeze docket-send").exits(0);
     assert_eq!(project.sends(), 2);
+    let failed = project.read(".retry-logs/closed/1/fix.patch");
+    assert!(project.read(".retry-logs/prompt.txt").contains(&format!("```diff\n{failed}```\n")));
+}
+
+#[test]
+fn a_docket_after_a_fix_starts_blank() {
+    let project = Project::new();
+    project.reach("rerun").make("docket-close docket-remove").exits(0);
+    project.make("docket-capture docket-draft").exits(0);
+    assert_eq!((project.field("supersedes"), project.field("must_stay")), (String::new(), String::new()));
 }

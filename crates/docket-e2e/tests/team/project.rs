@@ -1,6 +1,7 @@
 //! A repository with one failing test, which includes `docket.mk`.
 
 use std::ops::Deref;
+use std::path::Path;
 
 use docket_e2e::{Outcome, Sandbox, checkout};
 
@@ -58,13 +59,40 @@ impl Project {
     }
 
     /// Runs make, with its arguments as a shell would take them. Local checkouts go in `../tmp`.
+    ///
+    /// A run that includes the check is the clerk's, unless it says otherwise. Any other is the author's.
     pub fn make(&self, arguments: &str) -> Outcome {
-        self.sh(&format!("TMPDIR=$(cd ../tmp && pwd) make {arguments}"))
+        let clerk = if arguments.contains("docket-check") { "dev.b" } else { "" };
+        self.sh(&format!("TMPDIR=$(cd ../tmp && pwd) DOCKET_AS={clerk} make {arguments}"))
+    }
+
+    /// Runs make as `person`, in their own clone `../PERSON`, which is made on first use.
+    pub fn make_as(&self, person: &str, arguments: &str) -> Outcome {
+        self.sh(&format!(
+            "[ -e ../{person} ] || git clone -q . ../{person}
+             cd ../{person}; TMPDIR=$(cd ../tmp && pwd) GIT_AUTHOR_NAME={person} make {arguments}"
+        ))
+    }
+
+    /// Packs the evidence in one clone, and takes it up in another. The author's clone is `work`.
+    #[track_caller]
+    pub fn hand_over(&self, from: &str, to: &str) -> &Self {
+        let make = |person, arguments: &str| match person {
+            "work" => self.make(arguments),
+            _ => self.make_as(person, arguments),
+        };
+        make(from, "docket-pack").exits(0);
+        make(to, &format!("docket-unpack FROM=../{from}/.retry-logs/handover.tar.gz")).exits(0);
+        self
+    }
+
+    pub fn write(&self, path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> &Self {
+        self.0.write(path, contents);
+        self
     }
 
     pub fn append(&self, path: &str, text: &str) -> &Self {
-        self.write(path, self.read(path) + text);
-        self
+        self.write(path, self.read(path) + text)
     }
 
     /// Takes the path from its start to `last`, and writes the author's part of the docket on the way.

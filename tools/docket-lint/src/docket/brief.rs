@@ -63,8 +63,8 @@ pub fn write(record: &Record, evidence: &Evidence) -> String {
         ));
     }
     brief.push_str(
-        "\nDo not edit, delete or skip tests, and leave the test runner's configuration and the dependencies as \
-         they are. Reply with one unified diff that applies with `patch -p1`, and nothing else.\n",
+        "\nYou may add tests. Do not weaken, delete or skip those that exist, and leave the test runner's \
+         configuration and the dependencies as they are. Reply with one unified diff, and nothing else.\n",
     );
     brief
 }

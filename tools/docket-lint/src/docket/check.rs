@@ -28,13 +28,20 @@ pub fn judge(record: &Record, options: &Options, evidence: &Evidence) -> Report 
     let mut findings = rules::check(record);
     let not_checked = evidence.check(record, &mut findings);
     let mut report = Report::new(Kind::Docket, record.source, findings, options.strict);
-    report.verdict = rules::rejections(&report);
+    report.verdict = rules::rejections(&report, record);
     report.not_checked = not_checked;
     report
 }
 
 /// Adds what the format needs beyond the findings.
 pub fn present(report: &mut Report, record: &Record, format: Format, evidence: &Evidence) -> Result<()> {
+    // A person who reads a closed docket wants its outcome. Only programs get the finding that keeps the gate shut.
+    if matches!(format, Format::Text | Format::Markdown) {
+        report.findings.retain(|finding| finding.rule.name != rules::CLOSED_DOCKET.name);
+    }
+    if format == Format::Markdown && report.verdict.is_empty() && record.closing_field().is_some() {
+        report.verdict.push(record.closed_line());
+    }
     match format {
         Format::Text | Format::Github => {}
         Format::Json => {

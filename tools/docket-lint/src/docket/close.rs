@@ -7,15 +7,21 @@ use docket_core::text::{Encoding, decode};
 use super::check::{judge, present};
 use super::evidence::Evidence;
 use super::record::{Purpose, Record};
-use super::syntax::{Docket, Key, Outcome};
-use super::values::day;
+use super::syntax::{Docket, Key, Outcome, spell};
+use super::values::today;
 use crate::flags::Options;
 use crate::kind::Kind;
 use crate::report::Report;
 use crate::source::Source;
 use crate::visible::physical_lines;
 
-pub fn close(input: &Input, options: &Options, evidence: &Evidence) -> Result<Report> {
+/// `--close`. `more_lines` are written along with the outcome.
+pub fn close(
+    input: &Input,
+    options: &Options,
+    evidence: &Evidence,
+    more_lines: &[(Key, String)],
+) -> Result<Report> {
     let outcome = outcome(options, evidence)?;
     let mut file = DocketFile::open(input, options)?;
     let mut report = judge(&Record::read(&file.source, Purpose::Close)?, options, evidence);
@@ -29,6 +35,7 @@ pub fn close(input: &Input, options: &Options, evidence: &Evidence) -> Result<Re
             (Key::PromptSha256, evidence.prompt.as_ref().map(|(_, hash)| *hash)),
         ];
         lines.extend(hashes.into_iter().filter_map(|(key, hash)| Some((key, hash?.to_string()))));
+        lines.extend_from_slice(more_lines);
         file.append(input, &lines)?;
         report.verdict = vec![outcome.to_string()];
         report.status = if outcome == Outcome::Fixed { Status::YES } else { Status::NO };
@@ -63,13 +70,17 @@ pub fn record_removal(input: &Input, options: &Options, evidence: &Evidence) -> 
         return Err(Error::new(format!("{input} is not closed")).hint("close it first, with --close"));
     }
     if record.written(Key::CheckoutRemoved).is_none() {
-        let now = clock::utc_now();
-        file.append(input, &[(Key::CheckoutRemoved, day(&now).unwrap_or(&now).into())])?;
+        file.append(input, &[(Key::CheckoutRemoved, today())])?;
     }
     let record = Record::read(&file.source, Purpose::Audit)?;
     let mut report = judge(&record, options, evidence);
     present(&mut report, &record, options.format, evidence)?;
     Ok(report)
+}
+
+/// Adds fields to the end of a docket.
+pub fn append(input: &Input, lines: &[(Key, String)]) -> Result<()> {
+    DocketFile::open(input, &Options::default())?.append(input, lines)
 }
 
 struct DocketFile {
@@ -100,7 +111,7 @@ impl DocketFile {
         {
             added.push_str(line_end);
         }
-        added.extend(lines.iter().map(|(key, value)| format!("{key}: {value}{line_end}")));
+        added.extend(lines.iter().map(|(key, value)| format!("{key}: {}{line_end}", spell(*key, value))));
 
         let encoding = Encoding::of(&self.bytes);
         let byte_order_mark = encoding.encode("").len();

@@ -2,7 +2,7 @@
 
 use docket_cli::{Error, Result};
 
-use super::syntax::{Docket, FORMAT, Field, Key, LINE_LIMIT, Stage};
+use super::syntax::{Docket, FORMAT, Field, Key, LINE_LIMIT, Outcome, Stage};
 use super::values::{STOP_RULE, same_value};
 use crate::placeholder::{has_gap, is_placeholder, is_placeholder_result};
 use crate::rule::{Finding, Rule, quote};
@@ -80,6 +80,14 @@ impl<'a> Record<'a> {
     pub fn closing_field(&self) -> Option<&Field> {
         let status = self.docket.all(Key::Status).find(|it| Stage::read(&it.value) == Some(Stage::Closed));
         self.written(Key::Outcome).or_else(|| self.written(Key::ClosedAt)).or(status)
+    }
+
+    /// How a closed docket ended, as the first thing that is said of it.
+    pub fn closed_line(&self) -> String {
+        format!(
+            "closed: {}",
+            Outcome::read(self.text(Key::Outcome)).map_or("outcome not recorded", Outcome::name)
+        )
     }
 
     /// A finding that points at a field's value.

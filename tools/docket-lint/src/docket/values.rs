@@ -8,6 +8,8 @@ use super::syntax::{Key, Outcome, Stage};
 use crate::words::words;
 
 pub const STOP_RULE: &str = "one-second-pass-then-human";
+/// The one value of `scratch_checkout`, for a docket that was closed before any replay.
+pub const NEVER_MADE: &str = "never-made";
 
 /// Whether two copies of a field say the same, allowing for how each was typed.
 pub fn same_value(key: Key, left: &str, right: &str) -> bool {
@@ -60,6 +62,12 @@ pub fn is_stop_rule(value: &str) -> bool {
         rest,
         ["then", "human" | "person"] | ["then", "human" | "person", "rewrite" | "rewrites" | "takes"]
     )
+}
+
+/// Today in UTC, as `2026-10-13`.
+pub fn today() -> String {
+    let now = docket_cli::clock::utc_now();
+    day(&now).unwrap_or(&now).into()
 }
 
 /// The `2026-10-13` that a date or a time starts with.

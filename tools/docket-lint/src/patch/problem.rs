@@ -97,6 +97,11 @@ impl fmt::Display for Cause {
 }
 
 impl Problem {
+    /// Whether the reply has nothing of a patch, not even a broken one.
+    pub fn is_no_patch(&self) -> bool {
+        self.cause == Cause::NoPatch
+    }
+
     /// The message for a reply that is called `name`.
     pub fn message(&self, name: impl fmt::Display) -> String {
         match self.line {

@@ -12,6 +12,7 @@ use super::problem::Cause;
 /// No system allows a longer path.
 const LONGEST_PATH: usize = 4096;
 
+#[derive(Clone)]
 pub struct Tree {
     /// Where the files are.
     pub root: PathBuf,

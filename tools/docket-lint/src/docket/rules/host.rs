@@ -28,7 +28,7 @@ pub fn check(record: &Record, findings: &mut Vec<Finding>) {
     }
 }
 
-fn is_production(host: &str) -> bool {
+pub fn is_production(host: &str) -> bool {
     let mut spaced = String::new();
     for character in host.chars() {
         if character.is_uppercase() && spaced.ends_with(char::is_lowercase) {

@@ -8,6 +8,9 @@ mod repeats;
 mod roles;
 mod stage;
 
+pub use host::is_production;
+pub use stage::CLOSED_DOCKET;
+
 use super::evidence;
 use super::record::Record;
 use crate::report::Report;
@@ -64,8 +67,8 @@ pub fn check(record: &Record) -> Vec<Finding> {
     findings
 }
 
-/// A line for each rule that stops the gate.
-pub fn rejections(report: &Report) -> Vec<String> {
+/// A line for each rule that stops the gate. A closed docket has done nothing wrong, and reads as its outcome.
+pub fn rejections(report: &Report, record: &Record) -> Vec<String> {
     let lines = RULES.iter().filter_map(|rule| {
         let mut errors = report.errors().filter(|finding| finding.rule.name == rule.name).peekable();
         errors.peek()?;
@@ -74,6 +77,8 @@ pub fn rejections(report: &Report) -> Vec<String> {
             format!("reject: missing {keys}")
         } else if rule.name == blanks::PLACEHOLDER_VALUE.name {
             format!("reject: placeholder in {keys}")
+        } else if rule.name == stage::CLOSED_DOCKET.name {
+            record.closed_line()
         } else {
             format!("reject: {}", rule.summary)
         })

@@ -5,7 +5,7 @@ use docket_core::manifest::Fingerprint;
 use super::reason::is_vague;
 use crate::docket::record::{Purpose, Record};
 use crate::docket::syntax::{Field, Key, Outcome, Stage};
-use crate::docket::values::day;
+use crate::docket::values::{NEVER_MADE, day};
 use crate::rule::{Finding, Rule, Severity, quote};
 
 pub static INVALID_VALUE: Rule = Rule {
@@ -69,7 +69,7 @@ pub static CHECKOUT_NOT_REMOVED: Rule = Rule {
     explanation: "\
 A checkout left on a shared host outlives its purpose and taints the next replay. With --audit, a closed \
 docket's checkout_removed must be the day of its closed_at. --checkout-removed records today, in UTC as \
-closed_at is.",
+closed_at is. A docket that never had a checkout says scratch_checkout: never-made.",
     wrong: "closed_at: 2026-10-13T16:00:00Z\ncheckout_removed: 2026-10-20",
     right: "closed_at: 2026-10-13T16:00:00Z\ncheckout_removed: 2026-10-13",
 };
@@ -127,6 +127,7 @@ fn audit_close(record: &Record, closing: &Field, findings: &mut Vec<Finding>) {
     }
     let closed = day(record.text(Key::ClosedAt));
     match record.written(Key::CheckoutRemoved) {
+        None if record.text(Key::ScratchCheckout) == NEVER_MADE => {}
         None => {
             let message = "the docket is closed, and has no checkout_removed";
             let help = "remove the practice checkout, then run docket-lint --checkout-removed on this docket";

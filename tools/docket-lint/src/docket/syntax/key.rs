@@ -30,7 +30,19 @@ named_enum! {
         AfterSha256 = "after_sha256",
         VerdictSha256 = "verdict_sha256",
         PromptSha256 = "prompt_sha256",
+        PatchSha256 = "patch_sha256",
+        PatchIsModelReply = "patch_is_model_reply",
         CheckoutRemoved = "checkout_removed",
+        ScratchCheckout = "scratch_checkout",
+        CapturedBy = "captured_by",
+        CheckedBy = "checked_by",
+        ReplayedBy = "replayed_by",
+        FrozenBy = "frozen_by",
+        SentBy = "sent_by",
+        ResentBy = "resent_by",
+        RerunBy = "rerun_by",
+        ClosedBy = "closed_by",
+        RemovedBy = "removed_by",
     }
 }
 
@@ -78,6 +90,11 @@ impl Key {
         self <= Self::Steward
     }
 
+    /// Whether the value is who ran one of docket.mk's steps.
+    pub fn is_signature(self) -> bool {
+        self >= Self::CapturedBy
+    }
+
     /// Whether the value is a sentence of the author's own.
     pub fn holds_prose(self) -> bool {
         matches!(self, Self::Expected | Self::Actual | Self::MustChange | Self::MustStay | Self::RewritePlan)
@@ -95,7 +112,9 @@ impl Key {
 
     /// The key that `text` starts with, as `patch_author`, `Patch Author` or `patchAuthor`, and the rest.
     pub fn split_from(text: &str) -> Option<(Self, &str)> {
-        let names = Self::ALL.iter().map(|&key| (key.name(), key)).chain(LONGER_NAMES.iter().copied());
+        // `Checked by: Ann` and `Sent by ...` are ordinary words on a page, so these keys have only one spelling.
+        let keys = Self::ALL.iter().filter(|key| !key.is_signature() || text.starts_with(key.name()));
+        let names = keys.map(|&key| (key.name(), key)).chain(LONGER_NAMES.iter().copied());
         let initial = text.bytes().next()?.to_ascii_lowercase();
         names
             .filter(|(name, _)| name.as_bytes()[0] == initial)

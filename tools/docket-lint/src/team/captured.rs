@@ -1,0 +1,137 @@
+//! The tree that the failure was captured on: this clone's own files, or the copy that came in a pack.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use docket_cli::secrets::{self, Leak};
+use docket_cli::{Context, output};
+use docket_core::manifest::{Manifest, TreePath};
+
+use super::archive;
+use super::folder::{RECEIVED, hash_file};
+use super::session::Session;
+use super::step::Step;
+use super::stop::{Result, refuse};
+use crate::patch::Tree;
+use crate::rule::MOST_SHOWN;
+
+/// The manifest of this clone's tree as docket-capture left it, with whatever its runs wrote.
+pub const AFTER_CAPTURE: &str = "steps/tree";
+
+/// A received tree is unpacked afresh for each step. If it stayed on disk, test runners would find its tests.
+pub fn tree(session: &Session) -> Result<Tree> {
+    if !session.folder.has(RECEIVED) {
+        return Ok(session.clone.clone());
+    }
+    let unpacked = session.folder.temporary("received");
+    if !unpacked.exists() {
+        archive::unpack(&session.folder.path(RECEIVED), &unpacked)?;
+    }
+    Ok(Tree { root: unpacked.join(archive::WORK), ..session.clone.clone() })
+}
+
+/// The tree's root, and the files that may leave the machine. Refuses if one of them holds a secret.
+pub fn files_to_send(session: &Session) -> Result<(PathBuf, Vec<PathBuf>)> {
+    if session.folder.has(RECEIVED) {
+        let unpacked = session.folder.temporary("sent");
+        let files = archive::unpack(&session.folder.path(RECEIVED), &unpacked)?.work;
+        let root = unpacked.join(archive::WORK);
+        refuse_secrets(files.iter().map(|file| (file.display().to_string(), root.join(file))))?;
+        return Ok((root, files));
+    }
+    let (root, logs) = (
+        &session.clone.root,
+        std::path::absolute(&session.folder.0).context(|| "cannot find the evidence".into())?,
+    );
+    let mut command = Command::new("log-capture");
+    command.arg("--files").arg(logs.join("before.log")).env("RETRY_LOGS_DIR", &logs).current_dir(root);
+    let Some(list) = stdout_of(command.stderr(Stdio::inherit()))? else {
+        return refuse(
+            "the tree cannot be sent as it is",
+            format!("do as log-capture says above, then make docket-{}", session.step),
+        );
+    };
+    let mut files: Vec<PathBuf> = list
+        .split(|&byte| byte == 0)
+        .filter(|name| !name.is_empty())
+        .map(|name| OsStr::from_bytes(name).into())
+        .collect();
+    // The list ends with the log and its manifest, which are not part of the tree.
+    files.truncate(files.len().saturating_sub(2));
+    Ok((root.clone(), files))
+}
+
+/// Searches files by content. Each comes with the name to report it by.
+pub fn refuse_secrets(files: impl Iterator<Item = (String, PathBuf)>) -> Result<()> {
+    let mut leaks: Vec<Leak> = Vec::new();
+    for (name, path) in files.filter(|(_, path)| !path.is_symlink()) {
+        leaks.extend(secrets::search(&name, &fs::read(path).context(|| format!("cannot read {name}"))?));
+    }
+    secrets::refusal(&leaks).map_or(Ok(()), |error| Err(error.into()))
+}
+
+pub fn note_after_capture(session: &Session) -> Result<()> {
+    Ok(session.folder.write(AFTER_CAPTURE, list_like(session, "before.tree")?)?)
+}
+
+/// Refuses if this clone's files are the captured tree, and have changed. A new commit of the same content is no change.
+pub fn check_unchanged(session: &Session) -> Result<()> {
+    if session.folder.has(RECEIVED) {
+        return Ok(());
+    }
+    let now = Manifest::parse(&list_like(session, AFTER_CAPTURE)?)
+        .context(|| "cannot read tree-fp's manifest".into())?;
+    let changes = session.folder.manifest(AFTER_CAPTURE)?.changes_to(&now);
+    let files = changes
+        .iter()
+        .filter(|change| !is_bytecode(&change.path))
+        .map(|change| format!("{}\t{}\n", change.kind, change.path));
+    // Lockfiles count even where git ignores them.
+    let locks = session
+        .folder
+        .header("before.log")?
+        .and_then(|header| header.record)
+        .map(|record| record.locks)
+        .unwrap_or_default();
+    let hash =
+        |path: &TreePath| hash_file(&session.clone.root.join(Path::new(OsStr::from_bytes(&path.0)))).ok();
+    let locks = locks
+        .iter()
+        .filter(|&(path, recorded)| !now.files.contains_key(path) && hash(path) != Some(*recorded));
+    let changed: String =
+        files.chain(locks.map(|(path, _)| format!("M\t{path}\n"))).take(MOST_SHOWN).collect();
+    if changed.is_empty() {
+        return Ok(());
+    }
+    output::explain(&changed);
+    let next = match session.journal.has_passed(Step::Send) {
+        true => "put the tree back until the docket is closed, or make docket-abandon",
+        false => "make docket-capture",
+    };
+    refuse("the tree has changed since docket-capture", next)
+}
+
+/// Running the tests by hand writes these, and changes nothing that is tested.
+fn is_bytecode(path: &TreePath) -> bool {
+    path.to_text().contains("__pycache__/") && path.0.ends_with(b".pyc")
+}
+
+/// The manifest of this clone's tree, with the files counted as in an earlier manifest.
+fn list_like(session: &Session, manifest: &str) -> Result<Vec<u8>> {
+    let mut command = Command::new("tree-fp");
+    command.arg("--manifest").arg("--like").arg(session.folder.path(manifest));
+    let listing = stdout_of(&mut command)?;
+    listing.map_or_else(
+        || refuse("tree-fp cannot read the tree", "run tree-fp to see why, then make docket-capture"),
+        Ok,
+    )
+}
+
+/// What a command prints, if it succeeds.
+fn stdout_of(command: &mut Command) -> Result<Option<Vec<u8>>> {
+    let output = command.output().context(|| format!("cannot run {}", command.get_program().display()))?;
+    Ok(output.status.success().then_some(output.stdout))
+}
