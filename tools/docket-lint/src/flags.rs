@@ -42,12 +42,20 @@ pub struct Options {
     pub checkout_removed: bool,
 
     pub second_pass: Option<Input>,
+    pub rulings: Vec<String>,
     pub hand_back: bool,
+    pub why: Option<String>,
+    pub actor: Option<String>,
 
     pub step: Option<String>,
 }
 
 impl Options {
+    /// Whether a card is to be written to.
+    pub fn decides(&self) -> bool {
+        self.hand_back || !self.rulings.is_empty()
+    }
+
     /// The first flag that was given and that only this kind of record has a use for.
     pub fn flag_only_for(&self, kind: Kind) -> Option<&'static str> {
         let flags: &[(&str, bool)] = match kind {
@@ -159,11 +167,20 @@ A FILE of - is standard input. A LOG is a file, or a label in .retry-logs.",
             "the retry's reply, which must answer each claim on the card",
             |options, path| options.second_pass = Some(Input::new(path)),
         ),
-        Flag::switch(
-            "hand-back",
-            "set a card's retry_allowed to false, and change nothing else",
-            |options| options.hand_back = true,
-        ),
+        Flag::<Options>::text(
+            "rule",
+            "C2=RULING",
+            "rule a claim kept, resolved, rejected or no-objection, or mark it evidence or hypothesis",
+            |options, ruling| options.rulings.push(ruling),
+        )
+        .repeatable(),
+        Flag::switch("hand-back", "set a card's retry_allowed to false", |options| options.hand_back = true),
+        Flag::text("why", "TEXT", "with --rule or --hand-back: the reason to record", |options, why| {
+            options.why = Some(why)
+        }),
+        Flag::text("as", "NAME", "with --rule or --hand-back: who decides", |options, name| {
+            options.actor = Some(name)
+        }),
         Flag::text("step", "STEP", "for docket.mk alone: do a part of this step", |options, name| {
             options.step = Some(name)
         }),
@@ -182,6 +199,10 @@ A FILE of - is standard input. A LOG is a file, or a label in .retry-logs.",
         (
             "Show it beside the retry",
             "docket-lint card.json --second-pass pass-2.txt --format html > card.html",
+        ),
+        (
+            "Rule on a claim",
+            "docket-lint card.json --rule C2=rejected --why 'legal wants it' --as design-lead",
         ),
         ("Check every record in CI", "docket-lint --audit --format github dockets/*"),
     ],

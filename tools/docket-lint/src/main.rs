@@ -4,11 +4,13 @@
 //! Rules yield findings and print nothing; `render` has a writer for each format.
 
 mod card;
+mod dates;
 mod docket;
 mod explain;
 mod flags;
 mod kind;
 mod patch;
+mod people;
 mod placeholder;
 mod render;
 mod report;

@@ -35,7 +35,7 @@ pub fn run(options: Options, operands: Vec<OsString>) -> Result<Status> {
     }
     match (&options.get, &inputs[..]) {
         (Some(key), [input]) => get(input, key),
-        (_, [input]) if options.hand_back => card::hand_back(input),
+        (_, [input]) if options.decides() => card::decide(input, &options),
         _ => lint(&options, &inputs),
     }
 }
@@ -49,7 +49,7 @@ fn check_usage(options: &Options, files: usize) -> Result<()> {
         ("--get", options.get.is_some()),
         ("--close", options.close),
         ("--checkout-removed", options.checkout_removed),
-        ("--hand-back", options.hand_back),
+        (if options.rulings.is_empty() { "--hand-back" } else { "--rule" }, options.decides()),
         ("--audit", options.audit),
         ("--format brief", options.format == Format::Brief),
     ];
@@ -60,11 +60,21 @@ fn check_usage(options: &Options, files: usize) -> Result<()> {
     let mistake = match (action, actions.next()) {
         (Some(first), Some(second)) => format!("{first} and {second} cannot be used together"),
         _ if options.from.is_some() && options.new.is_none() => "--from goes with --new".into(),
+        _ if !options.decides() && (options.actor.is_some() || options.why.is_some()) => {
+            "--as and --why go with --rule or --hand-back".into()
+        }
+        _ if !options.rulings.is_empty() && options.why.is_none() => {
+            "--rule needs --why TEXT and --as NAME".into()
+        }
+        _ if options.why.is_some() && options.actor.is_none() => {
+            "a reason is recorded under a name, so --why needs --as NAME".into()
+        }
         _ if options.patch.is_some() && !options.close => "--patch goes with --close".into(),
         _ if options.human_rewrite && !options.close => "--outcome goes with --close".into(),
-        (Some(action @ ("--explain" | "--new" | "--extract-patch" | "--get" | "--hand-back")), _)
-            if let Some(flag) = checking_flag =>
-        {
+        (
+            Some(action @ ("--explain" | "--new" | "--extract-patch" | "--get" | "--hand-back" | "--rule")),
+            _,
+        ) if let Some(flag) = checking_flag => {
             format!("{action} checks nothing, so {flag} has no use")
         }
         (Some(action @ ("--explain" | "--new" | "--extract-patch")), _) if files > 0 => {

@@ -1,14 +1,15 @@
-//! Finding what a second pass says of each claim: by its number, or by its very words. Never by its meaning.
-
-use std::collections::HashSet;
+//! Reading the lines of a second pass that answer claims by their ids. Nothing here guesses at meaning.
 
 use docket_core::named_enum;
 
-use super::sentences::{sentences, without_marker};
-use crate::words::words;
+use super::ids::Ids;
+use super::sentences::without_marker;
 
-/// Fewer words than this turn up by chance inside other sentences.
-const DISTINCTIVE_WORDS: usize = 3;
+/// Words that may come before a stance without changing it, as in `both still stand`. `not` and `partly` would.
+const FILLERS: &[&str] = &[
+    "all", "also", "are", "been", "both", "each", "fully", "has", "have", "is", "it", "now", "remain",
+    "remains", "status", "still", "these", "they", "this",
+];
 
 named_enum! {
     pub enum Stance {
@@ -20,8 +21,7 @@ named_enum! {
 
 /// A line such as `C2: stands - why`, with the lines that run on from it.
 pub struct Answer {
-    /// The claim's number, from 1.
-    pub number: usize,
+    pub ids: Ids,
     pub stance: Stance,
     pub why: String,
     pub line: usize,
@@ -31,10 +31,14 @@ pub fn answers(text: &str) -> Vec<Answer> {
     let mut answers: Vec<Answer> = Vec::new();
     let mut runs_on = false;
     for (text, line) in text.lines().map(without_marker).zip(1..) {
-        match (numbered(text), answers.last_mut()) {
-            (Some((number, rest)), _) => {
-                let answer =
-                    stance(rest).map(|(stance, why)| Answer { number, stance, why: why.into(), line });
+        match (Ids::split_from(text), answers.last_mut()) {
+            (Some((ids, rest)), _) => {
+                let answer = stance_after_note(rest).map(|(stance, why)| Answer {
+                    ids,
+                    stance,
+                    why: why.into(),
+                    line,
+                });
                 runs_on = answer.is_some();
                 answers.extend(answer);
             }
@@ -47,19 +51,24 @@ pub fn answers(text: &str) -> Vec<Answer> {
     answers
 }
 
-/// The number in a claim's name, `C2`, and what follows it.
-pub fn numbered(text: &str) -> Option<(usize, &str)> {
-    let digits = text.trim_start_matches(is_decoration).strip_prefix(['C', 'c'])?;
-    let rest = digits.trim_start_matches(|character: char| character.is_ascii_digit());
-    let number = digits[..digits.len() - rest.len()].parse().ok()?;
-    (!rest.starts_with(char::is_alphanumeric)).then_some((number, rest))
+/// The stance that follows a claim's id, and the reason after it. A note in brackets may come first.
+fn stance_after_note(text: &str) -> Option<(Stance, &str)> {
+    stance(text).or_else(|| stance(text.trim_start_matches(['*', ' ']).strip_prefix('(')?.split_once(')')?.1))
 }
 
 fn stance(text: &str) -> Option<(Stance, &str)> {
-    fn first_word(text: &str) -> (Option<Stance>, &str) {
-        let text = text.trim_start_matches(is_decoration);
-        let (word, rest) = text.split_at(text.find(|it: char| !it.is_alphanumeric()).unwrap_or(text.len()));
-        (Stance::from_name(&word.to_lowercase()), rest)
+    fn first_word(mut text: &str) -> (Option<Stance>, &str) {
+        loop {
+            text =
+                text.trim_start_matches(|character: char| !character.is_alphanumeric() && character != '~');
+            let (word, rest) =
+                text.split_at(text.find(|it: char| !it.is_alphanumeric()).unwrap_or(text.len()));
+            match &*word.to_lowercase() {
+                filler if FILLERS.contains(&filler) => text = rest,
+                "stand" | "standing" => return (Some(Stance::Stands), rest),
+                word => return (Stance::from_name(word), rest),
+            }
+        }
     }
     let (stance, rest) = first_word(text);
     // `stands|resolved|disputed` is the question copied out.
@@ -71,49 +80,15 @@ fn stance(text: &str) -> Option<(Stance, &str)> {
     Some((stance?, why.trim_end_matches(['|', ' '])))
 }
 
-fn is_decoration(character: char) -> bool {
-    character.is_whitespace() || "*_`|[]():：.-–—".contains(character)
-}
-
-/// A second pass, made ready to be searched for claims that it repeats.
-pub struct Repeats {
-    sentences: Vec<(String, String)>,
-    clauses: HashSet<String>,
-    all_words: String,
-}
-
-impl Repeats {
-    pub fn new(text: &str) -> Self {
-        let sentences: Vec<_> =
-            sentences(text).into_iter().map(|it| (format!(" {} ", words(&it)), it)).collect();
-        let clauses = sentences.iter().flat_map(|(_, sentence)| {
-            sentence.split([':', ';', ',', '"', '“', '”', '(', ')', '—', '：']).chain([&**sentence])
-        });
-        Self { clauses: clauses.map(words).collect(), all_words: format!(" {} ", words(text)), sentences }
-    }
-
-    /// The whole sentence that holds the claim's words, so that a reader sees a "not" before them.
-    pub fn find<'a>(&'a self, claim: &'a str) -> Option<&'a str> {
-        let sought = words(claim);
-        let is_distinctive = sought.split(' ').count() >= DISTINCTIVE_WORDS || self.clauses.contains(&sought);
-        if sought.is_empty() || !is_distinctive {
-            return None;
-        }
-        let sought = format!(" {sought} ");
-        let sentence = self.sentences.iter().find(|(words, _)| words.contains(&sought));
-        // Wrapped otherwise, the same words can be cut into other sentences.
-        sentence
-            .map(|(_, sentence)| &**sentence)
-            .or_else(|| self.all_words.contains(&sought).then_some(claim))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn read(text: &str) -> Vec<String> {
-        answers(text).iter().map(|it| format!("{} {} {}", it.number, it.stance, it.why)).collect()
+        let each = |it: &Answer| {
+            it.ids.within(99).map(|number| format!("{number} {} {}", it.stance, it.why)).collect::<Vec<_>>()
+        };
+        answers(text).iter().flat_map(each).collect()
     }
 
     #[test]
@@ -122,6 +97,7 @@ mod tests {
             "C12: stands - no undo",
             "- **C12:** Stands — no undo",
             "3. `C12`: **STANDS**. no undo",
+            "**Claim 12 (the undo): ✅ it still stands** - no undo",
             "| C12 | stands | no undo |",
             "[c12] stands: no\n  undo\n\nThanks!",
             "### C12 - stands\r\nno undo\r\nC13: unsure\r\nof this",
@@ -131,11 +107,21 @@ mod tests {
     }
 
     #[test]
+    fn one_line_may_answer_several_claims() {
+        assert_eq!(
+            read("C1-C2 and C4 all stand: no undo"),
+            ["1 stands no undo", "2 stands no undo", "4 stands no undo"]
+        );
+    }
+
+    #[test]
     fn a_mention_is_not_an_answer() {
         for text in [
             "C2: stands|resolved|disputed - why",
             "C2: not resolved",
             "C2: unresolved",
+            "C2: no longer stands",
+            "C2-C4: partly resolved",
             "C2: standstill",
             "C2",
             "C2x: stands",
@@ -143,19 +129,6 @@ mod tests {
             "C99999999999999999999999: stands",
         ] {
             assert_eq!(read(text), [""; 0], "{text}");
-        }
-    }
-
-    #[test]
-    fn a_repeat_has_the_same_words_in_the_same_order() {
-        let repeats = Repeats::new(
-            "As before, there is NO way\nback. Still true: reason missing. No icon missing now.",
-        );
-        assert_eq!(repeats.find("There is no way back."), Some("As before, there is NO way back."));
-        assert!(repeats.find("Reason missing.").is_some());
-        assert!(Repeats::new("It hides the\nUndo button.").find("It hides the Undo button.").is_some());
-        for claim in ["There is no way.  Back off.", "Here is no way back.", "Icon missing.", "No.", "!"] {
-            assert_eq!(repeats.find(claim), None, "{claim}");
         }
     }
 }

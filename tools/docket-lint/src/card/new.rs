@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::claims::{CLAIM_LIMIT, too_many_claims};
 use super::passes::NO_FILE;
 use super::record::FORMAT;
-use super::sentences::sentences;
+use super::structure::claims;
 use crate::source::Source;
 
 #[derive(Default, Serialize)]
@@ -78,7 +78,7 @@ fn lock(Source { name, text, secrets }: Source) -> Result<Words> {
             Error::new(format!("{name} is binary, not a refusal")).hint("give --from the first pass as text")
         );
     }
-    match sentences(&text) {
+    match claims(&text) {
         claims if claims.is_empty() => Err(Error::new(format!("{name} holds no refusal to lock"))
             .hint("check whatever wrote the first pass")),
         claims if claims.len() > CLAIM_LIMIT => Err(too_many_claims(&name)),

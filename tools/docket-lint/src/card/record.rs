@@ -4,6 +4,7 @@ use docket_cli::{Error, Result};
 use docket_core::json::{self, Data, Value};
 use docket_core::secrets;
 
+use super::decisions::Decision;
 use crate::placeholder::is_placeholder;
 use crate::rule::{Finding, quote};
 use crate::source::Source;
@@ -33,6 +34,7 @@ pub struct Card<'a> {
     pub hypotheses: Vec<Field>,
     /// Each key of `rulings` that has a value, and that value.
     pub rulings: Vec<(String, Field)>,
+    pub decisions: Vec<Decision>,
     pub retry_allowed: bool,
     pub malformed: Vec<Malformed>,
     /// The kind and line of each secret that JSON's escapes hid from a search of the file.
@@ -104,6 +106,7 @@ impl<'a> Card<'a> {
             evidence: reader.list("evidence").unwrap_or_default(),
             hypotheses: reader.list("hypotheses").unwrap_or_default(),
             rulings: reader.rulings(),
+            decisions: reader.decisions(),
             retry_allowed: reader.flag("retry_allowed").unwrap_or(false),
             malformed: reader.malformed,
             escaped_secrets: reader.secrets,
@@ -179,6 +182,14 @@ impl<'r, 'a> Reader<'r, 'a> {
         let members = self.value("rulings", "an object", Value::as_object).unwrap_or_default().iter();
         let members = members.filter(|member| !member.value.is_null() && member.value.as_str() != Some(""));
         members.map(|member| (secrets::mask(&member.key).into_owned(), self.field(&member.value))).collect()
+    }
+
+    fn decisions(&mut self) -> Vec<Decision> {
+        let entries = find(self.root, "decisions").and_then(Value::as_array).unwrap_or_default();
+        let read = |entry: &Value| {
+            Decision::read(|key| entry.get(key).map(|value| self.field(value).text).unwrap_or_default())
+        };
+        entries.iter().map(read).collect()
     }
 
     fn field(&mut self, value: &Value<'_>) -> Field {

@@ -4,13 +4,15 @@ use std::fmt;
 
 use docket_cli::{Input, Result};
 
-use super::answers::{Answer, Repeats, answers};
+use super::answers::{Answer, answers};
 use super::brief;
-use super::claims::{Claim, Ruling, claims};
+use super::claims::{Claim, claims};
 use super::passes::Pass;
 use super::record::{Card, real};
+use super::repeats::Repeats;
 use super::sentences::as_shown;
 use crate::flags::{Format, Options};
+use crate::rule::MOST_SHOWN;
 use crate::source::Source;
 use crate::words::words;
 
@@ -24,6 +26,8 @@ pub struct Review<'a> {
     pub has_reply: bool,
     pub claims: Vec<Claim>,
     pub answers: Vec<Answer>,
+    /// For each claim, the indices of the first few answers to it.
+    answered: Vec<Vec<usize>>,
 }
 
 /// Something that the second pass said of a claim.
@@ -46,6 +50,7 @@ impl<'a> Review<'a> {
             second_pass,
             is_retrying,
             has_reply: false,
+            answered: vec![Vec::new(); claims.len()],
             claims,
             answers: Vec::new(),
         };
@@ -56,7 +61,13 @@ impl<'a> Review<'a> {
             review.has_reply = true;
             review.answers = answers(&said);
             for claim in &mut review.claims {
-                claim.repeat = repeats.find(&claim.text).map(str::to_owned);
+                claim.repeat = repeats.find(&claim.body()).map(str::to_owned);
+            }
+            for (index, answer) in review.answers.iter().enumerate() {
+                for number in answer.ids.within(review.claims.len()) {
+                    let answers = &mut review.answered[number - 1];
+                    answers.extend((answers.len() < MOST_SHOWN).then_some(index));
+                }
             }
         }
         Ok(review)
@@ -85,7 +96,7 @@ impl<'a> Review<'a> {
     }
 
     pub fn replies<'r>(&'r self, claim: &'r Claim) -> Vec<Reply<'r>> {
-        let answers = self.answers.iter().filter(|answer| answer.number == claim.number);
+        let answers = self.answered[claim.number - 1].iter().map(|&index| &self.answers[index]);
         let mut replies: Vec<_> =
             answers.map(|it| Reply { label: it.stance.name(), text: &it.why }).collect();
         if replies.is_empty() {
@@ -94,9 +105,8 @@ impl<'a> Review<'a> {
         replies
     }
 
-    /// The claims that stand in the way of approval. What a model said of them does not count.
     pub fn open_claims(&self) -> impl Iterator<Item = &Claim> {
-        self.claims.iter().filter(|claim| matches!(claim.ruling, None | Some(Ruling::Kept)))
+        self.claims.iter().filter(|claim| claim.is_open())
     }
 }
 

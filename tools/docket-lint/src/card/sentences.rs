@@ -1,4 +1,6 @@
-//! Cutting a refusal into claims, a sentence each. No word is left out, since none can be known to be idle.
+//! Cutting text into sentences, with no word left out.
+//!
+//! Stored cards are numbered by these cuts, so they must not change.
 
 use docket_core::testlog::draw;
 

@@ -8,7 +8,7 @@ use super::check::{judge, present};
 use super::evidence::Evidence;
 use super::record::{Purpose, Record};
 use super::syntax::{Docket, Key, Outcome, spell};
-use super::values::today;
+use crate::dates::today;
 use crate::flags::Options;
 use crate::kind::Kind;
 use crate::report::Report;

@@ -12,7 +12,8 @@ use super::evidence::{Failure, Log, names_test, unusable};
 use super::fields::Fields;
 use super::record::wanted;
 use super::syntax::{FORMAT, Key, spell};
-use super::values::{STOP_RULE, day};
+use super::values::STOP_RULE;
+use crate::dates::day;
 
 const ACTUAL_WIDTH: usize = 200;
 

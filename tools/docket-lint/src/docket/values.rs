@@ -3,8 +3,8 @@
 use docket_core::manifest::Fingerprint;
 use docket_core::shell::same_command;
 
-use super::people::same_people;
 use super::syntax::{Key, Outcome, Stage};
+use crate::people::same_people;
 use crate::words::words;
 
 pub const STOP_RULE: &str = "one-second-pass-then-human";
@@ -62,21 +62,6 @@ pub fn is_stop_rule(value: &str) -> bool {
         rest,
         ["then", "human" | "person"] | ["then", "human" | "person", "rewrite" | "rewrites" | "takes"]
     )
-}
-
-/// Today in UTC, as `2026-10-13`.
-pub fn today() -> String {
-    let now = docket_cli::clock::utc_now();
-    day(&now).unwrap_or(&now).into()
-}
-
-/// The `2026-10-13` that a date or a time starts with.
-pub fn day(value: &str) -> Option<&str> {
-    let (day, rest) = value.split_at_checked(10)?;
-    let numbers: Vec<u16> = day.split('-').map_while(|part| part.parse().ok()).collect();
-    let is_date = matches!(numbers[..], [1000..=9999, 1..=12, 1..=31])
-        && !rest.starts_with(|it: char| it.is_ascii_digit());
-    is_date.then_some(day)
 }
 
 #[cfg(test)]

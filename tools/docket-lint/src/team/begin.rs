@@ -8,7 +8,8 @@ use super::session::{Session, setting};
 use super::step::Step;
 use super::stop::{Result, refuse};
 use super::{captured, checkout, draft, reply};
-use crate::docket::{Fields, Key, share_a_person};
+use crate::docket::{Fields, Key};
+use crate::people::share_a_person;
 use crate::placeholder::is_placeholder;
 
 pub fn begin(session: &mut Session) -> Result<()> {

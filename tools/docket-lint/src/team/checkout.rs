@@ -6,7 +6,9 @@ use super::journal::{Checkout, Event};
 use super::session::{Session, setting};
 use super::step::Step;
 use super::stop::{Result, refuse};
-use crate::docket::{self, Fields, Key, day, is_production, share_a_person, today};
+use crate::dates::{day, today};
+use crate::docket::{self, Fields, Key, is_production};
+use crate::people::share_a_person;
 
 pub fn check_scratch(session: &Session, docket: &Fields) -> Result<()> {
     let scratch = setting("SCRATCH");

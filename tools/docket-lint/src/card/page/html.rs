@@ -1,15 +1,17 @@
 //! The card as one self-contained page. It has no script, and fetches nothing.
 //!
-//! Every word that comes from a file goes through [`escape`].
+//! Every word that comes from a file goes through [`escape`] or [`draw`].
 
-use docket_core::text::{count, for_terminal};
+use docket_core::text::count;
 
-use super::summary::{facts, lists, obstacles, sentence};
-use crate::card::claims::{Claim, Ruling};
+use super::claims::{self, is_objection};
+use super::draw::{draw, escape};
+use super::summary::{facts, hand_backs, lists, obstacles, sentence};
 use crate::card::passes::Pass;
 use crate::card::record::real;
 use crate::card::review::Review;
 use crate::card::rules::BROKEN_LOCK;
+use crate::card::structure::parse;
 use crate::report::Report;
 use crate::rule::Severity;
 
@@ -27,7 +29,8 @@ pub fn html(review: &Review, report: &Report) -> String {
         (true, true, true) => ("good", "Retry allowed".to_owned()),
     };
     let lede = escape(obstacles.first().map_or("Every claim has a ruling, and none is kept.", |first| first));
-    let (refusal, claims, grounds) = (refusal(review, report), claims(review), grounds(review));
+    let sections =
+        [objections(review), other_claims(review), refusal(review, report), grounds(review)].concat();
     let decision = decision(review, report, &obstacles, tone);
     format!(
         r##"<!doctype html>
@@ -42,13 +45,13 @@ pub fn html(review: &Review, report: &Report) -> String {
 </head>
 <body>
 <header>
-<nav aria-label="Sections"><a href="#refusal">Refusal</a> <a href="#claims">Claims</a> <a href="#grounds">Grounds</a> <a href="#decision">Decision</a></nav>
+<nav aria-label="Sections"><a href="#claims">Objections</a> <a href="#refusal">Refusal</a> <a href="#grounds">Grounds</a> <a href="#decision">Decision</a></nav>
 <p class="eyebrow"><span>Proposal <bdi>{name}</bdi></span> <strong class="tag {tone}">{state}</strong></p>
 <h1 dir="auto">{proposal}</h1>
 <p class="lede">{lede}</p>
 </header>
 <main>
-{refusal}{claims}{grounds}{decision}</main>
+{sections}{decision}</main>
 </body>
 </html>
 "##
@@ -71,63 +74,42 @@ fn refusal(review: &Review, report: &Report) -> String {
         }
         (None, None) => "The card's summary. The first pass itself is not at hand.".to_owned(),
     };
+    let quoted = |text| format!("<blockquote dir=\"auto\">\n{}</blockquote>", draw(&parse(text)));
     let quotation = match review.refusal() {
-        Some(text) => format!(
-            "<blockquote dir=\"auto\">{}</blockquote>\n<p class=\"note\">{provenance}</p>",
-            escape(text)
-        ),
+        Some(text) => format!("{}\n<p class=\"note\">{provenance}</p>", quoted(text)),
         None => "<p>The card records no refusal.</p>".into(),
     };
-    format!(
-        "<section id=\"refusal\" tabindex=\"0\" aria-labelledby=\"refusal-title\">\n\
-         <h2 id=\"refusal-title\">Refusal</h2>\n{quotation}\n</section>\n"
-    )
-}
-
-fn claims(review: &Review) -> String {
-    let items: String = review.claims.iter().map(|it| claim(review, it)).collect();
-    let list = if items.is_empty() {
-        "<p>There are none.</p>".into()
-    } else {
-        format!("<ol class=\"claims\">\n{items}</ol>")
-    };
-    let whole = Pass::found(&review.second_pass).filter(|_| review.has_reply).map(|pass| {
-        let text = escape(pass.text.trim());
-        format!("<details><summary>The second pass in full</summary><blockquote dir=\"auto\">{text}</blockquote></details>\n")
+    let second_pass = Pass::found(&review.second_pass).filter(|_| review.has_reply);
+    let second_pass = second_pass.map(|pass| {
+        format!("<details><summary>The second pass in full</summary>{}</details>\n", quoted(&pass.text))
     });
     format!(
-        "<section id=\"claims\">\n<h2>Claims</h2>\n\
-         <p class=\"note\">The second pass settles nothing. The owner rules each claim kept (it holds), \
-         resolved (the design meets it) or rejected (it is overruled).</p>\n\
-         {list}\n{}</section>\n",
-        whole.unwrap_or_default()
+        "<section id=\"refusal\" tabindex=\"0\" aria-labelledby=\"refusal-title\">\n\
+         <h2 id=\"refusal-title\">The refusal in full</h2>\n{quotation}\n</section>\n{}",
+        second_pass.unwrap_or_default()
     )
 }
 
-fn claim(review: &Review, claim: &Claim) -> String {
-    let replies = review.replies(claim);
-    let replies =
-        replies.iter().map(|it| format!("<dd><b>{}</b> <bdi>{}</bdi></dd>", it.label, escape(it.text)));
-    let replies = match (replies.collect::<String>(), review.has_reply, claim.ruling) {
-        (replies, ..) if !replies.is_empty() => replies,
-        (_, true, None) => "<dd><strong class=\"tag bad\">Dropped</strong></dd>".into(),
-        (_, true, Some(_)) => "<dd class=\"note\">No answer</dd>".into(),
-        (_, false, _) => "<dd class=\"note\">None yet</dd>".into(),
-    };
-    let (tone, ruling) = match claim.ruling {
-        None => ("open", "Open"),
-        Some(Ruling::Kept) => ("bad", "Kept"),
-        Some(Ruling::Resolved) => ("good", "Resolved"),
-        Some(Ruling::Rejected) => ("plain", "Rejected"),
-    };
+fn objections(review: &Review) -> String {
+    let list = claims::list(review, review.claims.iter().filter(|claim| is_objection(claim)));
     format!(
-        "<li><h3>{}</h3><dl>\
-         <div><dt>First pass</dt><dd class=\"said\" dir=\"auto\">{}</dd></div>\
-         <div><dt>Second pass</dt>{replies}</div>\
-         <div><dt>Ruling</dt><dd><strong class=\"tag {tone}\">{ruling}</strong></dd></div></dl></li>\n",
-        claim.id(),
-        escape(&claim.text),
+        "<section id=\"claims\" tabindex=\"0\" aria-labelledby=\"claims-title\">\n\
+         <h2 id=\"claims-title\">Refusal: the objections</h2>\n\
+         <p class=\"note\">The second pass settles nothing. The owner rules each claim kept (it holds), \
+         resolved (the design meets it), rejected (it is overruled) or no objection.</p>\n{}</section>\n",
+        list.as_deref().unwrap_or("<p>There are none.</p>\n"),
     )
+}
+
+fn other_claims(review: &Review) -> String {
+    let list = claims::list(review, review.claims.iter().filter(|claim| !is_objection(claim)));
+    let section = list.map(|list| {
+        format!(
+            "<section id=\"others\">\n<h2>Also said</h2>\n\
+             <p class=\"note\">These need a ruling too, since an objection can hide in an aside.</p>\n{list}</section>\n"
+        )
+    });
+    section.unwrap_or_default()
 }
 
 fn grounds(review: &Review) -> String {
@@ -159,8 +141,10 @@ fn decision(review: &Review, report: &Report, obstacles: &[String], tone: &str) 
         warnings.map(|it| format!("<li>{}</li>", escape(&sentence(&it.message)))).collect();
     let warnings =
         if warnings.is_empty() { warnings } else { format!("<h3>Warnings</h3><ul>{warnings}</ul>\n") };
+    let hand_backs: String =
+        hand_backs(&review.card).map(|line| format!("<p dir=\"auto\">{}</p>\n", escape(&line))).collect();
     format!(
-        "<section id=\"decision\">\n<h2>Decision</h2>\n<dl class=\"facts\">{}</dl>\n{warnings}\
+        "<section id=\"decision\">\n<h2>Decision</h2>\n<dl class=\"facts\">{}</dl>\n{hand_backs}{warnings}\
          <div class=\"verdict {tone}\">\n{control}</div>\n</section>\n",
         facts.concat()
     )
@@ -186,7 +170,7 @@ fn approval(review: &Review, report: &Report) -> String {
         ("Ready.", format!("In <code>{file}</code>{place}, <bdi>{owner}</bdi> writes:"))
     };
     format!(
-        "<p><strong>{state}</strong> Every claim is resolved or rejected. The decision is made by hand, \
+        "<p><strong>{state}</strong> No claim is open. The decision is made by hand, \
          in the card's <code>retry_allowed</code>.</p>\n\
          <button type=\"button\" popovertarget=\"edit\">Approve</button>\n\
          <div id=\"edit\" popover><h3>Make this edit by hand</h3><p>{edit}</p>\
@@ -194,13 +178,4 @@ fn approval(review: &Review, report: &Report) -> String {
          <p class=\"note\">This page changes nothing. To undo the edit, run docket-lint with <code>--hand-back</code>.</p>\
          <button type=\"button\" popovertarget=\"edit\" popovertargetaction=\"hide\">Close</button></div>\n"
     )
-}
-
-/// Text that stays text, with control and direction characters spelled out.
-fn escape(text: &str) -> String {
-    let lines = text.lines().map(|line| {
-        let line = for_terminal(line).replace('&', "&amp;").replace('"', "&quot;");
-        line.replace('<', "&lt;").replace('>', "&gt;")
-    });
-    lines.collect::<Vec<_>>().join("\n")
 }

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::summary::obstacles;
-use crate::card::claims::Ruling;
+use crate::card::decisions::{Basis, Ruling};
 use crate::card::review::Review;
 use crate::report::Report;
 
@@ -16,6 +16,10 @@ pub fn json(review: &Review, report: &Report) -> Map<String, Value> {
             "text": claim.text,
             "second_pass": replies.collect::<Value>(),
             "ruling": claim.ruling.map(Ruling::name),
+            "basis": claim.basis().map(Basis::name),
+            "why": claim.signed_ruling().map(|it| &it.why),
+            "by": claim.signed_ruling().map(|it| &it.by),
+            "date": claim.signed_ruling().map(|it| &it.date),
         })
     });
     let details = [

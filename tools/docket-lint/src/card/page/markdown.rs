@@ -2,8 +2,7 @@
 
 use docket_core::text::{for_markdown, markdown_fence};
 
-use super::summary::{facts, lists, obstacles};
-use crate::card::claims::Ruling;
+use super::summary::{facts, hand_backs, lists, obstacles, ruling_line};
 use crate::card::record::real;
 use crate::card::review::Review;
 use crate::render;
@@ -25,7 +24,7 @@ pub fn markdown(review: &Review, report: &Report) -> String {
             (true, true) => "**no answer**".into(),
             (true, false) => "*none yet*".into(),
         };
-        let ruling = claim.ruling.map_or("*none yet*", Ruling::name);
+        let ruling = ruling_line(claim).map_or("*none yet*".into(), |line| for_markdown(&line));
         page.push_str(&format!(
             "| {} | {} | {replies} | {ruling} |\n",
             claim.id(),
@@ -40,6 +39,7 @@ pub fn markdown(review: &Review, report: &Report) -> String {
             real(field).map_or("*not recorded*".into(), for_markdown)
         ));
     }
+    page.extend(hand_backs(card).map(|line| format!("- {}\n", for_markdown(&line))));
     let obstacles = obstacles(review, report);
     page.push_str(&match (obstacles.is_empty(), card.retry_allowed) {
         (false, _) => format!("\n**Not ready for approval.** {}\n", for_markdown(&obstacles.join(" "))),

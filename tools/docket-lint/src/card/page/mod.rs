@@ -1,5 +1,7 @@
 //! Showing a review: each claim beside what the second pass said of it, and whether the owner can approve.
 
+mod claims;
+mod draw;
 mod html;
 mod json;
 mod markdown;

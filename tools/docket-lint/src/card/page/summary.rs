@@ -1,15 +1,22 @@
 //! What the formats have in common: why the owner cannot approve yet, and the card's facts and lists.
 
+use docket_core::text::shorten;
+
 use crate::card::claims::Claim;
+use crate::card::decisions::{Basis, Ruling};
 use crate::card::record::{Card, Field};
 use crate::card::review::Review;
 use crate::report::Report;
+
+const LONGEST_QUOTE: usize = 120;
 
 /// Why the owner cannot approve yet, a sentence each.
 pub fn obstacles(review: &Review, report: &Report) -> Vec<String> {
     let mut obstacles: Vec<_> = report.errors().map(|finding| sentence(&finding.message)).collect();
     let (kept, unruled): (Vec<&Claim>, _) = review.open_claims().partition(|claim| claim.ruling.is_some());
-    obstacles.extend(kept.iter().map(|claim| format!("The owner has kept {}: {}", claim.id(), claim.text)));
+    obstacles.extend(kept.iter().map(|claim| {
+        format!("The owner has kept {}: {}", claim.id(), shorten(&claim.body(), LONGEST_QUOTE))
+    }));
     if let Some((last, others)) = unruled.split_last() {
         let others: Vec<_> = others.iter().map(|claim| claim.id()).collect();
         let or = if others.is_empty() { "" } else { " or " };
@@ -45,4 +52,18 @@ pub fn lists<'a>(card: &'a Card) -> [(&'static str, &'static str, &'a [Field]); 
         ("Stops", "What the team agreed would block approval", &card.stops),
         ("Noise", "What the team agreed to ignore", &card.noise),
     ]
+}
+
+/// A line for each time that the card was handed back under a name.
+pub fn hand_backs(card: &Card) -> impl Iterator<Item = String> {
+    card.decisions.iter().filter(|it| it.is_hand_back).map(|it| format!("Handed back by {}", it.signature()))
+}
+
+/// A claim's ruling on one line, with its basis and who gave it.
+pub fn ruling_line(claim: &Claim) -> Option<String> {
+    let words: Vec<_> =
+        claim.ruling.map(Ruling::name).into_iter().chain(claim.basis().map(Basis::name)).collect();
+    let marking = || claim.decisions.last().filter(|it| it.ruling.is_none());
+    let signature = claim.signed_ruling().or_else(marking).map(|it| format!(" ({})", it.signature()));
+    (!words.is_empty()).then(|| words.join(", ") + &signature.unwrap_or_default())
 }

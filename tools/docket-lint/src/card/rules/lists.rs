@@ -7,9 +7,21 @@ use docket_core::text::count;
 use crate::card::review::Review;
 use crate::placeholder::is_placeholder;
 use crate::rule::{Finding, MOST_SHOWN, Rule, Severity, quote};
-use crate::words::words;
+use crate::words::{mentions, words};
 
 const FEWEST_STOPS: usize = 3;
+/// Reasons to give up that lie with the team, and not in the refusal or the retry.
+#[rustfmt::skip]
+const EXCUSES: &[&str] = &[
+    "deadline", "deadlines", "due date", "out of time", "no time", "time runs out", "time is up", "boredom", "bored",
+    "boring", "curiosity", "curious",
+];
+/// A stop with one of these names a gap, even if that gap is about a deadline: "the retry drops the deadline".
+#[rustfmt::skip]
+const GAPS: &[&str] = &[
+    "refusal", "claim", "objection", "drop", "drops", "dropped", "omit", "omits", "omitted", "hide", "hides", "hidden",
+    "missing", "show", "shows", "shown", "state", "states", "stated", "mention", "mentions", "mentioned", "user", "users",
+];
 
 pub static TOO_FEW_STOPS: Rule = Rule {
     name: "too-few-stops",
@@ -17,9 +29,20 @@ pub static TOO_FEW_STOPS: Rule = Rule {
     summary: "fewer than three real stops",
     explanation: "\
 The stops say, before any retry, what would block approval. A card needs three. Blanks, placeholders and \
-repeats do not count.",
+repeats do not count. Nor does a deadline, boredom or curiosity: a stop names a gap in the refusal or the retry.",
     wrong: r#""stops": ["no named owner", "No named owner.", "TBD"]"#,
     right: r#""stops": ["no named owner", "refusal not stored", "retry drops the undo"]"#,
+};
+
+pub static EMPTY_EVIDENCE: Rule = Rule {
+    name: "empty-evidence",
+    severity: Severity::Warning,
+    summary: "the card lists no evidence",
+    explanation: "\
+evidence is absent, empty or only placeholders. The owner would then weigh the refusal against nothing but what the \
+team believes.",
+    wrong: r#""evidence": []"#,
+    right: r#""evidence": ["the stored first pass", "support tickets from March"]"#,
 };
 
 pub static HUNCH_AS_EVIDENCE: Rule = Rule {
@@ -47,12 +70,28 @@ turns out to favour the proposal.",
 pub fn check(review: &Review, findings: &mut Vec<Finding>) {
     let card = &review.card;
     let stops = card.stops.iter().filter(|stop| !is_placeholder(stop.text.trim()));
-    let real_stops = stops.map(|stop| words(&stop.text)).collect::<HashSet<_>>().len();
+    let (excuses, stops): (Vec<_>, Vec<_>) = stops.partition(|stop| is_excuse(&stop.text));
+    let real_stops = stops.iter().map(|stop| words(&stop.text)).collect::<HashSet<_>>().len();
     if !card.stops.is_empty() && real_stops < FEWEST_STOPS {
-        let message = format!("the card has {}, and needs {FEWEST_STOPS}", count(real_stops, "real stop"));
+        let mut message =
+            format!("the card has {}, and needs {FEWEST_STOPS}", count(real_stops, "real stop"));
+        if let Some(excuse) = excuses.first() {
+            message += &format!(
+                "; {} is no stop, since it names no gap in the refusal or the retry",
+                quote(&excuse.text)
+            );
+        }
         findings.push(card.point(
             TOO_FEW_STOPS.finding(message, "list three different things that would stop approval"),
             "stops",
+        ));
+    }
+
+    let is_malformed = card.malformed.iter().any(|field| field.key == "evidence");
+    if !is_malformed && card.evidence.iter().all(|item| is_placeholder(item.text.trim())) {
+        findings.push(card.point(
+            EMPTY_EVIDENCE.finding("the card lists no evidence", "list what was observed"),
+            "evidence",
         ));
     }
 
@@ -67,4 +106,10 @@ pub fn check(review: &Review, findings: &mut Vec<Finding>) {
             findings.push(finding.about("evidence").at(card.source, item.line, &item.text));
         }
     }
+}
+
+fn is_excuse(stop: &str) -> bool {
+    let words = words(stop);
+    let has_any = |list: &[&str]| list.iter().any(|phrase| mentions(&words, phrase));
+    has_any(EXCUSES) && !has_any(GAPS)
 }

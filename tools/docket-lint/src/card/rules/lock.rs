@@ -3,9 +3,10 @@
 use docket_core::digest::Sha256;
 
 use crate::card::passes::{NO_FILE, Pass};
-use crate::card::record::{Card, Lock};
+use crate::card::record::{Card, Field, Lock};
 use crate::card::review::Review;
 use crate::card::sentences::sentences;
+use crate::card::structure;
 use crate::rule::{Finding, Rule, Severity, quote};
 
 pub static BROKEN_LOCK: Rule = Rule {
@@ -45,13 +46,11 @@ const HANDLE: &str = "first_refusal.source_handle";
 
 pub fn check(review: &Review, findings: &mut Vec<Finding>) {
     let card = &review.card;
-    // Masking a secret changes the text, and the secret stops the card by itself.
-    let is_masked = !card.source.secrets.is_empty() || !card.escaped_secrets.is_empty();
-    let lock = card.lock.as_ref().filter(|_| !is_masked);
-    if let Some((key, message)) = lock.and_then(|lock| damage(card, lock)) {
+    if let Some((key, message)) = lock_damage(card) {
         let help = "restore the card from version control; to disagree with a claim, rule it rejected";
         findings.push(card.point(BROKEN_LOCK.finding(message, help), key));
-    } else if let (Some(_), Some(text), Some(pass)) = (lock, &card.text, Pass::found(&review.first_pass))
+    } else if let (Some(_), Some(text), Some(pass)) =
+        (checkable_lock(card), &card.text, Pass::found(&review.first_pass))
         && let Some(line) = first_difference(&text.text, &pass.text)
     {
         let help = "restore it from first_refusal.text, and save a retry in a file of its own";
@@ -75,8 +74,14 @@ pub fn check(review: &Review, findings: &mut Vec<Finding>) {
     findings.push(card.point(finding, HANDLE));
 }
 
-/// The key at fault in a lock, and what is wrong with it.
-fn damage(card: &Card, lock: &Lock) -> Option<(&'static str, String)> {
+/// Masking a secret changes the text, and the secret stops the card by itself.
+fn checkable_lock<'a>(card: &'a Card) -> Option<&'a Lock> {
+    card.lock.as_ref().filter(|_| card.source.secrets.is_empty() && card.escaped_secrets.is_empty())
+}
+
+/// The key at fault in a card's lock, and what is wrong with it.
+pub fn lock_damage(card: &Card) -> Option<(&'static str, String)> {
+    let lock = checkable_lock(card)?;
     let Some(text) = card.text.as_ref().map(|text| &text.text) else {
         return Some(("first_refusal.text", "the lock has lost its text".into()));
     };
@@ -90,14 +95,20 @@ fn damage(card: &Card, lock: &Lock) -> Option<(&'static str, String)> {
     if sentences.is_empty() {
         return Some(("first_refusal.text", "the locked text is empty".into()));
     }
-    // Where the cuts fall is not checked, so a card outlives a better way of finding sentences.
-    let mut claimed = lock.claims.as_ref()?.iter().flat_map(|claim| ink(&claim.text));
-    let lost = sentences.iter().find(|sentence| !ink(sentence).all(|letter| claimed.next() == Some(letter)));
-    let message = match lost {
-        Some(sentence) => format!("the claims leave out or reword {}", quote(sentence)),
-        None => claimed.next().map(|_| "the claims say more than the text does".into())?,
-    };
-    Some(("first_refusal.claims", message))
+    // Claims that were cut by sentence keep the text's Markdown, and those cut by structure do not.
+    let claims = lock.claims.as_ref()?;
+    difference(claims, &sentences)
+        .and_then(|_| difference(claims, &structure::claims(text)))
+        .map(|it| ("first_refusal.claims", it))
+}
+
+/// How the claims differ from the pieces of the text. Where the cuts fall is not checked.
+fn difference(claims: &[Field], pieces: &[String]) -> Option<String> {
+    let mut claimed = claims.iter().flat_map(|claim| ink(&claim.text));
+    match pieces.iter().find(|piece| !ink(piece).all(|letter| claimed.next() == Some(letter))) {
+        Some(piece) => Some(format!("the claims leave out or reword {}", quote(piece))),
+        None => claimed.next().map(|_| "the claims say more than the text does".into()),
+    }
 }
 
 fn ink(text: &str) -> impl Iterator<Item = char> {

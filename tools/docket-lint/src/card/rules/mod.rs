@@ -6,7 +6,7 @@ mod lock;
 mod owner;
 mod second_pass;
 
-pub use lock::BROKEN_LOCK;
+pub use lock::{BROKEN_LOCK, lock_damage};
 
 use super::passes::Pass;
 use super::review::Review;
@@ -22,6 +22,7 @@ pub static RULES: &[&Rule] = &[
     &fields::MALFORMED_FIELD,
     &fields::MISSING_CONTEXT,
     &lists::TOO_FEW_STOPS,
+    &lists::EMPTY_EVIDENCE,
     &lists::HUNCH_AS_EVIDENCE,
     &lists::NOISE_AS_EVIDENCE,
     &lock::BROKEN_LOCK,

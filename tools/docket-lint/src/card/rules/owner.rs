@@ -10,7 +10,7 @@ pub static INVALID_RULING: Rule = Rule {
     summary: "a ruling cannot be read",
     explanation: "\
 Each key of rulings is one of the card's claims, such as C2, and each value is kept (the objection holds), \
-resolved (the design now meets it) or rejected (the owner overrules it).",
+resolved (the design now meets it), rejected (the owner overrules it) or no-objection (it is a greeting or the like).",
     wrong: r#""rulings": {"C2": "fine"}"#,
     right: r#""rulings": {"C2": "resolved"}"#,
 };
@@ -45,7 +45,7 @@ pub fn check(review: &Review, findings: &mut Vec<Finding>) {
             INVALID_RULING.finding(format!("there is no claim {}", quote(key)), help)
         } else if ruling(value).is_none() {
             let message = format!("{} is no ruling for {key}", quote(&value.text));
-            INVALID_RULING.finding(message, "write kept, resolved or rejected")
+            INVALID_RULING.finding(message, "write kept, resolved, rejected or no-objection")
         } else {
             return None;
         };

@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 
 use crate::card::answers::Answer;
+use crate::card::near_miss;
 use crate::card::passes::Pass;
 use crate::card::review::Review;
+use crate::card::sentences::as_shown;
 use crate::rule::{Finding, MOST_SHOWN, Rule, Severity, quote};
 
 pub static SECOND_PASS_MISSING: Rule = Rule {
@@ -34,7 +36,7 @@ pub static DROPPED_CLAIM: Rule = Rule {
     severity: Severity::Error,
     summary: "the second pass drops a claim",
     explanation: "\
-Each claim needs an answer: a line that starts with its number and stands, resolved or disputed; or the claim \
+Each claim needs an answer: a line that starts with its id, or a range or list of ids, and stands, resolved or disputed; or the claim \
 repeated word for word; or the owner's ruling. A paraphrase does not count, since nothing here guesses at \
 meaning. An answer only keeps the claim in view, and it stays open until the owner rules.",
     wrong: "C1: resolved - the dialog now gives a reason\nIt reads well now.",
@@ -65,26 +67,36 @@ pub fn check(review: &Review, findings: &mut Vec<Finding>) {
         }
         Some(Pass::Found(pass)) => pass,
     };
-    for claim in
-        review.claims.iter().filter(|claim| claim.ruling.is_none() && review.replies(claim).is_empty())
-    {
+    let said = as_shown(&pass.text);
+    let dropped =
+        review.claims.iter().filter(|claim| claim.ruling.is_none() && review.replies(claim).is_empty());
+    for (index, claim) in dropped.enumerate() {
         let id = claim.id();
-        let finding = DROPPED_CLAIM.finding(
-            format!("the second pass drops {id}, {}", quote(&claim.text)),
-            format!("the owner hands the card back, or rules on {id}"),
-        );
+        let mut help = format!("the owner hands the card back, or rules on {id}");
+        if let Some(near) =
+            (index < MOST_SHOWN).then(|| near_miss::find(&said, claim.number, &claim.body())).flatten()
+        {
+            let (line, text) = (near.line, quote(near.text));
+            help =
+                format!("line {line} of {}, {text}, nearly answers it, but {}; {help}", pass.name, near.flaw);
+        }
+        let finding =
+            DROPPED_CLAIM.finding(format!("the second pass drops {id}, {}", quote(&claim.text)), help);
         findings.push(finding.about(id).at(review.card.source, claim.line, &claim.text));
     }
 
-    let mut first_stances = HashMap::new();
-    let unclear = review.answers.iter().filter_map(|answer @ Answer { number, stance, why, .. }| {
-        let first = *first_stances.entry(number).or_insert(stance);
-        let message = if !(1..=review.claims.len()).contains(number) {
+    let (mut first_stances, count) = (HashMap::new(), review.claims.len());
+    let unclear = review.answers.iter().filter_map(|answer @ Answer { ids, stance, why, .. }| {
+        let firsts: Vec<_> = ids
+            .within(count)
+            .map(|number| (number, *first_stances.entry(number).or_insert(stance)))
+            .collect();
+        let message = if let Some(number) = ids.outside(count) {
             format!("the card has no claim C{number}")
-        } else if first != stance {
+        } else if let Some((number, first)) = firsts.iter().find(|(_, first)| *first != stance) {
             format!("C{number} is called both '{first}' and '{stance}'")
         } else if why.is_empty() {
-            format!("the answer to C{number} gives no reason")
+            format!("the answer to C{} gives no reason", firsts.first()?.0)
         } else {
             return None;
         };

@@ -1,8 +1,8 @@
 //! One person in two roles.
 
-use crate::docket::people::share_a_person;
 use crate::docket::record::{Record, wanted};
 use crate::docket::syntax::Key;
+use crate::people::share_a_person;
 use crate::rule::{Finding, Rule, Severity, quote};
 use crate::words::words;
 

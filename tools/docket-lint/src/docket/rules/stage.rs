@@ -3,9 +3,10 @@
 use docket_core::manifest::Fingerprint;
 
 use super::reason::is_vague;
+use crate::dates::day;
 use crate::docket::record::{Purpose, Record};
 use crate::docket::syntax::{Field, Key, Outcome, Stage};
-use crate::docket::values::{NEVER_MADE, day};
+use crate::docket::values::NEVER_MADE;
 use crate::rule::{Finding, Rule, Severity, quote};
 
 pub static INVALID_VALUE: Rule = Rule {

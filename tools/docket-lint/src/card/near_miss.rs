@@ -1,0 +1,48 @@
+//! Finding the line of a second pass that nearly answers a claim, so that a person can judge it.
+
+use std::collections::HashSet;
+
+use super::ids::Ids;
+use super::sentences::{sentences, without_marker};
+use crate::words::{mentions, words};
+
+/// The share of a claim's first sentence that a line must have, in percent of its words.
+const SIMILAR: usize = 70;
+const FEWEST_WORDS: usize = 3;
+
+pub struct NearMiss<'a> {
+    pub line: usize,
+    pub text: &'a str,
+    /// Why the line does not count.
+    pub flaw: &'static str,
+}
+
+/// `number` and `claim` are those of a claim that has no answer in `pass`.
+pub fn find<'a>(pass: &'a str, number: usize, claim: &str) -> Option<NearMiss<'a>> {
+    let id = format!("C{number}");
+    let first_sentence = words(sentences(claim).first().map_or("", String::as_str));
+    let sought: HashSet<&str> = first_sentence.split(' ').collect();
+    let starts_with_id = |line: &str| {
+        let names_it = |ids: Ids| {
+            ids.0
+                .iter()
+                .any(|range| range.contains(&number) || [range.start(), range.end()].contains(&&number))
+        };
+        Ids::split_from(without_marker(line)).is_some_and(|(ids, _)| names_it(ids))
+    };
+    let starts_with_number = |line: &str| words(line).split(' ').next() == Some(&id[1..]);
+    let is_similar = |line: &str| {
+        let said = words(line);
+        let shared = said.split(' ').filter(|word| sought.contains(word)).collect::<HashSet<_>>().len();
+        shared >= FEWEST_WORDS && shared * 100 >= sought.len() * SIMILAR
+    };
+    let first = |is_near: &dyn Fn(&str) -> bool, flaw| {
+        // A client may echo the brief, which asks for each answer in this form.
+        let mut lines = pass.lines().zip(1..).filter(|(line, _)| !line.contains("stands|resolved|disputed"));
+        lines.find(|(text, _)| is_near(text)).map(|(text, line)| NearMiss { line, text: text.trim(), flaw })
+    };
+    first(&starts_with_id, "it does not go on with stands, resolved or disputed, or its range runs backwards")
+        .or_else(|| first(&|line| mentions(line, &id), "the id does not start the line"))
+        .or_else(|| first(&is_similar, "it has only some of the claim's words, and no id"))
+        .or_else(|| first(&starts_with_number, "its number has no C, and may be the model's own"))
+}
