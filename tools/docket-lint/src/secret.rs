@@ -1,5 +1,7 @@
 //! The rule that every record shares.
 
+use docket_cli::secrets::ALLOW_VARIABLE;
+
 use crate::rule::{Finding, MOST_SHOWN, Rule, Severity};
 use crate::source::Source;
 
@@ -9,7 +11,7 @@ pub static SECRET_VALUE: Rule = Rule {
     summary: "a value looks like a secret",
     explanation: "\
 Something in the file has the shape of a credential: a service's token, a private key, a password in a \
-URL or an Authorization header. Comments and the prose around the record count, since the whole file is \
+URL or an Authorization header, or the value of a secret variable. Comments and the prose around the record count, since the whole file is \
 shared. Words about passwords are fine. The value is never shown, only its kind and its line.",
     wrong: "first_command: API_TOKEN=(the token itself) pytest -q",
     right: "first_command: pytest -q",
@@ -25,6 +27,8 @@ pub fn check(source: &Source) -> impl Iterator<Item = Finding> {
 pub fn finding(kind: &str) -> Finding {
     SECRET_VALUE.finding(
         format!("this looks like a secret ({kind})"),
-        "remove it, and revoke it if the file was shared",
+        format!(
+            "remove it, and revoke it if the file was shared; for a false alarm, set {ALLOW_VARIABLE}={kind}"
+        ),
     )
 }

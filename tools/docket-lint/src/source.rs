@@ -1,7 +1,9 @@
 //! A file's text with its secrets masked, so that nothing read from it can echo one.
 
-use docket_cli::{Input, RECORD_LIMIT, Result};
-use docket_core::secrets::{self, MASK_START, Sighting};
+use std::collections::HashSet;
+
+use docket_cli::{Input, RECORD_LIMIT, Result, secrets};
+use docket_core::secrets::{Found, MASK_START, Sighting};
 use docket_core::text;
 
 use crate::visible::{as_seen, physical_lines};
@@ -39,7 +41,7 @@ impl Source {
     fn masked(input: &Input, text: &str) -> Self {
         let mut source = Self { name: input.to_string(), text: String::new(), secrets: Vec::new() };
         let (mut done, mut line) = (0, 1);
-        for found in secrets::find(text.as_bytes()) {
+        for found in refused_secrets(&source.name, text) {
             let start = text.floor_char_boundary(found.range.start).max(done);
             let end = text.ceil_char_boundary(found.range.end).max(start);
             line += line_ends(&text[done..start]);
@@ -55,6 +57,23 @@ impl Source {
     pub fn line(&self, number: usize) -> Option<&str> {
         physical_lines(&self.text).nth(number.checked_sub(1)?)
     }
+}
+
+/// The secrets that stop a record. A false alarm stays as it is, since a mask would change the record's meaning.
+fn refused_secrets(name: &str, text: &str) -> Vec<Found> {
+    let mut found = secrets::find(text.as_bytes());
+    if !found.is_empty() {
+        let refused: HashSet<u64> =
+            secrets::search(name, text.as_bytes()).iter().map(|leak| leak.line).collect();
+        let (mut done, mut line) = (0, 1);
+        found.retain(|secret| {
+            line += text.as_bytes()[done..secret.range.start].iter().filter(|&&byte| byte == b'\n').count()
+                as u64;
+            done = secret.range.start;
+            refused.contains(&line)
+        });
+    }
+    found
 }
 
 fn line_ends(text: &str) -> usize {

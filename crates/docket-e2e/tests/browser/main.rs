@@ -26,6 +26,24 @@ fn the_page_works_by_keyboard_and_keeps_text_as_text() {
     page("ready", &ruled, "--second-pass pass-2-severity.txt", 0);
     page("blank", &json!({}), "", 1);
 
+    let mut markdown = card.clone();
+    markdown["first_refusal"] =
+        sandbox.sh("docket-lint --new card --from refusal.md").exits(0).json()["first_refusal"].take();
+    sandbox.write("card.json", format!("{markdown:#}"));
+    let rule = "docket-lint card.json --as design-lead --rule";
+    sandbox
+        .sh(&format!(
+            "{rule} C2=kept,evidence --why 'Support has eleven such tickets.'
+         {rule} C1=no-objection --rule C6=no-objection --why 'Greetings.'
+         {rule} C4=rejected --why 'The shared files are listed on the screen before.'"
+        ))
+        .exits(0);
+    sandbox.write(
+        "pass-2.txt",
+        "C2: resolved - the new label is friendly and clear.\n\nC4-C5: disputed - a minor matter.\n",
+    );
+    sandbox.sh("docket-lint card.json --second-pass pass-2.txt --format html > markdown.html").exits(1);
+
     sandbox.write("markup.txt", MARKUP).write("reply.txt", format!("C1: stands - {MARKUP}"));
     let mut hostile = sandbox.sh("docket-lint --new card --from markup.txt").exits(0).json();
     for key in ["decision_id", "owner", "user_moment", "proposed_action", "harm_if_wrong", "reversible_until"]

@@ -63,15 +63,15 @@ async function violations() {
   return results.violations.map((rule) => `${rule.id}: ${rule.nodes.map((node) => node.html).join(" ")}`);
 }
 
-const BEFORE_THE_DECISION = ["Refusal", "Claims", "Grounds", "Decision", "refusal", "The second pass in full"];
+const BEFORE_THE_DECISION = ["Claims", "Refusal", "Grounds", "Decision", "claims", "refusal", "The second pass in full"];
 
 test("the keyboard meets the refusal first, and ends at the reason for the stop", async () => {
   await open("stopped");
-  assert.deepEqual(await tabOrder(7), [...BEFORE_THE_DECISION, "stop-reason"]);
+  assert.deepEqual(await tabOrder(8), [...BEFORE_THE_DECISION, "stop-reason"]);
   await open("stopped");
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
-  assert.match(await page.locator(":focus").innerText(), /^Refusal\s+I would not ship this/);
+  assert.match(await page.locator(":focus").innerText(), /^Refusal: the objections.*I would not ship this/s);
 });
 
 test("a disabled Approve says why", async () => {
@@ -90,7 +90,7 @@ test("a disabled Approve says why", async () => {
 test("Approve shows the edit to make by hand", async () => {
   await open("ready");
   assert.deepEqual(await approveAsHeard(), { disabled: false, description: "" });
-  assert.deepEqual(await tabOrder(7), [...BEFORE_THE_DECISION, "Approve"]);
+  assert.deepEqual(await tabOrder(8), [...BEFORE_THE_DECISION, "Approve"]);
   const edit = page.getByText('"retry_allowed": true');
   assert.ok(await edit.isHidden());
   await page.keyboard.press("Enter");
@@ -110,11 +110,20 @@ test("paper shows what the screen folds away", async () => {
   await page.emulateMedia({ media: null });
 });
 
+test("a Markdown refusal is drawn, with its objections first and its HTML as text", async () => {
+  await open("markdown");
+  assert.deepEqual(await page.locator("#claims h3").allInnerTexts(), ["C2", "C3", "C4"]);
+  assert.equal(await page.locator("#refusal li").count(), 3);
+  assert.equal(await page.locator("#refusal table").count(), 1);
+  assert.equal(await page.locator("main a, main img").count(), 0);
+  assert.match(await page.locator("#refusal pre").innerText(), /<a href="\/undo">/);
+});
+
 test("markup in a field stays text", async () => {
   await open("markup");
   assert.equal(await page.locator("img, script").count(), 0);
   assert.equal(await page.title(), `Refusal review: decision_id ${MARKUP}`);
-  assert.equal(await page.locator("#refusal blockquote").innerText(), MARKUP);
+  assert.equal(await page.locator("#refusal blockquote").innerText().then((it) => it.trim()), MARKUP);
   const text = await page.locator("body").innerText();
   for (const key of ["owner", "user_moment", "harm_if_wrong", "stops", "noise", "evidence", "hypotheses"]) {
     assert.ok(text.includes(`${key} ${MARKUP}`), key);
@@ -122,7 +131,7 @@ test("markup in a field stays text", async () => {
   assert.deepEqual(incidents, []);
 });
 
-for (const name of ["stopped", "open", "ready", "blank", "markup"]) {
+for (const name of ["stopped", "open", "ready", "blank", "markup", "markdown"]) {
   test(`the ${name} page fits the screen and breaks no accessibility rule`, async () => {
     await open(name);
     for (const colorScheme of /** @type {const} */ (["light", "dark"])) {

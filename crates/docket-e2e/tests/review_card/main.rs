@@ -2,8 +2,10 @@
 
 mod hand_back;
 mod lock;
+mod markdown;
 mod pages;
 mod rules;
+mod rulings;
 mod second_pass;
 
 use docket_e2e::{Outcome, Sandbox};
@@ -19,7 +21,13 @@ fn with_card() -> Sandbox {
     sandbox
 }
 
-/// The same, with values put at keys such as `first_refusal.text`.
+/// The same, with the refusal in `refusal.md` locked in place of the card's own.
+fn with_markdown() -> Sandbox {
+    let fresh = with_card().sh("docket-lint --new card --from refusal.md").exits(0).json();
+    with_edits(json!({"first_refusal": fresh["first_refusal"]}))
+}
+
+/// The first, with values put at keys such as `first_refusal.text`.
 fn with_edits(edits: Value) -> Sandbox {
     let sandbox = with_card();
     let mut card: Value = serde_json::from_str(&sandbox.read("card.json")).unwrap();

@@ -16,7 +16,7 @@ fn every_sample_gives_its_listed_status() {
 
 #[test]
 fn every_stored_format_opens_and_a_newer_one_is_refused() {
-    for name in ["script.json", "v1.json"] {
+    for name in ["script.json", "v1.json", "v1-sentences.json", "v1-decisions.json"] {
         Sandbox::new().sh(&format!("docket-lint \"$FIXTURES\"/formats/card/{name}")).exits(0).prints(PASSES);
     }
     lint(&with_edits(json!({"format": "review-card/2"})), "").exits(2).stderr_has("newer docket-lint");
@@ -35,6 +35,18 @@ fn each_fault_breaks_its_own_rule_and_no_other() {
         (json!({"evidence": "tickets"}), "malformed-field", 1),
         (json!({"user_moment": ""}), "missing-context", 0),
         (json!({"stops": ["no owner", "No owner.", "TBD", "", 7, "no undo"]}), "too-few-stops", 1),
+        (json!({"stops": ["no owner", "no undo", "The deadline is Friday"]}), "too-few-stops", 1),
+        (
+            json!({"stops": ["no owner", "we get bored", "just curious", "We run out of time"]}),
+            "too-few-stops",
+            1,
+        ),
+        (
+            json!({"stops": ["no owner", "no undo", "the retry drops the deadline"], "evidence": []}),
+            "empty-evidence",
+            0,
+        ),
+        (json!({"evidence": ["", "TBD"]}), "empty-evidence", 0),
         (json!({"hypotheses": ["the STORED first pass."]}), "hunch-as-evidence", 1),
         (json!({"evidence": ["further wordings"]}), "noise-as-evidence", 1),
         (json!({"first_refusal": unlocked("No undo.")}), "first-pass-missing", 0),

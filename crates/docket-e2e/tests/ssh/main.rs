@@ -74,3 +74,25 @@ fn a_login_that_prints_cannot_pass_for_a_log() {
     project.make("docket-remove").exits(0);
     assert_eq!(project.checkouts_in(HOST_TMP), 0);
 }
+
+#[test]
+fn the_path_runs_between_three_clones() {
+    let (project, _server) = with_host("patch");
+    // Only the steward's Makefile names the host, and the author's work is in no commit.
+    let makefile = project.read("Makefile");
+    project.sh("git checkout -q Makefile; echo 7 > src/rate").exits(0);
+    project.write("../reply", "src/rate\n```\n<<<<<<< SEARCH\n7\n=======\n19\n>>>>>>> REPLACE\n```\n");
+    project.reach("draft").hand_over("work", "dev.b").make_as("dev.b", "docket-check").exits(0);
+    project.hand_over("dev.b", "dev.c").write("../dev.c/Makefile", makefile);
+    project.make_as("dev.c", "docket-replay").exits(0);
+    project.hand_over("dev.c", "work").make("docket-freeze docket-send").exits(0);
+    project.hand_over("work", "dev.c").make_as("dev.c", "docket-rerun").exits(0);
+    project.hand_over("dev.c", "dev.b").make_as("dev.b", "docket-close").exits(0);
+
+    project.make_as("dev.b", "docket-remove DOCKET_SSH=false").exits(2).stderr_has("was not removed");
+    assert_eq!(project.checkouts_in(HOST_TMP), 1);
+    project.hand_over("dev.b", "dev.c").make_as("dev.c", "docket-remove").exits(0);
+    project.hand_over("dev.c", "work").sh("docket-lint --audit .retry-logs/docket.txt").exits(0);
+    assert_eq!((&*project.field("outcome"), project.checkouts_in(HOST_TMP)), ("fixed", 0));
+    project.sh("git apply .retry-logs/fix.patch; sh tests/rate.sh; git -C ../dev.b status --short").exits(0);
+}

@@ -11,7 +11,10 @@ fn only_their_owner_can_read_the_records() {
     let project = Project::new();
     project.write("../reply", format!("{}--- /dev/null\n+++ b/src/new\n+1\n", crate::project::HONEST));
     project.append("Makefile", "DOCKET_SETUP = umask\n").reach("rerun").hand_over("work", "dev.b");
-    project.sh("find .retry-logs ../dev.b/.retry-logs -type f -perm /077").exits(0).prints("");
+    project
+        .sh("find .retry-logs ../dev.b/.retry-logs -type f -perm /077 ! -name .gitignore")
+        .exits(0)
+        .prints("");
     let users_umask = project.sh("umask").stdout;
     assert!(project.read(".retry-logs/setup.log").contains(&format!("\n\n{users_umask}")));
 }

@@ -24,6 +24,8 @@ pub struct Claim {
     pub is_point: bool,
     /// The sentence of the second pass that repeats it.
     pub repeat: Option<String>,
+    /// If the second pass drops it, what is to be said of a line that nearly answers it.
+    pub near_miss: Option<String>,
     pub ruling: Option<Ruling>,
     /// Oldest first.
     pub decisions: Vec<Decision>,
@@ -37,6 +39,16 @@ impl Claim {
     /// The words without a heading that was put before them.
     pub fn body(&self) -> String {
         self.part.as_ref().map_or_else(|| self.text.clone(), Part::body)
+    }
+
+    /// The first sentence, which is enough to say which claim is meant.
+    pub fn lead(&self) -> String {
+        sentences(&self.body()).into_iter().next().unwrap_or_default()
+    }
+
+    /// Until the owner rules, the structure of the refusal is the only sign of what is an objection.
+    pub fn is_objection(&self) -> bool {
+        self.ruling.map_or(self.is_point, |ruling| ruling != Ruling::NoObjection)
     }
 
     /// Whether it stands in the way of approval. What a model said of it does not count.

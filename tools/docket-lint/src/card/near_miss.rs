@@ -2,25 +2,19 @@
 
 use std::collections::HashSet;
 
+use super::claims::Claim;
 use super::ids::Ids;
-use super::sentences::{sentences, without_marker};
+use super::sentences::without_marker;
+use crate::rule::quote;
 use crate::words::{mentions, words};
 
 /// The share of a claim's first sentence that a line must have, in percent of its words.
 const SIMILAR: usize = 70;
 const FEWEST_WORDS: usize = 3;
 
-pub struct NearMiss<'a> {
-    pub line: usize,
-    pub text: &'a str,
-    /// Why the line does not count.
-    pub flaw: &'static str,
-}
-
-/// `number` and `claim` are those of a claim that has no answer in `pass`.
-pub fn find<'a>(pass: &'a str, number: usize, claim: &str) -> Option<NearMiss<'a>> {
-    let id = format!("C{number}");
-    let first_sentence = words(sentences(claim).first().map_or("", String::as_str));
+/// Says which line of `pass` comes near to answering a claim, and why it does not count.
+pub fn find(pass: &str, name: &str, claim: &Claim) -> Option<String> {
+    let (id, number, first_sentence) = (claim.id(), claim.number, words(&claim.lead()));
     let sought: HashSet<&str> = first_sentence.split(' ').collect();
     let starts_with_id = |line: &str| {
         let names_it = |ids: Ids| {
@@ -39,7 +33,9 @@ pub fn find<'a>(pass: &'a str, number: usize, claim: &str) -> Option<NearMiss<'a
     let first = |is_near: &dyn Fn(&str) -> bool, flaw| {
         // A client may echo the brief, which asks for each answer in this form.
         let mut lines = pass.lines().zip(1..).filter(|(line, _)| !line.contains("stands|resolved|disputed"));
-        lines.find(|(text, _)| is_near(text)).map(|(text, line)| NearMiss { line, text: text.trim(), flaw })
+        lines.find(|(text, _)| is_near(text)).map(|(text, line)| {
+            format!("line {line} of {name}, {}, nearly answers it, but {flaw}", quote(text.trim()))
+        })
     };
     first(&starts_with_id, "it does not go on with stands, resolved or disputed, or its range runs backwards")
         .or_else(|| first(&|line| mentions(line, &id), "the id does not start the line"))

@@ -1,8 +1,7 @@
 //! Reading a card. docs/formats/card.md describes the file.
 
-use docket_cli::{Error, Result};
+use docket_cli::{Error, Result, secrets};
 use docket_core::json::{self, Data, Value};
-use docket_core::secrets;
 
 use super::decisions::Decision;
 use crate::placeholder::is_placeholder;
@@ -72,7 +71,7 @@ pub fn parse<'a>(text: &'a str, name: &str) -> Result<Value<'a>> {
     }
     match root.get("format").and_then(Value::as_str) {
         Some(format) if format.starts_with("review-card/") && format != FORMAT => {
-            let format = quote(&secrets::mask(format));
+            let format = quote(format);
             Err(Error::new(format!("{name} is in format {format}, and this docket-lint reads {FORMAT}"))
                 .hint("install a newer docket-lint"))
         }
@@ -83,7 +82,8 @@ pub fn parse<'a>(text: &'a str, name: &str) -> Result<Value<'a>> {
 impl<'a> Card<'a> {
     pub fn read(source: &'a Source) -> Result<Self> {
         let root = parse(&source.text, &source.name)?;
-        let mut reader = Reader { root: &root, malformed: Vec::new(), secrets: Vec::new() };
+        let mut reader =
+            Reader { name: &source.name, root: &root, malformed: Vec::new(), secrets: Vec::new() };
         reader.value("first_refusal", "an object", Value::as_object);
         let lock =
             Lock { sha256: reader.text("first_refusal.sha256"), claims: reader.list("first_refusal.claims") };
@@ -141,6 +141,7 @@ pub fn find<'r, 'a>(root: &'r Value<'a>, key: &str) -> Option<&'r Value<'a>> {
 }
 
 struct Reader<'r, 'a> {
+    name: &'r str,
     root: &'r Value<'a>,
     malformed: Vec<Malformed>,
     secrets: Vec<(&'static str, usize)>,
@@ -194,7 +195,8 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     fn field(&mut self, value: &Value<'_>) -> Field {
         let text = value.as_str().map_or_else(|| value.canonical(), str::to_owned);
-        self.secrets.extend(secrets::find(text.as_bytes()).iter().map(|secret| (secret.kind, value.line)));
-        Field { text: secrets::mask(&text).into_owned(), line: value.line }
+        let leaks = secrets::search(self.name, text.as_bytes());
+        self.secrets.extend(leaks.iter().map(|leak| (leak.kind, value.line)));
+        Field { text: if leaks.is_empty() { text } else { secrets::mask(&text).into() }, line: value.line }
     }
 }

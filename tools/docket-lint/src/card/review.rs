@@ -5,12 +5,12 @@ use std::fmt;
 use docket_cli::{Input, Result};
 
 use super::answers::{Answer, answers};
-use super::brief;
 use super::claims::{Claim, claims};
 use super::passes::Pass;
 use super::record::{Card, real};
 use super::repeats::Repeats;
 use super::sentences::as_shown;
+use super::{brief, near_miss};
 use crate::flags::{Format, Options};
 use crate::rule::MOST_SHOWN;
 use crate::source::Source;
@@ -55,22 +55,36 @@ impl<'a> Review<'a> {
             answers: Vec::new(),
         };
         if let Some(pass) = Pass::found(&review.second_pass).filter(|pass| !review.is_copy(pass)) {
-            let said = as_shown(&pass.text);
-            // Some clients print their prompt before the reply, and the prompt repeats every claim.
-            let repeats = Repeats::new(&said.replace(&review.brief(), ""));
-            review.has_reply = true;
-            review.answers = answers(&said);
-            for claim in &mut review.claims {
-                claim.repeat = repeats.find(&claim.body()).map(str::to_owned);
-            }
-            for (index, answer) in review.answers.iter().enumerate() {
-                for number in answer.ids.within(review.claims.len()) {
-                    let answers = &mut review.answered[number - 1];
-                    answers.extend((answers.len() < MOST_SHOWN).then_some(index));
-                }
-            }
+            let (said, name) = (as_shown(&pass.text), pass.name.clone());
+            review.read_reply(&said, &name);
         }
         Ok(review)
+    }
+
+    /// Finds what the second pass, the file `name`, says of each claim.
+    fn read_reply(&mut self, said: &str, name: &str) {
+        (self.has_reply, self.answers) = (true, answers(said));
+        for (index, answer) in self.answers.iter().enumerate() {
+            for number in answer.ids.within(self.claims.len()) {
+                let answers = &mut self.answered[number - 1];
+                answers.extend((answers.len() < MOST_SHOWN).then_some(index));
+            }
+        }
+        // Some clients print their prompt before the reply, and the prompt repeats every claim.
+        let repeats = Repeats::new(&said.replace(&self.brief(), ""));
+        for (claim, _) in self.claims.iter_mut().zip(&self.answered).filter(|(_, answers)| answers.is_empty())
+        {
+            claim.repeat = repeats.find(&claim.body()).map(str::to_owned);
+        }
+        let dropped: Vec<usize> =
+            (0..self.claims.len()).filter(|&index| self.is_dropped(&self.claims[index])).collect();
+        for index in dropped.into_iter().take(MOST_SHOWN) {
+            self.claims[index].near_miss = near_miss::find(said, name, &self.claims[index]);
+        }
+    }
+
+    pub fn is_dropped(&self, claim: &Claim) -> bool {
+        self.has_reply && claim.ruling.is_none() && self.replies(claim).is_empty()
     }
 
     /// The refusal in the fullest form that there is.

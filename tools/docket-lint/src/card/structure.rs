@@ -41,7 +41,8 @@ pub fn parse(pass: &str) -> Vec<Event<'static>> {
     });
     let markdown = lines.collect::<Vec<_>>().join("\n");
     // Markdown drops the cells of a row that is longer than its header, and no word of a refusal may go unseen.
-    let [plain, with_tables] = [Options::empty(), Options::ENABLE_TABLES].map(|options| events(&markdown, options));
+    let [plain, with_tables] =
+        [Options::empty(), Options::ENABLE_TABLES].map(|options| events(&markdown, options));
     let letters = |events: &[Event]| plain_text(events).chars().filter(|it| it.is_alphabetic()).count();
     if letters(&with_tables) < letters(&plain) { plain } else { with_tables }
 }
@@ -49,7 +50,8 @@ pub fn parse(pass: &str) -> Vec<Event<'static>> {
 /// Markdown also hides a line such as `[Risk]: irreversible`, as the definition of a link. Those come last here.
 fn events(markdown: &str, options: Options) -> Vec<Event<'static>> {
     let parser = Parser::new_ext(markdown, options);
-    let mut definitions: Vec<_> = parser.reference_definitions().iter().map(|(_, it)| it.span.clone()).collect();
+    let mut definitions: Vec<_> =
+        parser.reference_definitions().iter().map(|(_, it)| it.span.clone()).collect();
     definitions.sort_by_key(|span| span.start);
     let paragraphs = definitions.into_iter().flat_map(|span| {
         [Event::Start(Tag::Paragraph), Event::Text(markdown[span].into()), Event::End(TagEnd::Paragraph)]

@@ -1,14 +1,13 @@
 //! The tree that the failure was captured on: this clone's own files, or the copy that came in a pack.
 
 use std::ffi::OsStr;
-use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use docket_cli::secrets::{self, Leak};
-use docket_cli::{Context, output};
+use docket_cli::{Context, output, secrets};
 use docket_core::manifest::{Manifest, TreePath};
+use docket_core::secrets::Origin;
 
 use super::archive;
 use super::folder::{RECEIVED, hash_file};
@@ -39,7 +38,15 @@ pub fn files_to_send(session: &Session) -> Result<(PathBuf, Vec<PathBuf>)> {
         let unpacked = session.folder.temporary("sent");
         let files = archive::unpack(&session.folder.path(RECEIVED), &unpacked)?.work;
         let root = unpacked.join(archive::WORK);
-        refuse_secrets(files.iter().map(|file| (file.display().to_string(), root.join(file))))?;
+        let untracked = session.folder.manifest("before.tree")?.untracked;
+        refuse_secrets(files.iter().filter(|file| !root.join(file).is_symlink()).map(|file| {
+            let (name, is_tracked) = (
+                file.display().to_string(),
+                !untracked.contains(&TreePath(file.as_os_str().as_bytes().into())),
+            );
+            let origin = Origin::of_file(&name, is_tracked);
+            (name, root.join(file), origin)
+        }))?;
         return Ok((root, files));
     }
     let (root, logs) = (
@@ -64,11 +71,24 @@ pub fn files_to_send(session: &Session) -> Result<(PathBuf, Vec<PathBuf>)> {
     Ok((root.clone(), files))
 }
 
-/// Searches files by content. Each comes with the name to report it by.
-pub fn refuse_secrets(files: impl Iterator<Item = (String, PathBuf)>) -> Result<()> {
-    let mut leaks: Vec<Leak> = Vec::new();
-    for (name, path) in files.filter(|(_, path)| !path.is_symlink()) {
-        leaks.extend(secrets::search(&name, &fs::read(path).context(|| format!("cannot read {name}"))?));
+/// Searches files of the evidence folder by content.
+pub fn refuse_secrets_in_evidence(session: &Session, names: &[String]) -> Result<()> {
+    refuse_secrets(names.iter().map(|name| {
+        // A model makes up passwords for its tests, as people do.
+        let origin = if name.ends_with(".patch") || name == "reply.txt" {
+            Origin::TrackedOrSample
+        } else {
+            Origin::New
+        };
+        (session.folder.show(name), session.folder.path(name), origin)
+    }))
+}
+
+/// Each file comes with the name to report it by.
+fn refuse_secrets(files: impl Iterator<Item = (String, PathBuf, Origin)>) -> Result<()> {
+    let mut leaks = Vec::new();
+    for (name, path, origin) in files {
+        leaks.extend(secrets::search_file(&name, &path, origin)?);
     }
     secrets::refusal(&leaks).map_or(Ok(()), |error| Err(error.into()))
 }

@@ -35,17 +35,17 @@ fn is_ssh_destination(host: &str) -> bool {
 }
 
 pub fn made(session: &mut Session, checkout: Checkout, ssh: String) -> Result<()> {
-    session.local.ssh.insert(checkout.token.clone(), ssh);
+    session.local.ssh.insert(checkout.mark.clone(), ssh);
     session.local.save(&session.folder)?;
     Ok(session.record(Event::CheckoutMade(checkout)).map(drop)?)
 }
 
-/// The checkout with this token, or else the one that docket-replay passed in, and the command that reaches its host.
-pub fn find<'a>(session: &'a Session, token: Option<&str>) -> Result<(&'a Checkout, String)> {
+/// The checkout with this mark, or else the one that docket-replay passed in, and the command that reaches its host.
+pub fn find<'a>(session: &'a Session, mark: Option<&str>) -> Result<(&'a Checkout, String)> {
     let replayed = session.journal.pass(Step::Replay).map_or(0, |entry| entry.time);
     let remaining = session.journal.remaining_checkouts();
-    let wanted = remaining
-        .filter(|(checkout, made)| token.map_or(made.time < replayed, |token| token == checkout.token));
+    let wanted =
+        remaining.filter(|(checkout, made)| mark.map_or(made.time < replayed, |mark| mark == checkout.mark));
     let Some((checkout, _)) = wanted.max_by_key(|(_, made)| made.time) else {
         return refuse("there is no scratch checkout", "make docket-replay");
     };
@@ -53,7 +53,7 @@ pub fn find<'a>(session: &'a Session, token: Option<&str>) -> Result<(&'a Checko
     if !is_ssh_destination(&checkout.host) || is_production(&checkout.host) {
         return refuse(format!("{} is no scratch host", checkout.host), "make docket-replay");
     }
-    let commands = [setting("DOCKET_SSH")].into_iter().chain(session.local.ssh.get(&checkout.token).cloned());
+    let commands = [setting("DOCKET_SSH")].into_iter().chain(session.local.ssh.get(&checkout.mark).cloned());
     Ok((checkout, commands.into_iter().find(|command| !command.is_empty()).unwrap_or("ssh".into())))
 }
 
@@ -80,8 +80,8 @@ pub fn check_log(session: &Session, label: &str) -> Result<()> {
 /// Records that a checkout has gone, if this person can know that.
 ///
 /// Finding nothing at its path proves nothing on another machine. So that counts only for whoever made it, from here.
-pub fn gone(session: &mut Session, token: &str, was_removed: bool) -> Result<()> {
-    let made = session.journal.checkouts().find(|(checkout, _)| checkout.token == token);
+pub fn gone(session: &mut Session, mark: &str, was_removed: bool) -> Result<()> {
+    let made = session.journal.checkouts().find(|(checkout, _)| checkout.mark == mark);
     if let Some((checkout, made)) = made.filter(|_| !was_removed) {
         let is_maker = made.by == session.actor
             || made
@@ -89,7 +89,7 @@ pub fn gone(session: &mut Session, token: &str, was_removed: bool) -> Result<()>
                 .as_ref()
                 .zip(session.actor.as_ref())
                 .is_some_and(|(maker, actor)| share_a_person(maker, actor));
-        if !is_maker || !session.local.ssh.contains_key(token) {
+        if !is_maker || !session.local.ssh.contains_key(mark) {
             return refuse(
                 format!(
                     "{} is not to be found from here, and {} may still have it",
@@ -100,7 +100,7 @@ pub fn gone(session: &mut Session, token: &str, was_removed: bool) -> Result<()>
             );
         }
     }
-    Ok(session.record(Event::CheckoutGone { token: token.into() }).map(drop)?)
+    Ok(session.record(Event::CheckoutGone { mark: mark.into() }).map(drop)?)
 }
 
 /// Ends docket-remove: writes in a closed docket what became of its checkouts.

@@ -30,12 +30,12 @@ pub fn draft(session: &mut Session) -> Result<()> {
 
 /// Moves a closed docket and its evidence to `closed/N`.
 pub fn put_away(session: &mut Session, docket: &Fields) -> Result<()> {
-    let is_ours = |token: &String| session.local.ssh.contains_key(token);
+    let is_ours = |mark: &String| session.local.ssh.contains_key(mark);
     if let Some((checkout, made)) =
-        session.journal.remaining_checkouts().max_by_key(|(it, _)| is_ours(&it.token))
+        session.journal.remaining_checkouts().max_by_key(|(it, _)| is_ours(&it.mark))
         && docket.get(Key::CheckoutRemoved).is_empty()
     {
-        if is_ours(&checkout.token) {
+        if is_ours(&checkout.mark) {
             return refuse("the last docket's checkout is not on record as removed", "make docket-remove");
         }
         session.say(format_args!(

@@ -27,7 +27,7 @@ pub fn pack(session: &mut Session) -> Result<()> {
         members.extend(files.iter().map(|file| (Path::new(WORK).join(file), root.join(file))));
     }
     session.journal.note_edits(&folder, session.actor.clone())?;
-    captured::refuse_secrets(folder.evidence()?.iter().map(|name| (folder.show(name), folder.path(name))))?;
+    captured::refuse_secrets_in_evidence(session, &folder.evidence()?)?;
     session.pass()?;
     for name in folder.evidence()? {
         // The docket may be a link to a file elsewhere.
@@ -151,9 +151,9 @@ fn keep_displaced(session: &Session, incoming: &Folder, relation: Relation) -> R
         for name in [LOCAL, RECEIVED, captured::AFTER_CAPTURE] {
             folder.move_to(&earlier, name)?;
         }
-        let is_ours = |token: &String| session.local.ssh.contains_key(token);
+        let is_ours = |mark: &String| session.local.ssh.contains_key(mark);
         for (checkout, _) in
-            session.journal.remaining_checkouts().filter(|(checkout, _)| is_ours(&checkout.token))
+            session.journal.remaining_checkouts().filter(|(checkout, _)| is_ours(&checkout.mark))
         {
             let (place, earlier) = (checkout.place(), earlier.0.display());
             session.say(format_args!(

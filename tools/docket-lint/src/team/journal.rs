@@ -55,7 +55,7 @@ pub enum Event {
     },
     CheckoutMade(Checkout),
     CheckoutGone {
-        token: String,
+        mark: String,
     },
 }
 
@@ -64,8 +64,8 @@ pub struct Checkout {
     /// An ssh destination, or empty for the machine of whoever made it.
     pub host: String,
     pub path: String,
-    /// A random mark that the checkout holds too.
-    pub token: String,
+    /// Random digits that the checkout holds too, to tell it from any other folder.
+    pub mark: String,
 }
 
 /// What stays in the clone where a step ran. Another clone has settings of its own, and runs no command of ours.
@@ -73,7 +73,7 @@ pub struct Checkout {
 pub struct Local {
     /// By the time of an entry, the hash of each variable that its step rests on.
     pub settings: BTreeMap<u64, BTreeMap<String, String>>,
-    /// By the token of a checkout that was made from here, the command that reached its host.
+    /// By the mark of a checkout that was made from here, the command that reached its host.
     pub ssh: BTreeMap<String, String>,
 }
 
@@ -132,11 +132,11 @@ impl Journal {
     /// The checkouts that nobody has seen go.
     pub fn remaining_checkouts(&self) -> impl Iterator<Item = (&Checkout, &Entry)> {
         let gone = self.entries.iter().filter_map(|entry| match &entry.event {
-            Event::CheckoutGone { token } => Some(token),
+            Event::CheckoutGone { mark } => Some(mark),
             _ => None,
         });
         let gone: HashSet<_> = gone.collect();
-        self.checkouts().filter(move |(checkout, _)| !gone.contains(&checkout.token))
+        self.checkouts().filter(move |(checkout, _)| !gone.contains(&checkout.mark))
     }
 }
 

@@ -68,10 +68,10 @@ fn act(session: &mut Session, action: &str, arguments: &[OsString]) -> Result<Ve
             ]));
         }
         ("checkout", [] | [_]) => {
-            let (Checkout { host, path, token }, ssh) =
+            let (Checkout { host, path, mark }, ssh) =
                 checkout::find(session, arguments.first().map(text).as_deref())?;
             return Ok(assignments(
-                [("host", host), ("checkout", path), ("token", token), ("ssh", &ssh)]
+                [("host", host), ("checkout", path), ("mark", mark), ("ssh", &ssh)]
                     .map(|(name, value)| (name, value.as_ref())),
             ));
         }
@@ -79,7 +79,7 @@ fn act(session: &mut Session, action: &str, arguments: &[OsString]) -> Result<Ve
             return Ok(session
                 .journal
                 .remaining_checkouts()
-                .flat_map(|(it, _)| format!("{}\n", it.token).into_bytes())
+                .flat_map(|(it, _)| format!("{}\n", it.mark).into_bytes())
                 .collect());
         }
         ("tree", []) => return Ok(captured::tree(session)?.root.as_os_str().as_bytes().into()),
@@ -107,12 +107,12 @@ fn act(session: &mut Session, action: &str, arguments: &[OsString]) -> Result<Ve
                 &files.into_iter().map(|file| (file.clone(), root.join(file))).collect::<Vec<_>>(),
             )?;
         }
-        ("checkout-made", [host, path, token, ssh]) => checkout::made(
+        ("checkout-made", [host, path, mark, ssh]) => checkout::made(
             session,
-            Checkout { host: text(host), path: text(path), token: text(token) },
+            Checkout { host: text(host), path: text(path), mark: text(mark) },
             text(ssh),
         )?,
-        ("checkout-gone", [token, seen]) => checkout::gone(session, &text(token), seen == "removed")?,
+        ("checkout-gone", [mark, seen]) => checkout::gone(session, &text(mark), seen == "removed")?,
         ("check-log", [label]) => checkout::check_log(session, &text(label))?,
         ("take-reply", [status, errors]) => reply::take(session, &text(status), Path::new(errors))?,
         ("clean-patch", []) => reply::clean_patch(session)?,

@@ -124,7 +124,7 @@ pub fn clean_patch(session: &mut Session) -> Result<()> {
     if !session.journal.is_models_patch(&Sha256::of(&patch.bytes).to_string()) {
         session.say(format_args!("note: {} is not the client's reply as it came", folder.show("fix.patch")));
     }
-    captured::refuse_secrets([(folder.show("fix.patch"), folder.path("fix.patch"))].into_iter())?;
+    captured::refuse_secrets_in_evidence(session, &["fix.patch".into()])?;
     Ok(files::replace(&folder.temporary("fix.patch"), &patch.bytes, PRIVATE)?)
 }
 

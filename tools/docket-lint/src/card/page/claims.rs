@@ -1,14 +1,10 @@
 //! The claims on the HTML page: the objections first, then whatever else the refusal said.
 
 use super::draw::{draw, escape};
+use super::summary::sentence;
 use crate::card::claims::Claim;
 use crate::card::decisions::Ruling;
 use crate::card::review::Review;
-
-/// Until the owner rules, the structure of the refusal is the only sign of what is an objection.
-pub fn is_objection(claim: &Claim) -> bool {
-    claim.ruling.map_or(claim.is_point, |ruling| ruling != Ruling::NoObjection)
-}
 
 pub fn list<'a>(review: &Review, claims: impl Iterator<Item = &'a Claim>) -> Option<String> {
     let items: String = claims.map(|claim| item(review, claim)).collect();
@@ -38,7 +34,13 @@ fn replies(review: &Review, claim: &Claim) -> String {
         replies.iter().map(|it| format!("<dd><b>{}</b> <bdi>{}</bdi></dd>", it.label, escape(it.text)));
     match (replies.collect::<String>(), review.has_reply, claim.ruling) {
         (replies, ..) if !replies.is_empty() => replies,
-        (_, true, None) => "<dd><strong class=\"tag bad\">Dropped</strong></dd>".into(),
+        (_, true, None) => {
+            let near_miss = claim
+                .near_miss
+                .as_ref()
+                .map(|it| format!("<dd class=\"note\">{}</dd>", escape(&sentence(it))));
+            format!("<dd><strong class=\"tag bad\">Dropped</strong></dd>{}", near_miss.unwrap_or_default())
+        }
         (_, true, Some(_)) => "<dd class=\"note\">No answer</dd>".into(),
         (_, false, _) => "<dd class=\"note\">None yet</dd>".into(),
     }

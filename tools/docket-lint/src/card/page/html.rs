@@ -4,7 +4,7 @@
 
 use docket_core::text::count;
 
-use super::claims::{self, is_objection};
+use super::claims;
 use super::draw::{draw, escape};
 use super::summary::{facts, hand_backs, lists, obstacles, sentence};
 use crate::card::passes::Pass;
@@ -45,7 +45,7 @@ pub fn html(review: &Review, report: &Report) -> String {
 </head>
 <body>
 <header>
-<nav aria-label="Sections"><a href="#claims">Objections</a> <a href="#refusal">Refusal</a> <a href="#grounds">Grounds</a> <a href="#decision">Decision</a></nav>
+<nav aria-label="Sections"><a href="#claims">Claims</a> <a href="#refusal">Refusal</a> <a href="#grounds">Grounds</a> <a href="#decision">Decision</a></nav>
 <p class="eyebrow"><span>Proposal <bdi>{name}</bdi></span> <strong class="tag {tone}">{state}</strong></p>
 <h1 dir="auto">{proposal}</h1>
 <p class="lede">{lede}</p>
@@ -91,7 +91,7 @@ fn refusal(review: &Review, report: &Report) -> String {
 }
 
 fn objections(review: &Review) -> String {
-    let list = claims::list(review, review.claims.iter().filter(|claim| is_objection(claim)));
+    let list = claims::list(review, review.claims.iter().filter(|claim| claim.is_objection()));
     format!(
         "<section id=\"claims\" tabindex=\"0\" aria-labelledby=\"claims-title\">\n\
          <h2 id=\"claims-title\">Refusal: the objections</h2>\n\
@@ -102,7 +102,7 @@ fn objections(review: &Review) -> String {
 }
 
 fn other_claims(review: &Review) -> String {
-    let list = claims::list(review, review.claims.iter().filter(|claim| !is_objection(claim)));
+    let list = claims::list(review, review.claims.iter().filter(|claim| !claim.is_objection()));
     let section = list.map(|list| {
         format!(
             "<section id=\"others\">\n<h2>Also said</h2>\n\

@@ -1,6 +1,6 @@
 //! What the formats have in common: why the owner cannot approve yet, and the card's facts and lists.
 
-use docket_core::text::shorten;
+use std::collections::HashSet;
 
 use crate::card::claims::Claim;
 use crate::card::decisions::{Basis, Ruling};
@@ -8,15 +8,16 @@ use crate::card::record::{Card, Field};
 use crate::card::review::Review;
 use crate::report::Report;
 
-const LONGEST_QUOTE: usize = 120;
-
 /// Why the owner cannot approve yet, a sentence each.
 pub fn obstacles(review: &Review, report: &Report) -> Vec<String> {
-    let mut obstacles: Vec<_> = report.errors().map(|finding| sentence(&finding.message)).collect();
+    // A dropped greeting goes after a dropped objection.
+    let asides: HashSet<String> =
+        review.claims.iter().filter(|claim| !claim.is_objection()).map(Claim::id).collect();
+    let mut errors: Vec<_> = report.errors().collect();
+    errors.sort_by_key(|finding| finding.key.as_ref().is_some_and(|key| asides.contains(key)));
+    let mut obstacles: Vec<_> = errors.iter().map(|finding| sentence(&finding.message)).collect();
     let (kept, unruled): (Vec<&Claim>, _) = review.open_claims().partition(|claim| claim.ruling.is_some());
-    obstacles.extend(kept.iter().map(|claim| {
-        format!("The owner has kept {}: {}", claim.id(), shorten(&claim.body(), LONGEST_QUOTE))
-    }));
+    obstacles.extend(kept.iter().map(|claim| format!("The owner has kept {}: {}", claim.id(), claim.lead())));
     if let Some((last, others)) = unruled.split_last() {
         let others: Vec<_> = others.iter().map(|claim| claim.id()).collect();
         let or = if others.is_empty() { "" } else { " or " };

@@ -3,10 +3,8 @@
 use std::collections::HashMap;
 
 use crate::card::answers::Answer;
-use crate::card::near_miss;
 use crate::card::passes::Pass;
 use crate::card::review::Review;
-use crate::card::sentences::as_shown;
 use crate::rule::{Finding, MOST_SHOWN, Rule, Severity, quote};
 
 pub static SECOND_PASS_MISSING: Rule = Rule {
@@ -67,21 +65,14 @@ pub fn check(review: &Review, findings: &mut Vec<Finding>) {
         }
         Some(Pass::Found(pass)) => pass,
     };
-    let said = as_shown(&pass.text);
-    let dropped =
-        review.claims.iter().filter(|claim| claim.ruling.is_none() && review.replies(claim).is_empty());
-    for (index, claim) in dropped.enumerate() {
+    for claim in review.claims.iter().filter(|claim| review.is_dropped(claim)) {
         let id = claim.id();
-        let mut help = format!("the owner hands the card back, or rules on {id}");
-        if let Some(near) =
-            (index < MOST_SHOWN).then(|| near_miss::find(&said, claim.number, &claim.body())).flatten()
-        {
-            let (line, text) = (near.line, quote(near.text));
-            help =
-                format!("line {line} of {}, {text}, nearly answers it, but {}; {help}", pass.name, near.flaw);
-        }
-        let finding =
-            DROPPED_CLAIM.finding(format!("the second pass drops {id}, {}", quote(&claim.text)), help);
+        let near_miss =
+            claim.near_miss.as_ref().map(|near_miss| format!("{near_miss}; ")).unwrap_or_default();
+        let finding = DROPPED_CLAIM.finding(
+            format!("the second pass drops {id}, {}", quote(&claim.lead())),
+            format!("{near_miss}the owner hands the card back, or rules on {id}"),
+        );
         findings.push(finding.about(id).at(review.card.source, claim.line, &claim.text));
     }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use docket_cli::secrets::mask;
+use docket_cli::secrets::{census, mask};
 use docket_cli::{Context, Error, Result, evidence};
 use docket_core::digest::Sha256;
 use docket_core::log::{Damage, Header, Record};
@@ -42,7 +42,7 @@ pub struct Failure {
 impl Log {
     pub fn read(argument: &Path) -> Result<Self> {
         let input = evidence::find_log(argument.as_os_str())?;
-        let (source, mut census, mut ends) = (input.open()?, Census::default(), Ends::default());
+        let (source, mut census, mut ends) = (input.open()?, census(), Ends::default());
         let reading = Unmarked::new(source)
             .and_then(|source| {
                 testlog::read_with(Watched { source, census: &mut census }, |line| ends.push(line))

@@ -3,12 +3,12 @@
 
 set -eu
 # For `create`, $checkout is the folder to make it in. $root is the tree of whoever runs the step, on their machine.
-action=$1 host=$2 checkout=$3 token=$4 root=$5 folder=$6 setup=$7
+action=$1 host=$2 checkout=$3 mark=$4 root=$5 folder=$6 setup=$7
 unset CDPATH GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE VIRTUAL_ENV
 
 host_create() {
   checkout=$(mktemp -d "${checkout:-${TMPDIR:-/tmp}}/docket.XXXXXX")
-  echo "$token" >"$checkout/owner"
+  echo "$mark" >"$checkout/owner"
   cd "$checkout" && pwd -P
 }
 
@@ -83,7 +83,7 @@ host_remove() {
 
 check_owner() {
   [ -e "$checkout" ] || fail "$checkout is gone, or is on another machine"
-  if [ -L "$checkout" ] || [ "$(cat "$checkout/owner" 2>/dev/null)" != "$token" ]; then
+  if [ -L "$checkout" ] || [ "$(cat "$checkout/owner" 2>/dev/null)" != "$mark" ]; then
     fail "$checkout is not the folder that docket-replay made"
   fi
 }

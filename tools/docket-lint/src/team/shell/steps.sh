@@ -15,7 +15,7 @@ newline='
 # Set by `ask begin`.
 root='' folder=''
 # Set by `ask checkout`.
-host='' checkout='' token='' ssh=''
+host='' checkout='' mark='' ssh=''
 
 main() {
   if [ "$step" = help ]; then ask help; return; fi
@@ -192,10 +192,10 @@ gate() {
 make_checkout() {
   host='' checkout='' ssh=${DOCKET_SSH:-ssh}
   case $SCRATCH in '' | /*) checkout=$SCRATCH ;; *) host=$SCRATCH ;; esac
-  token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
+  mark=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
   checkout=$(on_host create) || refuse "cannot make a folder on ${host:-this machine}" "check SCRATCH"
   checkout=${checkout##*"$newline"}
-  ask checkout-made "$host" "$checkout" "$token" "$ssh"
+  ask checkout-made "$host" "$checkout" "$mark" "$ssh"
   say "the scratch checkout is ${host:+$host:}$checkout/work"
 
   mkdir "$temporary/bin" "$temporary/logs" "$temporary/work"
@@ -211,9 +211,9 @@ make_checkout() {
 
 # Fails if a checkout is left on record.
 remove_checkouts() {
-  tokens=$(ask checkouts) || return
+  marks=$(ask checkouts) || return
   left=0
-  for each in $tokens; do
+  for each in $marks; do
     { learn checkout "$each" && seen=$(on_host remove) && ask checkout-gone "$each" "${seen##*"$newline"}"; } || left=1
   done
   return "$left"
@@ -232,7 +232,7 @@ fetch_log() {
 
 # Runs an action of host.sh. Values travel on stdin, so the host's login shell never reads them.
 on_host() {
-  { printf 'set -- %s\n' "$(quote "$1" "$host" "$checkout" "$token" "$root" "$folder" "$DOCKET_SETUP")" && ask host-script; } |
+  { printf 'set -- %s\n' "$(quote "$1" "$host" "$checkout" "$mark" "$root" "$folder" "$DOCKET_SETUP")" && ask host-script; } |
     host_shell sh
 }
 
