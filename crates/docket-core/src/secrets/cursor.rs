@@ -101,10 +101,11 @@ impl<'a> Cursor<'a> {
     /// Steps over `expected` if it comes next.
     pub fn eat(&mut self, expected: &[u8]) -> Match<bool> {
         let rest = &self.text[self.at..];
-        if rest.starts_with(expected) {
-            self.at += expected.len();
+        let shared = rest.iter().zip(expected).take_while(|(byte, expected)| byte == expected).count();
+        if shared == expected.len() {
+            self.at += shared;
             Ok(true)
-        } else if self.more_may_come && expected.starts_with(rest) {
+        } else if self.more_may_come && shared == rest.len() {
             Err(Miss::Undecided)
         } else {
             Ok(false)

@@ -32,7 +32,12 @@ impl Unescaped {
 }
 
 /// Reads the escape at the cursor. If there is none, the cursor stays where it is.
+#[inline]
 pub(super) fn read(cursor: &mut Cursor<'_>) -> Match<Option<Unescaped>> {
+    if cursor.peek()?.is_some_and(|byte| STARTS.contains(&byte)) { read_from_start(cursor) } else { Ok(None) }
+}
+
+fn read_from_start(cursor: &mut Cursor<'_>) -> Match<Option<Unescaped>> {
     let mut ahead = *cursor;
     let unescaped = match ahead.next()? {
         Some(b'\\') => after_backslash(&mut ahead)?,

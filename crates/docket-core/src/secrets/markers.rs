@@ -13,7 +13,8 @@ const DEPTH: usize = 4;
 /// A shorter text is done before the coarse sieve would be built.
 const LONG_TEXT: usize = 8 * 1024;
 
-type Pairs = [u64; 1 << 15];
+/// For each pair of bytes, the groups of markers in which it can be the first pair, and the second.
+type Pairs = [[u32; 2]; 1 << 16];
 
 /// The first place at or after `from` where a marker may start, even one that the end of `text` cuts short,
 /// with the rows of the shapes that it may belong to.
@@ -25,7 +26,8 @@ pub(super) fn next(text: &[u8], mut from: usize) -> Option<(usize, impl Iterator
     let coarse = (text.len() >= LONG_TEXT).then(|| &**COARSE);
     while let Some((block, coarse)) = text[from..].first_chunk().zip(coarse) {
         if !is_clear(block, coarse)
-            && let Some(marker) = (0..BLOCK).find_map(|at| found(from + at, &block[at..at + DEPTH]))
+            && let Some(marker) =
+                set_bits(suspects(block, coarse)).find_map(|at| found(from + at, &block[at..][..DEPTH]))
         {
             return Some(marker);
         }
@@ -42,21 +44,30 @@ fn set_bits(mut bits: u128) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Whether no marker starts in the first `BLOCK` of these bytes.
+/// Whether no marker starts in the first `BLOCK` of these bytes. This is the hot loop.
 #[inline(always)]
 fn is_clear(bytes: &[u8; BLOCK + DEPTH], coarse: &Pairs) -> bool {
-    let (mut previous, mut matched) = (0, 0);
-    for &[first, second] in bytes.as_chunks().0 {
-        let groups = coarse[pair_index(first, second)];
-        matched |= previous >> GROUPS & groups;
-        previous = groups;
-    }
-    matched == 0
+    matching_groups(bytes, coarse).fold(0, |all, groups| all | groups) == 0
 }
 
-/// Markers are ASCII, so the top bits are dropped to halve the table.
+/// A bit for each of the first `BLOCK` places at which a marker may start.
+#[inline(never)]
+fn suspects(bytes: &[u8; BLOCK + DEPTH], coarse: &Pairs) -> u128 {
+    // A marker starts at the first of its two pairs, or one byte to either side.
+    let around = |(index, groups): (usize, u32)| (u64::from(groups != 0) * 0b111) << (2 * index);
+    let places = matching_groups(bytes, coarse).enumerate().map(around).fold(0, |all, places| all | places);
+    (places >> 1 & ((1 << BLOCK) - 1)).into()
+}
+
+/// For each even place, the groups of markers that the two pairs from there on fit.
+#[inline(always)]
+fn matching_groups(bytes: &[u8; BLOCK + DEPTH], coarse: &Pairs) -> impl Iterator<Item = u32> {
+    let entry = move |at: usize| &coarse[pair_index(bytes[at], bytes[at + 1])];
+    (0..=BLOCK / 2).map(move |index| entry(2 * index)[0] & entry(2 * index + 2)[1])
+}
+
 const fn pair_index(first: u8, second: u8) -> usize {
-    (u16::from_le_bytes([first, second]) & 0x7F7F) as usize
+    u16::from_le_bytes([first, second]) as usize
 }
 
 /// For each of a marker's first bytes and each value that it can have, a bit for each shape that fits.
@@ -78,14 +89,11 @@ static FINE: [[u128; 256]; DEPTH] = {
     fits
 };
 
-const GROUPS: u8 = 32;
-
-/// For each pair of bytes, the groups of markers in which it can be the first pair (the high half) and the
-/// second (the low half). A marker is entered twice: as it falls at an even place, and at an odd one.
+/// A marker is entered twice: as it falls at an even place, and at an odd one.
 ///
-/// Built at compile time, it would add 256 KiB to every binary.
+/// Built at compile time, this would add 512 KiB to every binary.
 static COARSE: LazyLock<Box<Pairs>> = LazyLock::new(|| {
-    let mut table: Box<Pairs> = vec![0; 1 << 15].try_into().expect("the length is the type's");
+    let mut table: Box<Pairs> = vec![[0; 2]; 1 << 16].try_into().expect("the length is the type's");
     for marker in SHAPES.iter().flat_map(|shape| shape.markers) {
         let (even, odd) = match *marker.as_bytes() {
             [a, b, c, d, e, ..] => ([a, b, c, d], [b, c, d, e]),
@@ -100,6 +108,7 @@ static COARSE: LazyLock<Box<Pairs>> = LazyLock::new(|| {
     table
 });
 
+/// Stands for any byte. Markers are ASCII, so none has it.
 const ANY: u8 = 0xFF;
 
 fn enter(table: &mut Pairs, pattern: [u8; DEPTH]) {
@@ -111,14 +120,11 @@ fn enter(table: &mut Pairs, pattern: [u8; DEPTH]) {
         [_, _, byte, ANY] => 9 + byte % 11,
         [_, a, b, _] => 20 + (a + b) % 12,
     };
-    mark(table, pattern[0], pattern[1], 1 << GROUPS << group);
-    mark(table, pattern[2], pattern[3], 1 << group);
-}
-
-fn mark(table: &mut Pairs, first: u8, second: u8, bit: u64) {
-    let values = |byte| if byte == ANY { 0..=127 } else { byte..=byte };
-    for first in values(first) {
-        values(second).for_each(|second| table[pair_index(first, second)] |= bit);
+    let values = |byte| if byte == ANY { 0..=255 } else { byte..=byte };
+    for (side, &[first, second]) in pattern.as_chunks().0.iter().enumerate() {
+        for first in values(first) {
+            values(second).for_each(|second| table[pair_index(first, second)][side] |= 1 << group);
+        }
     }
 }
 

@@ -12,6 +12,8 @@ const LOOK_AHEAD: usize = 32 * 1024;
 pub(super) const LOOK_BEHIND: usize = 76;
 /// The same, where that part can also have `-`, `_`, `.` or `~` in it.
 const LOOK_BEHIND_UNRESERVED: usize = 14;
+/// How much is scanned at a time. Each pass over so little finds it still in the processor's cache.
+const STRIDE: usize = 32 * 1024;
 /// The longest unfinished word that is let go when the stream pauses.
 const HARMLESS_WORD: usize = 16;
 
@@ -57,14 +59,18 @@ impl Scanner {
         Self { known, ..Self::default() }
     }
 
-    pub fn push(&mut self, bytes: &[u8], sink: impl FnMut(Piece<'_>)) {
-        self.scan(bytes, true);
-        let settled = self.first_undecided().min(self.unfinished_word());
-        self.hand_on(settled, sink);
+    pub fn push(&mut self, bytes: &[u8], mut sink: impl FnMut(Piece<'_>)) {
+        for bytes in bytes.chunks(STRIDE) {
+            self.scan(bytes, true);
+            let settled = self.first_undecided().min(self.unfinished_word());
+            self.hand_on(settled, &mut sink);
+        }
     }
 
-    pub fn finish(&mut self, bytes: &[u8], sink: impl FnMut(Piece<'_>)) {
-        self.scan(bytes, false);
+    pub fn finish(&mut self, bytes: &[u8], mut sink: impl FnMut(Piece<'_>)) {
+        let (most, last) = bytes.split_at(bytes.len().saturating_sub(STRIDE));
+        self.push(most, &mut sink);
+        self.scan(last, false);
         self.hand_on(self.window.len(), sink);
     }
 

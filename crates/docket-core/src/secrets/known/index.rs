@@ -2,7 +2,7 @@
 
 use super::SHORTEST;
 use super::reading::Reading;
-use super::sieve::Sieve;
+use super::sieve::{Sieve, first_eight};
 use super::spelling::Spelling;
 use crate::secrets::cursor::{Cursor, Match, Miss, Secret, require};
 
@@ -13,9 +13,8 @@ pub(super) struct Index {
     starts: Vec<Start>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Start {
-    /// From [`Sieve::key`].
+    /// The first eight bytes there, as a number that sorts as they do.
     key: u64,
     spelling: usize,
     offset: usize,
@@ -26,11 +25,10 @@ impl Index {
         let sieve = Sieve::new(&spellings);
         let mut starts = Vec::new();
         for (number, spelling) in spellings.iter().enumerate() {
-            let start =
-                |offset| Start { key: sieve.key(&spelling.bytes[offset..]), spelling: number, offset };
+            let start = |offset| Start { key: key(&spelling.bytes[offset..]), spelling: number, offset };
             starts.extend(spelling.starts().map(start));
         }
-        starts.sort_unstable();
+        starts.sort_unstable_by_key(|start| start.key);
         Self { spellings, sieve, starts }
     }
 
@@ -64,7 +62,7 @@ impl Index {
         reading.restart(at);
         let gram = self.sieve.gram;
         match reading.get(gram - 1) {
-            Ok(last) => require(last.is_some() && self.sieve.may_have(self.sieve.key(reading.bytes())))?,
+            Ok(last) => require(last.is_some() && self.sieve.may_have(reading.bytes()))?,
             Err(undecided) => {
                 require(self.starts_with(reading.bytes()).next().is_some())?;
                 return Err(undecided);
@@ -83,9 +81,13 @@ impl Index {
 
     /// The starts that begin with `prefix`, which is no longer than a gram.
     fn starts_with(&self, prefix: &[u8]) -> impl Iterator<Item = &Start> + use<'_> {
-        let lowest = self.sieve.key(prefix);
+        let lowest = key(prefix);
         let highest = lowest | u64::MAX >> (8 * prefix.len());
         let first = self.starts.partition_point(|start| start.key < lowest);
         self.starts[first..].iter().take_while(move |start| start.key <= highest)
     }
+}
+
+fn key(bytes: &[u8]) -> u64 {
+    u64::from_be_bytes(first_eight(bytes))
 }

@@ -12,15 +12,19 @@ use crate::secrets::escapes;
 
 /// With [`SHORTEST`] at 8, this lets us sample every fourth byte.
 const GRAM: usize = 5;
-/// About one sample in this many passes by chance.
-const BITS_PER_GRAM: usize = 512;
-const MOST_BITS: usize = 1 << 23;
+/// The size of the hashed set, which lets few samples pass by chance but must fit the processor's cache.
+const BITS_PER_GRAM: usize = 1024;
+const MOST_BITS: usize = 1 << 21;
+/// How many samples are taken with no branch between them.
+const BATCH: usize = 16;
+const STEP: usize = SHORTEST - GRAM + 1;
 
 pub(super) struct Sieve {
-    /// The length of the shortest piece that can count, of a gram, and of the step between samples.
+    /// The length of the shortest piece that can count, and of a gram. Only a value that the user has
+    /// named can be shorter than [`SHORTEST`].
     shortest: usize,
     pub gram: usize,
-    step: usize,
+    /// The hashed set of grams. Its length is a power of two.
     bits: Vec<u64>,
     /// The bytes that a text may have escaped within a value.
     pub escapable: [bool; 256],
@@ -30,13 +34,13 @@ impl Sieve {
     pub fn new(spellings: &[Spelling]) -> Self {
         let shortest = spellings.iter().map(|spelling| spelling.bytes.len()).fold(SHORTEST, usize::min);
         let gram = shortest.min(GRAM);
-        let size = spellings.iter().map(|spelling| spelling.bytes.len()).sum::<usize>() * BITS_PER_GRAM;
-        let bits = vec![0; size.next_power_of_two().min(MOST_BITS) / 64];
-        let mut sieve = Self { shortest, gram, step: shortest - gram + 1, bits, escapable: [false; 256] };
+        let grams = spellings.iter().map(|spelling| spelling.bytes.len()).sum::<usize>();
+        let bits = vec![0; (grams * BITS_PER_GRAM).next_power_of_two().min(MOST_BITS) / 64];
+        let mut sieve = Self { shortest, gram, bits, escapable: [false; 256] };
         for spelling in spellings {
             for at in spelling.starts().flat_map(|start| start..=start + shortest - gram) {
-                let (word, bit) = sieve.slot(sieve.key(&spelling.bytes[at..]));
-                sieve.bits[word] |= bit;
+                let (word, bit) = sieve.slot(first_eight(&spelling.bytes[at..]), gram);
+                sieve.bits[word] |= 1 << bit;
             }
             sieve.admit_escapes(&spelling.bytes);
         }
@@ -53,48 +57,71 @@ impl Sieve {
         }
     }
 
-    /// The first gram of `bytes` as a number that sorts as the bytes do. Missing bytes are zero.
-    pub fn key(&self, bytes: &[u8]) -> u64 {
-        let placed = bytes.iter().take(self.gram).zip((0..8).rev());
-        placed.fold(0, |key, (&byte, place)| key | u64::from(byte) << (8 * place))
+    /// Whether a piece may start with the gram at the start of `bytes`.
+    pub fn may_have(&self, bytes: &[u8]) -> bool {
+        let (word, bit) = self.slot(first_eight(bytes), self.gram);
+        self.bits[word] >> bit & 1 != 0
     }
 
-    pub fn may_have(&self, key: u64) -> bool {
-        let (word, bit) = self.slot(key);
-        self.bits[word] & bit != 0
-    }
-
+    /// The word and the bit of the set for the first `gram` of these bytes.
     #[inline(always)]
-    fn slot(&self, key: u64) -> (usize, u64) {
-        let hash = (key >> 24).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40;
-        ((hash >> 6) as usize & (self.bits.len() - 1), 1 << (hash & 63))
+    fn slot(&self, bytes: [u8; 8], gram: usize) -> (usize, u64) {
+        // Shifting the multiplier pushes the bytes after the gram out of the product.
+        let hash = u64::from_le_bytes(bytes).wrapping_mul(0x9E37_79B9_7F4A_7C15 << (8 * (8 - gram)));
+        ((hash >> 43) as usize & (self.bits.len() - 1), hash >> 58)
     }
 
     /// Runs of places, from the cursor on, that together hold the start of every piece. They are sorted.
     pub fn suspects(&self, cursor: Cursor<'_>) -> Vec<Range<usize>> {
         let up_to = |last: usize, count: usize| (last + 1).saturating_sub(count)..last + 1;
         let (text, mut suspects) = (cursor.text, Vec::new());
-        let mask = !0 << (8 * (8 - self.gram));
-        let mut at = cursor.at;
-        while let Some(&sample) = text.get(at..).and_then(|rest| rest.first_chunk()) {
-            if self.may_have(u64::from_be_bytes(sample) & mask) {
-                suspects.push(up_to(at, self.step));
+        let (step, mut at) = (self.shortest - self.gram + 1, cursor.at);
+        while at + self.gram <= text.len() {
+            if step == STEP {
+                at += self.clear_length(&text[at..]);
             }
-            at += self.step;
+            for _ in 0..BATCH.min((text.len() - at) / step + 1) {
+                if self.may_have(&text[at..]) {
+                    suspects.push(up_to(at, step));
+                }
+                at += step;
+            }
         }
-        // The end is too short to sample.
-        suspects.push(at.saturating_sub(self.step)..text.len());
+        // A piece that the end cuts short may have no whole gram at a sampled place.
+        suspects.push(text.len().saturating_sub(self.shortest)..text.len());
 
         let [first, second, third] = escapes::STARTS;
         for at in memchr::memchr3_iter(first, second, third, &text[cursor.at..]).map(|at| cursor.at + at) {
-            let escape = escapes::read(&mut Cursor { at, ..cursor });
-            if escape.is_err()
-                || escape.is_ok_and(|it| it.is_some_and(|it| self.escapable[usize::from(it.first_byte())]))
-            {
-                suspects.push(up_to(at, self.shortest));
+            match escapes::read(&mut Cursor { at, ..cursor }) {
+                Ok(None) => {}
+                Ok(Some(escape)) if !self.escapable[usize::from(escape.first_byte())] => {}
+                Ok(Some(_)) | Err(_) => suspects.push(up_to(at, self.shortest)),
             }
         }
         suspects.sort_by_key(|run| run.start);
         suspects
+    }
+
+    /// How many bytes at the start of `text` are whole batches in which no sample passes. This is the hot loop.
+    #[inline(never)]
+    fn clear_length(&self, text: &[u8]) -> usize {
+        let is_clear = |batch: &[u8; BATCH * STEP + 8]| {
+            let slots = (0..BATCH).map(|index| self.slot(first_eight(&batch[index * STEP..]), GRAM));
+            slots.fold(0, |passes, (word, bit)| passes | self.bits[word] >> bit) & 1 == 0
+        };
+        let mut length = 0;
+        while text[length..].first_chunk().is_some_and(is_clear) {
+            length += BATCH * STEP;
+        }
+        length
+    }
+}
+
+/// The first eight bytes, with zeros for any that are missing.
+#[inline(always)]
+pub(super) fn first_eight(bytes: &[u8]) -> [u8; 8] {
+    match bytes.first_chunk() {
+        Some(&eight) => eight,
+        None => std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0)),
     }
 }

@@ -32,6 +32,16 @@ fn a_long_enough_piece_is_the_value() {
 }
 
 #[test]
+fn a_piece_is_found_at_every_place_in_a_long_text() {
+    let value = generate("{32}", &mut Rng::with_seed(5));
+    let known = environment(&[("API_TOKEN", &value)]);
+    for place in (0..200).chain(32_700..32_800) {
+        let text = format!("{:place$}{}{:200}", "", &value[place % 20..][..8], "");
+        assert_eq!(known.find(text.as_bytes())[0].range, place..place + 8);
+    }
+}
+
+#[test]
 fn the_words_and_runs_in_a_value_are_no_piece_of_it() {
     assert_value_masks("my-password-x7Kq", &["wrong my-password", "«my-password-x7Kq»"]);
     assert_value_masks("integration-tests-shop", &["tests/integration-tests/a.py"]);
