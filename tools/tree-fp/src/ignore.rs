@@ -25,6 +25,10 @@ impl<'a> Subject<'a> {
         Self { path: bare, name_start, is_folder: bare.len() < path.len(), case }
     }
 
+    pub fn is_folder_named(&self, name: &[u8]) -> bool {
+        self.is_folder && self.path[self.name_start..] == *name
+    }
+
     /// Whether it matches a pattern from a folder above it, whose path is `depth` bytes long.
     pub fn matches(&self, pattern: &Pattern, depth: usize) -> bool {
         pattern.matches_repo_relative_path(

@@ -62,6 +62,26 @@ fn a_working_tree_encoding_is_undone() {
 }
 
 #[test]
+fn a_copy_of_a_file_in_a_legacy_encoding_matches_its_source() {
+    // Shift-JIS and CP932 give these same bytes different characters.
+    let japanese = b"\x93\xFA\x96\x7B \\ \x81\x60\n";
+    for (encoding, bytes) in [
+        ("CP1252", &b"caf\xE9 \x80\n"[..]),
+        ("Shift-JIS", japanese),
+        ("CP932", japanese),
+        ("GBK", b"\xD6\xD0\xCE\xC4\n"),
+        ("EUC-KR", b"\xC7\xD1\xB1\xDB\n"),
+        ("KOI8-R", b"\xC4\xC1\n"),
+    ] {
+        let sandbox = project(&format!("echo '*.txt working-tree-encoding={encoding}' > .gitattributes"));
+        let tree = sandbox.write("a.txt", bytes).agrees_after("true");
+        is_quiet(
+            sandbox.sh(&format!("{COMMIT}; cp -R . ../copy; rm -rf ../copy/.git; tree-fp ../copy {tree}")),
+        );
+    }
+}
+
+#[test]
 fn an_lfs_file_is_its_pointer_whether_fetched_or_not() {
     let sandbox = project("echo '*.bin filter=lfs -text' > .gitattributes; : > empty.bin");
     let abc = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";

@@ -93,6 +93,26 @@ fn a_sparse_checkout_keeps_what_is_outside_it_and_says_so() {
 }
 
 #[test]
+fn a_rule_file_outside_a_sparse_checkout_still_applies() {
+    let sandbox = project("echo '*.tmp' > src/.gitignore; echo '*.py text' > .gitattributes");
+    let whole = sandbox.tree("tree-fp");
+    sandbox.output("git sparse-checkout set --no-cone '/src/*.py'; test ! -e .gitignore");
+    sandbox.write("src/run.log", "").write("src/a.tmp", "").write("src/fees.py", "RATE = 1\r\n");
+    assert_eq!(sandbox.agrees_after("true"), whole);
+}
+
+#[test]
+fn a_jujutsu_repository_is_no_part_of_the_tree() {
+    let sandbox = project("");
+    let tree = sandbox.tree("tree-fp");
+    sandbox.write(".jj/repo/store/type", "git").write("src/.jj/working_copy/checkout", "1");
+    for command in ["tree-fp", "tree-fp --plain"] {
+        is_quiet(sandbox.sh(command).stdout_has(&tree));
+    }
+    assert_ne!(sandbox.write("tests/.jj", "a file").tree("tree-fp"), tree);
+}
+
+#[test]
 fn a_submodule_is_an_ordinary_folder() {
     let sandbox = project(
         "git init -q -b main ../lib; (cd ../lib; echo 1 > lib.py; echo 1 > kept.log; git add -A; git commit -qm lib)

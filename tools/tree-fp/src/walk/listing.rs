@@ -91,15 +91,7 @@ impl Listing {
         self.entries.iter().map(|(name, _)| &self.names[name.clone()])
     }
 
-    /// The regular files whose names start with a dot.
-    pub fn dot_files(&self) -> impl Iterator<Item = &[u8]> {
-        let early = self.names().zip(&self.entries).take_while(|(name, _)| name.first() <= Some(&b'.'));
-        early
-            .filter(|(name, (_, kind))| name.starts_with(b".") && *kind == ChildKind::File)
-            .map(|(name, _)| name)
-    }
-
-    fn kind_of(&self, name: &[u8]) -> Option<ChildKind> {
+    pub fn kind_of(&self, name: &[u8]) -> Option<ChildKind> {
         let position =
             self.entries.binary_search_by(|(other, _)| self.names[other.clone()].cmp(name)).ok()?;
         Some(self.entries[position].1)

@@ -83,7 +83,7 @@ impl Walk<'_> {
     fn folder(&self, path: &[u8], tracked: Span<'_>, mut scope: Scope) -> io::Result<Tree> {
         let handle = listing::open_folder(self.root.as_fd(), paths::to_system(path))?;
         let listing = Listing::read(handle.as_fd(), tracked, &self.settings)?;
-        self.enter(path, handle.as_fd(), &listing, &mut scope);
+        self.enter(path, handle.as_fd(), &listing, tracked, &mut scope);
         let children = listing.children(tracked);
 
         let folder = Folder { path, handle, scope: &scope };

@@ -9,17 +9,19 @@ use docket_core::text;
 use gix::hash::Kind;
 
 use super::Walk;
-use super::listing::Listing;
+use super::listing::{ChildKind, Listing};
 use crate::attributes::AttributeRules;
 use crate::blob::Content;
 use crate::ignore::{IgnoreRules, Subject};
-use crate::index;
+use crate::index::{self, Span};
 use crate::paths::{self, PathSet};
 use crate::repository::{LocalRules, Repository};
 
 pub const GITIGNORE: &[u8] = b".gitignore";
 const GITATTRIBUTES: &[u8] = b".gitattributes";
 const PAPERWORK: &[u8] = b".tree-fp-ignore";
+/// Where Jujutsu keeps its repository, which every one of its commands rewrites.
+const JUJUTSU: &[u8] = b".jj";
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Ignored {
@@ -129,7 +131,7 @@ impl Walk<'_> {
     }
 
     fn ignored(&self, subject: Subject<'_>, scope: &Scope) -> Ignored {
-        if scope.ignored == Ignored::Everywhere {
+        if scope.ignored == Ignored::Everywhere || subject.is_folder_named(JUJUTSU) {
             return Ignored::Everywhere;
         }
         match scope.gitignores.ignores(subject) {
@@ -140,17 +142,27 @@ impl Walk<'_> {
     }
 
     /// Adds a folder's own rules to its scope. Like git, it does not follow a rule file that is a link.
-    pub(super) fn enter(&self, folder: &[u8], handle: BorrowedFd<'_>, listing: &Listing, scope: &mut Scope) {
-        for name in listing.dot_files() {
-            let Some(name) = [GITIGNORE, GITATTRIBUTES, PAPERWORK].into_iter().find(|rules| *rules == name)
-            else {
-                continue;
-            };
+    pub(super) fn enter(
+        &self,
+        folder: &[u8],
+        handle: BorrowedFd<'_>,
+        listing: &Listing,
+        tracked: Span<'_>,
+        scope: &mut Scope,
+    ) {
+        for name in [GITATTRIBUTES, GITIGNORE, PAPERWORK] {
             if name == GITIGNORE && scope.ignored == Ignored::Everywhere {
                 continue;
             }
-            let text = Content::open(handle, name).and_then(|(content, _)| content.to_vec());
-            let Some(text) = self.unless_unreadable(&[folder, name].concat(), text) else { continue };
+            let text = match listing.kind_of(name) {
+                Some(ChildKind::File) => {
+                    let text = Content::open(handle, name).and_then(|(content, _)| content.to_vec());
+                    self.unless_unreadable(&[folder, name].concat(), text)
+                }
+                Some(ChildKind::OutsideCheckout) => self.stored_rules(name, tracked),
+                _ => None,
+            };
+            let Some(text) = text else { continue };
             match name {
                 GITIGNORE => scope.gitignores.add(folder, &text),
                 GITATTRIBUTES => {
@@ -165,6 +177,12 @@ impl Walk<'_> {
         if listing.has_git && !folder.is_empty() && scope.ignored == Ignored::No {
             scope.nested = self.tracked_by_nested(folder).map(Arc::new).or(scope.nested.take());
         }
+    }
+
+    /// A rule file that a sparse checkout leaves off the disk still applies, so git reads it from the index.
+    fn stored_rules(&self, name: &[u8], mut tracked: Span<'_>) -> Option<Vec<u8>> {
+        let blob = tracked.take(name).file()?.blob().filter(|blob| blob.mode != Mode::Symlink)?;
+        self.request.repository?.blob(blob.id)
     }
 
     /// A nested repository is an ordinary folder, except that what it tracks counts even if ignored.
