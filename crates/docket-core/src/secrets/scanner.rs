@@ -10,8 +10,6 @@ use super::{Confidence, Known, known, markers, named, private_key, token, url};
 const LOOK_AHEAD: usize = 32 * 1024;
 /// The most of a secret that can precede its marker, and so the most that a rule may look back.
 pub(super) const LOOK_BEHIND: usize = 76;
-/// The same, where that part can also have `-`, `_`, `.` or `~` in it.
-const LOOK_BEHIND_UNRESERVED: usize = 14;
 /// How much is scanned at a time. Each pass over so little finds it still in the processor's cache.
 const STRIDE: usize = 32 * 1024;
 /// The longest unfinished word that is let go when the stream pauses.
@@ -134,12 +132,8 @@ impl Scanner {
 
     /// Where a secret could start whose marker is not yet judged.
     fn unfinished_word(&self) -> usize {
-        let before = self.window[..self.judged].iter().rev();
-        let run = |alphabet: Alphabet, most| {
-            before.clone().take(most).take_while(|&&byte| alphabet.has(byte)).count()
-        };
-        self.judged
-            - run(Alphabet::Base64, LOOK_BEHIND).max(run(Alphabet::Unreserved, LOOK_BEHIND_UNRESERVED))
+        let before = self.window[..self.judged].iter().rev().take(LOOK_BEHIND);
+        self.judged - before.take_while(|byte| byte.is_ascii_graphic()).count()
     }
 
     fn hand_on(&mut self, settled: usize, mut sink: impl FnMut(Piece<'_>)) {
@@ -200,5 +194,7 @@ fn match_shape(shape: &Shape, mut cursor: Cursor<'_>) -> Match {
         Form::Jwt => token::jwt(start, cursor),
         Form::PrivateKey => private_key::block(start, cursor),
         Form::UrlPassword(divider) => url::password(divider, cursor),
+        Form::GoDsn => url::password_before(start, cursor),
+        Form::CurlUser => url::user_option(start, cursor),
     }
 }

@@ -1,7 +1,8 @@
 //! Finding the lines of a stream whose secrets are reason enough not to send it.
 
 use super::scanner::{Piece, Scanner};
-use super::{Confidence, Known, named, shapes, words};
+use super::{Confidence, Known, shapes};
+use crate::classify::{Role, role_of_path};
 
 /// Where a text comes from. A team has already chosen to share what it tracks, and it fills its *samples*
 /// (tests, examples and documentation) with made-up passwords, so those get the benefit of the doubt.
@@ -16,12 +17,11 @@ pub enum Origin {
 
 impl Origin {
     pub fn of_file(path: &str, is_tracked: bool) -> Self {
-        #[rustfmt::skip]
-        const SAMPLES: &[&str] = &[
-            "bench", "benches", "demo", "doc", "docs", "example", "examples", "fixture", "fixtures", "md", "mock",
-            "mocks", "rst", "sample", "samples", "snap", "spec", "specs", "test", "testdata", "testing", "tests",
-        ];
-        let is_sample = named::words_of(path.as_bytes()).iter().any(|word| words::is_any_of(word, SAMPLES));
+        const FOLDERS: &[&str] =
+            &["benches", "demo", "doc", "docs", "example", "examples", "sample", "samples"];
+        let is_sample = matches!(role_of_path(path), Role::Test | Role::Prose)
+            || path.split('/').any(|folder| FOLDERS.contains(&folder))
+            || path.rsplit('/').next() == Some("conftest.py");
         match (is_tracked, is_sample) {
             (true, true) => Self::TrackedSample,
             (false, false) => Self::New,

@@ -32,6 +32,8 @@ pub(super) enum Form {
     PrivateKey,
     /// The marker precedes a user and a password, with this byte between them.
     UrlPassword(u8),
+    GoDsn,
+    CurlUser,
 }
 
 /// A prefix that means a token wherever it stands.
@@ -164,6 +166,8 @@ pub(super) const SHAPES: &[Shape] = &[
     shape("twilio-key", &["SK"], alone(Hex, 32, 32)),
     shape("url-password", &["://", r":\/\/"], Form::UrlPassword(b':')),
     shape("url-password", &[":thin:"], Form::UrlPassword(b'/')),
+    shape("url-password", &["@tcp("], Form::GoDsn),
+    shape("url-password", &["-u ", "--user "], Form::CurlUser),
     shape("vault-token", &["hvs.", "hvb.", "hvr."], word(Base64Url, 24)),
 ];
 

@@ -73,7 +73,8 @@ impl Gap {
                 b' ' | b'\t' | b']' => {}
                 b'(' | b'[' | b'{' if is_linked => is_in_list = true,
                 b'&' | b')' if is_linked => {}
-                b'\r' | b'\n' if is_in_list => {}
+                // Kubernetes writes `name: DB_PASSWORD`, and `value: …` on the next line.
+                b'\r' | b'\n' if is_in_list || name.before.ends_with(b"- name: ") => {}
                 b'\x1b' => skip_colour(&mut ahead)?,
                 _ => {
                     ahead = *cursor;
@@ -85,7 +86,9 @@ impl Gap {
             *cursor = ahead;
         };
         let is_valid = match link {
-            Link::Space => !name_is_quoted && cursor.text[start] == b' ',
+            Link::Space => {
+                !name_is_quoted && !cursor.behind()[start..].contains(&b'\n') && cursor.text[start] == b' '
+            }
             Link::Comma => quote.is_some(),
             Link::BareEquals | Link::Assignment => true,
         };
@@ -95,7 +98,7 @@ impl Gap {
     /// How sure we are of a generated-looking `value` after this gap.
     pub fn confidence(&self, name: &Name<'_>, value: &[u8]) -> Confidence {
         let is_loose = matches!(self.link, Link::Space | Link::Comma) && !name.is_flag() && !name.is_bearer();
-        if is_loose || words::is_example(value) {
+        if is_loose || name.is_vague_key() || words::is_example(value) {
             Confidence::Medium
         } else {
             super::password_confidence(value)

@@ -66,7 +66,11 @@ impl<'a> Name<'a> {
         let previous = words.pop().or_else(outside).unwrap_or_default();
         match role_of(last) {
             _ if words.iter().any(|word| is_any_of(word, &["public"])) => None,
-            _ if is_any_of(last, &["key"]) => is_any_of(previous, SECRET_KEYS).then_some(Role::Token),
+            _ if is_any_of(last, &["key"]) => {
+                let is_secret = is_any_of(previous, SECRET_KEYS)
+                    || (self.is_vague_key() && !is_any_of(previous, LOOKUPS));
+                is_secret.then_some(Role::Token)
+            }
             // A compiler has passes and a test passes, but `DB_PASS` is a password.
             _ if is_any_of(last, &["pass"]) => {
                 (self.is_in_capitals() || is_any_of(previous, &["db", "smtp"])).then_some(Role::Password)
@@ -78,6 +82,18 @@ impl<'a> Name<'a> {
 
     pub fn is_in_capitals(&self) -> bool {
         !self.text.iter().any(u8::is_ascii_lowercase)
+    }
+
+    /// Whether this is a variable or a header like `STRIPE_KEY` or `x-functions-key`, which is often a secret.
+    pub fn is_vague_key(&self) -> bool {
+        match words_of(self.text)[..] {
+            [ref first @ .., previous, last]
+                if is_any_of(last, &["key"]) && !is_any_of(previous, SECRET_KEYS) =>
+            {
+                self.is_in_capitals() || first.first().is_some_and(|word| is_any_of(word, &["x"]))
+            }
+            _ => false,
+        }
     }
 
     pub fn is_flag(&self) -> bool {

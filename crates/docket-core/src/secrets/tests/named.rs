@@ -26,6 +26,7 @@ pub const SECRETS: &[(&str, &str)] = &[
     ("password", "spring.datasource.password = «Summer2024!»"),
     ("password", "{'user': 'app', 'password': '«hunter2»'}"),
     ("password", r#"{\"db_password\": \"«Plum7q{9}»\"}"#),
+    ("password", "- name: DB_PASSWORD\n  value: «Plum7q{9}»"),
     ("password", "<password>«Plum7q{9}»</password>"),
     ("password", r#"<add key="ClearTextPassword" value="«Plum7q{9}»" />"#),
     // ASGI, Go, Laravel, PHP, Java, HAR and JUnit XML.
@@ -43,6 +44,8 @@ pub const SECRETS: &[(&str, &str)] = &[
     ("token", "X-API-Key: «{32}»"),
     ("token", "(b'x-api-key', b'«{32x}»')"),
     ("token", "map[X-Api-Key:[«{32}»] X-Id:[1]]"),
+    ("token", "x-functions-key: «{32}»"),
+    ("token", "environ({'STRIPE_KEY': '«{32}»'})"),
     ("token", "PRIVATE-TOKEN: «{20}»"),
     ("token", "invalid API key: «{32}»"),
     ("token", "GET /a?access_token=«{32}»&page=2"),
@@ -79,7 +82,7 @@ const CODE: &[&str] = &[
     "passwd: HTTPPasswordMgr; pub CompleteToken: KspCompleteTokenFn; lastToken = '?InterpolationInJSX'",
     "publicKeyToken=\"{16x}\" arn:aws:secretsmanager:eu:1:secret:db-{12} \"AWS::IAM::AccessKey\": \"{16x}\"",
     "user='bob' password=SecretStr('**********')",
-    "cache_key={32x} key: {40x} public_key: {44} next_page_token={32} token_hash={64x}",
+    "CACHE_KEY={32x} cache_key={32x} key: {40x} public_key: {44} next_page_token={32} token_hash={64x}",
     "token_url: https://example.com/{20} token: /run/secrets/{20} Unexpected token: AssignmentExpression",
     "headers={'X-API-Key': api_key, 'Authorization': f'Bearer {token}'} X-API-Key: your-api-key-goes-here",
 ];

@@ -89,6 +89,8 @@ pub const SECRETS: &[(&str, &str)] = &[
     ("url-password", "redis://:«{12}»@cache"),
     ("url-password", r"mysql:\/\/app:«{12}»@db\/app"),
     ("url-password", "jdbc:oracle:thin:scott/«{12}»@//db:1521/app"),
+    ("url-password", "app:«p#{12}»@tcp(db:3306)/app"),
+    ("url-password", "curl -u 'app:«Plum7q{9}»' example.com"),
     ("vault-token", "hvs.{95}"),
 ];
 
@@ -104,6 +106,7 @@ const ORDINARY: &[&str] = &[
     "test authorization::tests::rejects_an_expired_session_2 ... ok",
     "https://user:password@example.com https://user:***@example.com https://ci:$TOKEN@example.com",
     "http://localhost:8080/a@b http://localhost:8080?to=a@b ssh://git@example.com:22/x",
+    "docker run -u 10000001:10000001 -u node:node; curl -u ci:$TOKEN; %s:%s@tcp(%s)",
     "docker://alpine:3.20@sha256:{64x}",
     "-----BEGIN CERTIFICATE-----\n{64}\n-----END CERTIFICATE-----",
     "expected '-----BEGIN PRIVATE KEY-----' at the start of the file",
