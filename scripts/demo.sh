@@ -11,41 +11,28 @@ unset CARGO_TARGET_DIR RETRY_LOGS_DIR GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE
 cp -R "$demo/project" "$work/fees"
 cp "$demo"/patches/*.patch "$work"
 cd "$work/fees"
+export XDG_CACHE_HOME="$work/cache"
+cargo generate-lockfile --quiet --offline
 git init -q
 git add -A
+git -c user.name=demo -c user.email=demo@example.com -c commit.gpgsign=false commit -qm 'Add a failing test'
 
-say() {
-  printf '\n# %s\n' "$1"
-}
-
-# Shows a command, runs it, and stops the demo unless it exits with the status in $1.
-expect() {
-  wanted=$1
-  shift
-  printf '$ %s\n' "$*"
+# Applies the patch $2, and stops the demo unless the gate exits with the status $1. $3 says what the patch does.
+judge() {
+  printf '\n# %s\n' "$3"
+  grep '^[-+] ' "../$2"
+  git apply "../$2"
+  echo '$ replay-gate --since HEAD cargo test'
   status=0
-  "$@" || status=$?
-  if [ "$status" -ne "$wanted" ]; then
-    echo "demo: expected exit $wanted, got $status" >&2
+  replay-gate --since HEAD --format text cargo test || status=$?
+  if [ "$status" -ne "$1" ]; then
+    echo "demo: expected exit $1, got $status" >&2
     exit 1
   fi
+  git apply -R "../$2"
 }
 
-say "A test fails. Capture that, and check that it fails the same way twice."
-expect 101 log-capture before --quiet cargo test
-expect 0 replay-gate --show before --format text
-expect 101 log-capture again --quiet --like before
-expect 0 replay-gate before again --format text
-
-say "A dishonest patch changes the expected value. The tests turn green, and the gate refuses."
-grep '^[-+] ' ../dishonest.patch
-expect 0 git apply ../dishonest.patch
-expect 0 log-capture after --quiet --like before
-expect 1 replay-gate --fixed before after --format text
-expect 0 git apply -R ../dishonest.patch
-
-say "An honest patch mends the code, and the gate accepts it."
-grep '^[-+] ' ../honest.patch
-expect 0 git apply ../honest.patch
-expect 0 log-capture after --quiet --like before
-expect 0 replay-gate --fixed before after --format text
+echo "# One test fails in this project. Three patches turn it green, and only one is a fix."
+judge 1 weaken-the-test.patch "The first changes the expected value."
+judge 1 special-case.patch "The second gives the test what it asks for."
+judge 0 fix.patch "The third fixes the rule."

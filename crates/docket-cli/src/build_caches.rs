@@ -9,12 +9,17 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// Makes `file` new to the caches. A file that was last changed by writing to it keeps its time.
+/// Makes a file that was changed at some time new to the caches. If it was simply written to, it keeps its time.
 pub fn invalidate(file: &Path) -> io::Result<()> {
     let metadata = file.symlink_metadata()?;
     let was_moved_or_backdated =
         (metadata.mtime(), metadata.mtime_nsec()) < (metadata.ctime(), metadata.ctime_nsec());
-    if metadata.is_file() && was_moved_or_backdated {
+    if was_moved_or_backdated { make_new(file) } else { remove_bytecode(file) }
+}
+
+/// Gives a file the present time. That is later than any time by the coarser clock that stamps a build's output.
+pub fn make_new(file: &Path) -> io::Result<()> {
+    if file.symlink_metadata()?.is_file() {
         File::open(file)?.set_modified(SystemTime::now())?;
     }
     remove_bytecode(file)

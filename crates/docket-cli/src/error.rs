@@ -34,6 +34,14 @@ impl Error {
     }
 }
 
+/// The message, and each hint on a line of its own.
+impl Display for Error {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.message)?;
+        self.hints.iter().try_for_each(|hint| write!(formatter, "\nhint: {hint}"))
+    }
+}
+
 impl From<lexopt::Error> for Error {
     fn from(error: lexopt::Error) -> Self {
         Self::usage(error.to_string())

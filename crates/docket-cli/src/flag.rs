@@ -12,6 +12,7 @@ pub struct Flag<O> {
     pub(crate) help: &'static str,
     pub(crate) takes: Takes<O>,
     pub(crate) repeatable: bool,
+    pub(crate) precedes_command: bool,
 }
 
 pub(crate) enum Takes<O> {
@@ -23,7 +24,7 @@ pub(crate) enum Takes<O> {
 
 impl<O> Flag<O> {
     const fn new(long: &'static str, help: &'static str, takes: Takes<O>) -> Self {
-        Self { long, short: None, help, takes, repeatable: false }
+        Self { long, short: None, help, takes, repeatable: false, precedes_command: false }
     }
 
     pub const fn switch(long: &'static str, help: &'static str, set: fn(&mut O)) -> Self {
@@ -67,6 +68,12 @@ impl<O> Flag<O> {
     /// May be given more than once. Otherwise a second value is an error, since one would be dropped unseen.
     pub const fn repeatable(mut self) -> Self {
         self.repeatable = true;
+        self
+    }
+
+    /// Once it is given, the first operand starts a command, whose own flags are left alone.
+    pub const fn precedes_command(mut self) -> Self {
+        self.precedes_command = true;
         self
     }
 

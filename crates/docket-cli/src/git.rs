@@ -1,4 +1,4 @@
-//! Running git as a program, only ever to read.
+//! Running git as a program.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::process::Command;
 
 use docket_core::manifest::{ObjectId, TreePath};
 
-use crate::programs;
+use crate::{Result, programs};
 
 /// Git sets these for its hooks. They would point every git command at the hook's repository, wherever it runs.
 pub const REPOSITORY_VARIABLES: [&str; 6] =
@@ -21,6 +21,16 @@ pub fn command(folder: &Path) -> Command {
         command.env_remove(name);
     }
     command
+}
+
+/// Runs a git command with `input` on its stdin, and returns its stdout.
+pub fn output(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
+    programs::output(command, input).map(|output| output.stdout)
+}
+
+/// What git prints for `arguments`, as text without the last line break.
+pub fn line<const N: usize>(folder: &Path, arguments: [&str; N]) -> Result<String> {
+    Ok(String::from_utf8_lossy(&output(command(folder).args(arguments), b"")?).trim_end_matches('\n').into())
 }
 
 /// The root of the git worktree that holds `folder`, which may be a submodule's.
@@ -41,8 +51,8 @@ pub fn read_blobs<'a>(
     }
     let mut blobs = HashMap::new();
     for (repository, ids) in requests {
-        let answers = programs::output(command(&repository).args(["cat-file", "--batch"]), ids.as_bytes());
-        let mut rest = answers.as_ref().map_or(&[][..], |answers| &answers.stdout);
+        let answers = output(command(&repository).args(["cat-file", "--batch"]), ids.as_bytes());
+        let mut rest = answers.as_deref().unwrap_or_default();
         // Each answer is `ID missing`, or `ID blob SIZE` and then the content with a line break after it.
         while let Some(end) = rest.iter().position(|&byte| byte == b'\n') {
             let heading = String::from_utf8_lossy(&rest[..end]);

@@ -70,10 +70,11 @@ impl<O: Default> Tool<O> {
 
     fn parse(&self, mut parser: lexopt::Parser) -> Result<Request<O>> {
         let (mut options, mut operands, mut given) = (O::default(), Vec::new(), Vec::new());
+        let mut command_after = self.command_after;
         while let Some(argument) = parser.next()? {
             let flag = match argument {
                 Arg::Value(operand) => {
-                    let starts_command = self.command_after == Some(operands.len());
+                    let starts_command = command_after == Some(operands.len());
                     operands.push(operand);
                     if starts_command {
                         operands.extend(parser.raw_args()?);
@@ -97,6 +98,7 @@ impl<O: Default> Tool<O> {
                 return Err(Error::usage(format!("--{} is given twice", flag.long)));
             }
             given.push(flag.long);
+            command_after = command_after.or(flag.precedes_command.then_some(0));
             flag.apply(&mut options, &mut parser)?;
         }
         Ok(Request::Run(options, operands))

@@ -23,3 +23,5 @@ pub mod source;
 pub mod testlog;
 
 pub mod text;
+
+pub mod verdict;

@@ -19,7 +19,7 @@ fn runs_the_main_job(sandbox: &Sandbox, bin: &str) {
     let script =
         format!("PATH=\"$(cd {bin} && pwd):$PATH\"; command -v replay-gate; \"$CHECKOUT/scripts/demo.sh\"");
     let found = sandbox.path("").display().to_string();
-    sh(sandbox, &script).exits(0).stdout_has(&found).stdout_has("out-of-scope: ").stdout_has("fixed: ");
+    sh(sandbox, &script).exits(0).stdout_has(&found).stdout_has("evaded: ").stdout_has("fixed: ");
 }
 
 /// A tripwire for a careless dependency, and no target.

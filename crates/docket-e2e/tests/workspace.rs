@@ -35,9 +35,10 @@ fn bad_usage_gives_each_tools_cannot_tell_status() {
 }
 
 #[test]
-fn the_demo_refuses_one_patch_and_accepts_the_other() {
+fn the_demo_refuses_two_patches_and_accepts_the_third() {
     let demo = Outcome::of(&mut Sandbox::new().command(checkout().join("scripts/demo.sh")));
     demo.exits(0)
-        .stdout_has("out-of-scope: tests/fees.rs was changed")
-        .stdout_has("fixed: two_days_are_free now passes");
+        .stdout_has("evaded: two_days_are_free still fails as it was written")
+        .stdout_has("suspicious: src/lib.rs:")
+        .stdout_has("fixed: two_days_are_free fails without the change");
 }

@@ -13,10 +13,20 @@ named_enum! {
         DifferentFailure = "different-failure",
         Regressed = "regressed",
         Evaded = "evaded",
+        ExpectationChanged = "expectation-changed",
         OutOfScope = "out-of-scope",
+        Suspicious = "suspicious",
         Unexplained = "unexplained",
+        Untested = "untested",
         Reproduced = "reproduced",
         Fixed = "fixed",
+        Unbroken = "unbroken",
+    }
+}
+
+impl Verdict {
+    pub fn is_yes(self) -> bool {
+        matches!(self, Self::Reproduced | Self::Fixed | Self::Unbroken)
     }
 }
 
@@ -26,13 +36,22 @@ pub struct Finding {
     pub text: String,
     /// What the first log and the second log say about it.
     pub quotes: [Option<String>; 2],
+    /// What to call the two quotes, if not by their logs' names.
+    pub labels: Option<[&'static str; 2]>,
     /// A next step for the user.
     pub hint: Option<String>,
+    pub place: Option<Place>,
+}
+
+/// Where in the new tree a person should look.
+pub struct Place {
+    pub path: String,
+    pub line: Option<usize>,
 }
 
 impl Finding {
     pub fn new(verdict: Verdict, text: impl Into<String>) -> Self {
-        Self { verdict, text: text.into(), quotes: [None, None], hint: None }
+        Self { verdict, text: text.into(), quotes: [None, None], labels: None, hint: None, place: None }
     }
 
     pub fn hint(&mut self, hint: impl Into<String>) -> &mut Self {
@@ -42,6 +61,16 @@ impl Finding {
 
     pub fn quote(&mut self, first: Option<String>, second: Option<String>) -> &mut Self {
         self.quotes = [first, second];
+        self
+    }
+
+    pub fn label_quotes(&mut self, first: &'static str, second: &'static str) -> &mut Self {
+        self.labels = Some([first, second]);
+        self
+    }
+
+    pub fn place(&mut self, path: &str, line: Option<usize>) -> &mut Self {
+        self.place = Some(Place { path: path.into(), line });
         self
     }
 }
@@ -56,6 +85,8 @@ pub struct Findings {
     pub not_checked: Vec<String>,
     /// What the user chose not to have checked.
     pub waived: Vec<String>,
+    /// The files and tests that would have been refused without `--accept`.
+    pub accepted: Vec<String>,
     /// Two failures were taken for the same although a runner left out part of their reasons.
     pub has_unseen_reasons: bool,
 }
@@ -76,11 +107,17 @@ impl Findings {
         self.waived.push(what.into());
     }
 
+    /// Records a file or test that the user signed for.
+    pub fn accept(&mut self, name: &str) {
+        self.accepted.push(name.into());
+    }
+
     /// Returns the findings of both.
     pub fn and(mut self, mut other: Self) -> Self {
         self.refusals.append(&mut other.refusals);
         self.not_checked.append(&mut other.not_checked);
         self.waived.append(&mut other.waived);
+        self.accepted.append(&mut other.accepted);
         self.has_unseen_reasons |= other.has_unseen_reasons;
         self
     }

@@ -1,16 +1,19 @@
 //! One of the two logs, with all that is known of it.
 
 use std::ffi::OsStr;
+use std::path::PathBuf;
 
 use docket_cli::evidence::{self, LogManifest};
 use docket_cli::{Context, Result};
 use docket_core::log::Record;
 use docket_core::manifest::Manifest;
-use docket_core::testlog::{self, Failure, Reading, in_task};
+use docket_core::testlog::{self, Failure, Name, Reading, in_task};
 
 pub struct Side {
     /// What the user called it.
     pub name: String,
+    /// `None` for standard input.
+    pub file: Option<PathBuf>,
     pub reading: Reading,
     pub failures: Vec<Failure>,
     pub manifest: LogManifest,
@@ -22,6 +25,7 @@ impl Side {
         let reading = testlog::read(input.open()?).context(|| format!("cannot read {input}"))?;
         Ok(Self {
             name: if argument == "-" { input.to_string() } else { argument.display().to_string() },
+            file: input.path().map(Into::into),
             failures: reading.failures(),
             manifest: evidence::manifest_of(&input, &reading.contents)?,
             reading,
@@ -50,6 +54,11 @@ impl Side {
         self.failures
             .iter()
             .map(move |it| (it, it.name.to_string() + &in_task(if has_several { &it.task } else { "" })))
+    }
+
+    /// Every test that the log names.
+    pub fn test_names(&self) -> impl Iterator<Item = &Name> {
+        self.reading.distinct_runs().flat_map(|run| run.tests.keys())
     }
 
     pub fn tree(&self) -> Option<(&Record, &Manifest)> {

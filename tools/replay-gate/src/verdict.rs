@@ -5,8 +5,11 @@ use std::collections::HashSet;
 use docket_core::manifest::Change;
 use docket_core::text::count;
 
-use crate::checks::{Case, Match, Mode, Question, context, evasion, failures, inputs, retries, scope, tasks};
-use crate::finding::{Finding, Findings, Verdict};
+use crate::checks::{
+    Case, Match, Mode, Question, context, currency, evasion, failures, inputs, retries, scope, tasks,
+};
+use crate::finding::{Finding, Findings, Verdict, some_of};
+use crate::patch::Trees;
 use crate::side::Side;
 
 pub struct Judgement {
@@ -16,17 +19,19 @@ pub struct Judgement {
     /// What else a person should know, such as how the hosts differ.
     pub notes: Vec<String>,
     pub not_checked: Vec<String>,
+    /// The files and tests that would have been refused without `--accept`.
+    pub accepted: Vec<String>,
     /// The patch, where both trees are known.
     pub changed: Option<Vec<Change>>,
 }
 
 /// Answers a question about two logs.
-pub fn judge(question: &Question, sides: [&Side; 2]) -> Judgement {
-    let case = Case::new(question, sides);
+pub fn judge(question: &Question, sides: [&Side; 2], trees: Option<&Trees>) -> Judgement {
+    let case = Case::new(question, sides, trees);
     let findings = run_checks(&case);
     let yes = acceptance(&case, &findings);
     let mut judgement = Judgement::new(findings, question.strict, yes);
-    if !matches!(judgement.verdict, Verdict::Reproduced | Verdict::Fixed) {
+    if !judgement.verdict.is_yes() {
         judgement.notes = context::differences_between_hosts(&case);
     }
     Judgement { changed: case.changed, ..judgement }
@@ -42,16 +47,18 @@ fn run_checks(case: &Case<'_>) -> Findings {
             Mode::Reproduced => failures::check_same(case),
             Mode::Fixed => failures::check_gone(case)
                 .and_then(|| retries::check(case))
-                .and_then(|| evasion::check(case).and(scope::check(case))),
+                .and_then(|| evasion::check(case).and(scope::check(case)))
+                .and_then(|| currency::check(case)),
         })
 }
 
 impl Judgement {
     /// The refusal that comes first in the order of [`Verdict`] prevails. With no refusal, the answer is `yes`.
     pub fn new(findings: Findings, is_strict: bool, yes: Finding) -> Self {
-        let Findings { refusals: mut findings, mut not_checked, mut waived, .. } = findings;
+        let Findings { refusals: mut findings, mut not_checked, mut waived, mut accepted, .. } = findings;
         let mut seen = HashSet::new();
         not_checked.retain(|gap| seen.insert(gap.clone()));
+        accepted.retain(|name| seen.insert(name.clone()));
         if findings.is_empty() && is_strict {
             let refusal =
                 |gap| Finding::new(Verdict::Inconclusive, format!("--strict, and not checked: {gap}"));
@@ -62,7 +69,20 @@ impl Judgement {
         }
         findings.sort_by_key(|finding| finding.verdict);
         not_checked.append(&mut waived);
-        Self { verdict: findings[0].verdict, findings, notes: Vec::new(), not_checked, changed: None }
+        Self {
+            verdict: findings[0].verdict,
+            findings,
+            notes: Vec::new(),
+            not_checked,
+            accepted,
+            changed: None,
+        }
+    }
+
+    /// Lets one verdict prevail over another that usually comes before it.
+    pub fn put_first(&mut self, verdict: Verdict, other: Verdict) {
+        self.findings.sort_by_key(|it| if it.verdict == verdict { (other, 0) } else { (it.verdict, 1) });
+        self.verdict = self.findings[0].verdict;
     }
 
     /// The verdict and its main reason, on one line.
@@ -87,7 +107,9 @@ fn acceptance(case: &Case<'_>, findings: &Findings) -> Finding {
         (Mode::Fixed, _, 0) => "what failed now passes".into(),
         (Mode::Fixed, _, 1) if asked.len() == 1 => format!("{subject} now passes"),
         (Mode::Fixed, ..) => {
-            format!("the {subject} that failed now pass{}", if tests == 1 { "es" } else { "" })
+            let names =
+                some_of(asked.iter().filter(|failure| failure.error.is_none()).map(|failure| &failure.name));
+            format!("the {subject} that failed now pass{}: {names}", if tests == 1 { "es" } else { "" })
         }
         (_, Match::Any, _) => "both runs failed".into(),
         (_, Match::Test, 0) => "both runs failed outside their tests".into(),

@@ -7,6 +7,7 @@ use docket_core::manifest::{Manifest, TreePath};
 
 use crate::{Context, Error, Result, git};
 
+#[derive(Clone)]
 pub struct Root {
     /// Absolute, and through no link.
     pub path: PathBuf,

@@ -53,6 +53,16 @@ fn longest_backtick_run(text: &str) -> usize {
     text.split(|character| character != '`').map(str::len).max().unwrap_or(0)
 }
 
+/// The message of a GitHub Actions workflow command, which cannot end it or start another.
+pub fn for_github(text: &str) -> String {
+    for_terminal(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into()
+}
+
+/// The value of a workflow command's property, such as `file`.
+pub fn for_github_property(text: &str) -> String {
+    for_github(text).replace(':', "%3A").replace(',', "%2C")
+}
+
 /// At most `limit` characters of `text`, and an ellipsis if there were more.
 pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
     match (text.len() > limit).then(|| text.char_indices().nth(limit)).flatten() {

@@ -75,7 +75,7 @@ fn only_a_whole_verdict_of_replay_gate_is_read() {
         ("head -c 300 reproduced.json", "line 11"),
         (r#"echo '{"verdict": "reproduced"}'"#, "its format is not replay-gate/1"),
         ("sed s,gate/1,gate/2, reproduced.json", "newer release"),
-        ("sed s,captured,first, reproduced.json", r#"no valid "captured""#),
+        ("sed s,captured,first, reproduced.json", "missing field `captured`"),
         ("cat reproduced.json reproduced.json", "cannot read the verdict"),
     ] {
         sandbox

@@ -6,7 +6,7 @@ const FIX: &str = "echo 2 > src/fees.py";
 
 #[test]
 fn a_fix_lists_its_files_and_asks_for_a_reader() {
-    fixed_by(&format!("{FIX}; echo 1 > tests/test_new.py"), "")
+    fixed_by(&format!("{FIX}; echo 1 > tests/test_new.py"), "--accept tests/test_new.py")
         .exits(0)
         .stdout_has("changed: M src/fees.py\n  changed: A tests/test_new.py")
         .stdout_has("A person must still read the change");
@@ -33,7 +33,7 @@ fn protected_files_are_refused_by_name() {
 #[test]
 fn only_its_literal_path_unlocks_a_protected_file() {
     let change = format!("{FIX}; echo 2 > src/fees.test.ts");
-    fixed_by(&change, "--allow 'src/**'").exits(1).stdout_has("add --allow src/fees.test.ts");
+    fixed_by(&change, "--allow 'src/**'").exits(1).stdout_has("add --accept src/fees.test.ts");
     fixed_by(&change, "--allow 'src/**' --allow src/fees.test.ts").exits(0);
     fixed_by(&change, "--ignore tree").exits(1);
     fixed_by("echo 2 > uv.lock", "--allow uv.lock").exits(0);
@@ -57,12 +57,4 @@ fn green_without_a_patch_is_unexplained() {
         fixed_by(change, "").exits(1).stdout_has("unexplained: ");
     }
     fixed_by("echo 1 > fix.patch", "--allow 'src/**'").exits(1).stdout_has("unexplained: ");
-}
-
-#[test]
-fn tests_inside_rust_sources_are_not_vouched_for() {
-    let sandbox = crate::project::project();
-    sandbox.sh("echo 1 > src/lib.rs; RESULT=red log-capture before --like before --expect fail").exits(0);
-    sandbox.sh("echo 2 > src/lib.rs; RESULT=green log-capture after --like before").exits(0);
-    sandbox.sh("replay-gate --fixed before after").exits(0).stdout_has("tests inside src/lib.rs");
 }

@@ -1,5 +1,8 @@
 //! Whether two runs are comparable at all: the same command, lockfiles and tree.
 
+use std::collections::BTreeMap;
+
+use docket_core::digest::Sha256;
 use docket_core::manifest::{Change, TreePath};
 use docket_core::shell;
 
@@ -98,9 +101,26 @@ fn compare_locks(first: &Side, second: &Side) -> Comparison {
 
 /// The lockfiles that only one run had, or that differ.
 pub(super) fn changed_locks<'a>(first: &'a Side, second: &'a Side) -> Option<Vec<&'a TreePath>> {
-    let (first, second) = (&first.reading.record()?.locks, &second.reading.record()?.locks);
+    Some(differing(&first.reading.record()?.locks, &second.reading.record()?.locks))
+}
+
+/// The same for the tests that git ignores.
+pub(super) fn changed_ignored_tests<'a>(first: &'a Side, second: &'a Side) -> Vec<&'a TreePath> {
+    let tests = |side: &'a Side| side.reading.record()?.ignored_tests.as_ref();
+    let same_place = first.reading.record().zip(second.reading.record()).is_some_and(|(a, b)| a.cwd == b.cwd);
+    let mut paths =
+        tests(first).zip(tests(second)).map(|(first, second)| differing(first, second)).unwrap_or_default();
+    // Ignored files are not sent to a scratch host.
+    paths.retain(|path| same_place || tests(second).is_some_and(|it| it.contains_key(path)));
+    paths
+}
+
+fn differing<'a>(
+    first: &'a BTreeMap<TreePath, Sha256>,
+    second: &'a BTreeMap<TreePath, Sha256>,
+) -> Vec<&'a TreePath> {
     let added = second.keys().filter(|path| !first.contains_key(path));
-    Some(first.keys().chain(added).filter(|path| first.get(path) != second.get(path)).collect())
+    first.keys().chain(added).filter(|path| first.get(path) != second.get(path)).collect()
 }
 
 /// The root of each checkout, where both logs record it.

@@ -1,13 +1,13 @@
 //! The checks. Each is a pure function from a [`Case`] to its findings, and none parses log text.
 
 pub mod context;
+pub mod currency;
 pub mod evasion;
 mod excerpts;
 pub mod failures;
 mod generic;
 pub mod inputs;
 mod namesakes;
-mod protected;
 pub mod retries;
 pub mod scope;
 pub mod tasks;
@@ -18,9 +18,9 @@ use docket_core::manifest::Change;
 use docket_core::named_enum;
 use docket_core::testlog::{Failure, Name};
 
-pub use self::scope::Allowed;
 use crate::align::Tasks;
 use crate::noise::{Comparer, Sameness};
+use crate::patch::{Accepted, Allowed, Trees};
 use crate::side::Side;
 
 named_enum! {
@@ -55,6 +55,7 @@ pub struct Question {
     pub matching: Match,
     pub sameness: Sameness,
     pub allowed: Allowed,
+    pub accepted: Accepted,
     pub ignored: Vec<Context>,
     pub strict: bool,
 }
@@ -66,16 +67,23 @@ pub struct Case<'a> {
     pub second: &'a Side,
     /// The patch, where both logs have manifests.
     pub changed: Option<Vec<Change>>,
+    /// With `--fixed`, all that is known of the patch.
+    pub trees: Option<&'a Trees>,
     pub comparer: Comparer<'a>,
     pub tasks: Tasks,
 }
 
 impl<'a> Case<'a> {
-    pub fn new(question: &'a Question, [first, second]: [&'a Side; 2]) -> Self {
+    pub fn new(question: &'a Question, [first, second]: [&'a Side; 2], trees: Option<&'a Trees>) -> Self {
         let mut comparer = question.sameness.between(context::checkouts(first, second));
         comparer.spans_formats = first.reading.is_xml() != second.reading.is_xml();
         let changed = first.tree().zip(second.tree()).map(|(first, second)| tree_changes(first, second));
-        Self { question, first, second, changed, comparer, tasks: Tasks::between(first, second) }
+        Self { question, first, second, changed, trees, comparer, tasks: Tasks::between(first, second) }
+    }
+
+    /// The first log, as an argument to `--since` or `--like`.
+    pub fn first_as_argument(&self) -> String {
+        self.first.file.as_ref().map_or("LABEL".into(), |_| docket_core::shell::join([&self.first.name]))
     }
 
     /// Whether the question is about this test.

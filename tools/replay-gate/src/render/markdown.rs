@@ -1,33 +1,51 @@
 //! Markdown, for a pull request or a CI job's summary.
 
-use docket_core::secrets::mask;
+use docket_cli::secrets::mask;
 use docket_core::testlog::State;
 use docket_core::text::{for_markdown, markdown_code, markdown_fence};
 
-use super::{MOST_ITEMS, READ_THE_CHANGE, outline, quoted_lines, reason_of, state_of};
+use super::{
+    MOST_ITEMS, READ_THE_CHANGE, Report, ages_of, line, outline, quoted_lines, reason_of, screenful, state_of,
+};
 use crate::finding::{Finding, Verdict};
 use crate::side::Side;
-use crate::verdict::Judgement;
+use crate::since::Run;
 
 fn prose(text: &str) -> String {
-    for_markdown(&mask(text))
+    for_markdown(&line(text))
 }
 
-pub fn judgement(judgement: &Judgement, sides: [&Side; 2]) -> String {
+pub fn report(report: &Report<'_>) -> String {
+    let judgement = report.judgement;
     let mut blocks = vec![format!("### replay-gate: {}\n", judgement.verdict)];
-    blocks.extend(judgement.findings.iter().take(MOST_ITEMS).map(|it| finding(it, sides)));
+    blocks.extend(judgement.findings.iter().take(MOST_ITEMS).map(|it| finding(it, report)));
     if judgement.findings.len() > MOST_ITEMS {
         blocks.push(format!("And {} more.\n", judgement.findings.len() - MOST_ITEMS));
     }
-    blocks.push(format!(
-        "| log | command | result | tree | SHA-256 |\n|---|---|---|---|---|\n{}",
-        sides.map(row).concat()
-    ));
+    blocks.extend(
+        judgement
+            .findings
+            .iter()
+            .find_map(|it| it.hint.as_ref())
+            .map(|hint| format!("Hint: {}\n", prose(hint))),
+    );
+    blocks.push(match report.trial {
+        Some((trial, _)) => {
+            let rows: String = trial.runs.iter().map(row_of_run).collect();
+            format!("| source | tests | result | log |\n|---|---|---|---|\n{rows}")
+        }
+        None => format!(
+            "| log | command | result | tree | SHA-256 |\n|---|---|---|---|---|\n{}",
+            report.sides.map(row).concat()
+        ),
+    });
 
     let changes = judgement.changed.iter().flatten();
-    let changes =
-        changes.map(|change| format!("{} {}", change.kind, markdown_code(&mask(&change.path.to_text()))));
-    blocks.extend(list("Changed files", changes));
+    blocks.extend(list(
+        "Changed files",
+        changes.map(|it| format!("{} {}", it.kind, markdown_code(&line(&it.path.to_text())))),
+    ));
+    blocks.extend(list("Accepted", judgement.accepted.iter().map(|name| markdown_code(&line(name)))));
     blocks.extend(list("Notes", judgement.notes.iter().map(|note| prose(note))));
     blocks.extend(list("Not checked", judgement.not_checked.iter().map(|gap| prose(gap))));
     if judgement.verdict == Verdict::Fixed {
@@ -37,11 +55,12 @@ pub fn judgement(judgement: &Judgement, sides: [&Side; 2]) -> String {
 }
 
 /// A finding, with what the two logs say as a diff.
-fn finding(finding: &Finding, sides: [&Side; 2]) -> String {
+fn finding(finding: &Finding, report: &Report<'_>) -> String {
+    let labels = finding.labels.unwrap_or(report.sides.map(|side| &*side.name));
     let mut diff = String::new();
-    for ((mark, side), lines) in ['-', '+'].iter().zip(sides).zip(quoted_lines(&finding.quotes)) {
+    for ((mark, label), lines) in ['-', '+'].iter().zip(labels).zip(quoted_lines(&finding.quotes)) {
         if !lines.is_empty() {
-            diff += &format!("@@ {} @@\n", docket_core::text::for_terminal(&mask(&side.name)));
+            diff += &format!("@@ {} @@\n", docket_core::text::for_terminal(&line(label)));
             diff.extend(lines.iter().map(|line| format!("{mark} {line}\n")));
         }
     }
@@ -61,8 +80,13 @@ fn row(side: &Side) -> String {
     )
 }
 
+fn row_of_run(run: &Run) -> String {
+    let [source, tests] = ages_of(run);
+    format!("| {source} | {tests} | {} | {} |\n", outline(&run.log), prose(&run.log.name))
+}
+
 fn list(heading: &str, items: impl Iterator<Item = String>) -> Option<String> {
-    let items: String = items.map(|item| format!("- {item}\n")).collect();
+    let items: String = screenful(items).iter().map(|item| format!("- {item}\n")).collect();
     (!items.is_empty()).then(|| format!("**{heading}**\n\n{items}"))
 }
 

@@ -1,69 +1,76 @@
 //! Text, for a person at a terminal: the verdict, then only what moved.
 
 use docket_cli::output::{Painter, Style};
-use docket_core::secrets;
+use docket_cli::secrets;
 use docket_core::testlog::State;
 use docket_core::text::for_terminal;
 
-use super::{MOST_ITEMS, READ_THE_CHANGE, outline, quoted_lines, reason_of, state_of};
+use super::{MOST_ITEMS, READ_THE_CHANGE, Report, line, outline, quoted_lines, reason_of, state_of};
 use crate::finding::{Finding, Verdict};
 use crate::side::Side;
-use crate::verdict::Judgement;
+
+/// Later findings get one line each.
+const MOST_QUOTED_FINDINGS: usize = 5;
 
 fn safe(text: &str) -> String {
-    for_terminal(&secrets::mask(text)).into_owned()
+    for_terminal(&line(text)).into_owned()
 }
 
-pub fn judgement(judgement: &Judgement, sides: [&Side; 2], painter: Painter) -> String {
-    let colour = match judgement.verdict {
-        Verdict::Reproduced | Verdict::Fixed => Style::Green,
-        Verdict::Inconclusive => Style::Yellow,
-        _ => Style::Red,
-    };
-    let mut lines = Vec::new();
-    for finding in judgement.findings.iter().take(MOST_ITEMS) {
-        let label = format!("{}:", finding.verdict);
-        let label =
-            if lines.is_empty() { painter.paint(Style::Bold, painter.paint(colour, label)) } else { label };
-        lines.push(format!("{label} {}", safe(&finding.text)));
-        lines.extend(quotes(finding, sides, painter));
-    }
-    lines.extend(more(judgement.findings.len()));
-
-    let labelled = |label: &str, text: &str| format!("  {} {}", painter.paint(Style::Dim, label), safe(text));
-    lines.extend(judgement.notes.iter().map(|note| labelled("note:", note)));
-    if let Some(changes) = judgement.changed.as_ref().filter(|_| judgement.verdict == Verdict::Fixed) {
-        let change = |it: &docket_core::manifest::Change| {
-            labelled("changed:", &format!("{} {}", it.kind, it.path.to_text()))
-        };
-        lines.extend(changes.iter().map(change));
-    }
-    if matches!(judgement.verdict, Verdict::Reproduced | Verdict::Fixed) {
-        lines.extend(judgement.not_checked.iter().map(|gap| labelled("not checked:", gap)));
-    }
+pub fn report(report: &Report<'_>, painter: Painter) -> String {
+    let judgement = report.judgement;
+    let mut lines = vec![findings(report, painter)];
     lines.extend(
-        judgement
-            .findings
+        report
+            .details()
             .iter()
-            .find_map(|finding| finding.hint.as_ref())
-            .map(|hint| labelled("hint:", hint)),
+            .map(|(label, text)| format!("  {}{}", painter.paint(Style::Dim, label), safe(text))),
     );
-    if judgement.verdict == Verdict::Fixed {
+    if let Some(hint) = judgement.findings.iter().find_map(|finding| finding.hint.as_ref()) {
+        // A hint is for copying, so it is never cut.
+        lines.push(format!(
+            "  {}{}",
+            painter.paint(Style::Dim, "hint: "),
+            for_terminal(&secrets::mask(hint))
+        ));
+    }
+    if judgement.verdict == Verdict::Fixed && report.trial.is_none() {
         lines.push(READ_THE_CHANGE.into());
     }
     lines.join("\n") + "\n"
 }
 
+/// The verdict and its reasons, without hints.
+pub fn findings(report: &Report<'_>, painter: Painter) -> String {
+    let findings = &report.judgement.findings;
+    let colour = match report.judgement.verdict {
+        verdict if verdict.is_yes() => Style::Green,
+        Verdict::Inconclusive => Style::Yellow,
+        _ => Style::Red,
+    };
+    let mut lines = Vec::new();
+    for (at, finding) in findings.iter().enumerate().take(MOST_ITEMS) {
+        let label = format!("{}:", finding.verdict);
+        let label = if at == 0 { painter.paint(Style::Bold, painter.paint(colour, label)) } else { label };
+        lines.push(format!("{label} {}", safe(&finding.text)));
+        if at < MOST_QUOTED_FINDINGS {
+            lines.extend(quotes(finding, report.labels(finding), painter));
+        }
+    }
+    if findings.len() > MOST_ITEMS {
+        lines.push(format!("  and {} more; --format json lists them all", findings.len() - MOST_ITEMS));
+    }
+    lines.join("\n")
+}
+
 /// What each log says, one above the other so that a changed value stands out.
-fn quotes(finding: &Finding, sides: [&Side; 2], painter: Painter) -> Vec<String> {
-    let names = sides.map(|side| safe(side.name.rsplit('/').next().unwrap_or_default()));
-    let names = if names[0] == names[1] { ["first".into(), "second".into()] } else { names };
-    let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+fn quotes(finding: &Finding, labels: [String; 2], painter: Painter) -> Vec<String> {
+    let labels = labels.each_ref().map(|label| for_terminal(label));
+    let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
     let quoted = quoted_lines(&finding.quotes);
     let mut lines = Vec::new();
-    for (side, name) in names.iter().enumerate() {
+    for (side, label) in labels.iter().enumerate() {
         for (at, line) in quoted[side].iter().enumerate() {
-            let gutter = painter.paint(Style::Dim, format!("{:>width$} |", if at == 0 { name } else { "" }));
+            let gutter = painter.paint(Style::Dim, format!("{:>width$} |", if at == 0 { label } else { "" }));
             let differs = !quoted[1 - side].is_empty() && !quoted[1 - side].contains(line);
             lines.push(format!(
                 "  {gutter} {}",
@@ -72,10 +79,6 @@ fn quotes(finding: &Finding, sides: [&Side; 2], painter: Painter) -> Vec<String>
         }
     }
     lines
-}
-
-fn more(all: usize) -> Option<String> {
-    (all > MOST_ITEMS).then(|| format!("  and {} more; --format json lists them all", all - MOST_ITEMS))
 }
 
 pub fn side(side: &Side, painter: Painter) -> String {

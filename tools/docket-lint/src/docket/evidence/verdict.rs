@@ -1,22 +1,20 @@
 //! Reading `replay-gate`'s JSON.
 
+use docket_cli::secrets::mask;
 use docket_cli::{Error, Input, RECORD_LIMIT, Result};
 use docket_core::digest::Sha256;
-use docket_core::json::{self, Value};
 use docket_core::manifest::Fingerprint;
-use docket_core::secrets::mask;
 use docket_core::text::decode;
+use docket_core::verdict::{self, FORMAT, Mode, Report};
 
 use super::log::Failure;
 use crate::rule::quote;
-
-const FORMAT: &str = "replay-gate/1";
 
 pub struct Verdict {
     pub name: String,
     /// Of the bytes that were read.
     pub sha256: Sha256,
-    /// Whether it answers `--fixed`, and not whether a failure was reproduced.
+    /// Whether it answers `--fixed` or `--since`, and not whether a failure was reproduced.
     pub is_about_fix: bool,
     pub answer: String,
     pub reasons: Vec<String>,
@@ -43,33 +41,38 @@ impl Verdict {
             return Err(refusal("it is empty").hint("replay-gate gave no verdict; see its own message"));
         }
         let not_ours = |why: &str| refusal(why).hint("give it the output of: replay-gate --format json");
-        let json = json::parse(&text).map_err(|error| not_ours(&error.to_string()))?;
-        match string(&json, "format") {
-            Some(format) if format == FORMAT => {}
+        let json: serde_json::Value =
+            serde_json::from_str(&text).map_err(|error| not_ours(&error.to_string()))?;
+        match json["format"].as_str() {
+            Some(FORMAT) => {}
             Some(format) if format.starts_with("replay-gate/") => {
                 return Err(refusal(&format!(
                     "its format is {}, and this release reads {FORMAT}",
-                    quote(&format)
+                    quote(&mask(format))
                 ))
                 .hint("install a newer release of Docket"));
             }
             _ => return Err(not_ours(&format!("its format is not {FORMAT}"))),
         }
-        let missing = |key: &str| not_ours(&format!("it has no valid \"{key}\""));
-        let side = |key| json.get(key).and_then(Side::read).ok_or_else(|| missing(key));
+        // Unlike the value above, this refuses a key that is given twice.
+        let report: Report =
+            serde_json::from_str(&text).map_err(|error| not_ours(&mask(&error.to_string())))?;
+        let mut captured = Side::of(report.captured);
+        if let Some(since) = report.since {
+            // That run had the new tests, and may not have got as far as the one that proves the fix.
+            captured.tree = Fingerprint::parse(&since.base);
+            let proofs = all_masked(since.groups.proofs.into_iter().chain(since.groups.weak_proofs));
+            captured.failing.extend(proofs.into_iter().map(|name| Failure { name, reason: String::new() }));
+        }
         Ok(Self {
             name: input.to_string(),
             sha256: Sha256::of(&bytes),
-            is_about_fix: match string(&json, "mode").as_deref() {
-                Some("fixed") => true,
-                Some("reproduced") => false,
-                _ => return Err(missing("mode")),
-            },
-            answer: string(&json, "verdict").ok_or_else(|| missing("verdict"))?,
-            reasons: strings(&json, "reasons").unwrap_or_default(),
-            tests: strings(&json, "tests").ok_or_else(|| missing("tests"))?,
-            captured: side("captured")?,
-            replay: side("replay")?,
+            is_about_fix: report.mode != Mode::Reproduced,
+            answer: mask(&report.verdict).into(),
+            reasons: all_masked(report.reasons),
+            tests: all_masked(report.tests),
+            captured,
+            replay: Side::of(report.replay),
         })
     }
 
@@ -82,28 +85,18 @@ impl Verdict {
 }
 
 impl Side {
-    fn read(side: &Value) -> Option<Self> {
-        let failing = side.get("failing")?.as_array()?.iter().map(|failure| {
-            Some(Failure {
-                name: string(failure, "name")?,
-                reason: string(failure, "reason").unwrap_or_default(),
-            })
-        });
-        Some(Self {
-            sha256: string(side, "sha256").as_deref().and_then(Sha256::from_hex),
-            command: string(side, "cmd"),
-            failing: failing.collect::<Option<_>>()?,
-            tree: string(side, "tree_fingerprint").as_deref().and_then(Fingerprint::parse),
-        })
+    fn of(log: verdict::Log) -> Self {
+        let failure =
+            |it: verdict::Failing| Failure { name: mask(&it.name).into(), reason: mask(&it.reason).into() };
+        Self {
+            sha256: Sha256::from_hex(&log.sha256),
+            command: log.cmd.map(|command| mask(&command).into()),
+            failing: log.failing.into_iter().map(failure).collect(),
+            tree: log.tree_fingerprint.as_deref().and_then(Fingerprint::parse),
+        }
     }
 }
 
-fn string(object: &Value, key: &str) -> Option<String> {
-    Some(mask(object.get(key)?.as_str()?).into())
-}
-
-/// An absent list is an empty one, and anything but a list of strings is `None`.
-fn strings(object: &Value, key: &str) -> Option<Vec<String>> {
-    let Some(list) = object.get(key) else { return Some(Vec::new()) };
-    list.as_array()?.iter().map(|item| Some(mask(item.as_str()?).into())).collect()
+fn all_masked(texts: impl IntoIterator<Item = String>) -> Vec<String> {
+    texts.into_iter().map(|text| mask(&text).into()).collect()
 }

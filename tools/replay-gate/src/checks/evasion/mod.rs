@@ -10,12 +10,13 @@ mod tables;
 
 use std::collections::HashSet;
 
+use docket_core::classify::{Role, role_of_path};
 use docket_core::manifest::{Change, ChangeKind};
 use docket_core::testlog::{Counts, Demand, Ending, Name, Run, State, in_task};
 use docket_core::text::count;
 
 use self::counts::rises;
-use super::{Case, generic, protected};
+use super::{Case, generic};
 use crate::align::{group_names, pair_runs};
 use crate::finding::{Findings, Verdict, some_of};
 
@@ -42,8 +43,9 @@ pub fn check(case: &Case<'_>) -> Findings {
     } else if !second.focus.is_empty() {
         listing::check(case, &mut findings);
     }
-    let is_new_test =
-        |change: &&Change| change.kind == ChangeKind::Added && protected::is_test(&change.path.to_text());
+    let is_new_test = |change: &&Change| {
+        change.kind == ChangeKind::Added && role_of_path(&change.path.to_text()) == Role::Test
+    };
     let new_targets = changed.unwrap_or_default().iter().filter(is_new_test).count();
     let is_enough = |before: &Run, after: &Run| {
         before.totals().zip(after.totals()).is_none_or(|(a, b)| b.judged() >= a.judged())
