@@ -10,6 +10,10 @@ use crate::secrets::{escapes, words};
 /// How far the closing quote or semicolon of a value with spaces in it may be.
 const LONGEST_WITH_SPACES: usize = 64;
 
+/// How many signs of assignment one value can hold. Without a limit, each name in `token=token=…` would read all
+/// the rest of the line.
+const MOST_ASSIGNMENTS: usize = 8;
+
 pub(super) struct Value<'a> {
     pub text: &'a [u8],
     pub range: Range<usize>,
@@ -128,12 +132,15 @@ fn skip_to(closer: u8, cursor: &mut Cursor<'_>) -> Match<bool> {
 
 /// Moves to the end of a value that has no spaces in it.
 fn skip_word(gap: &Gap, role: Role, cursor: &mut Cursor<'_>) -> Match<()> {
-    let is_bare = gap.quote.is_none();
+    let (is_bare, mut assignments) = (gap.quote.is_none(), 0);
     loop {
         let mut ahead = *cursor;
         let is_percent_escape = cursor.peek()? == Some(b'%');
-        let ends = match escapes::next_byte(&mut ahead)? {
+        let byte = escapes::next_byte(&mut ahead)?;
+        assignments += usize::from(matches!(byte, Some(b'=' | b':' | b'>' | b' ')));
+        let ends = match byte {
             None => true,
+            Some(_) if assignments > MOST_ASSIGNMENTS => true,
             Some(_) if is_percent_escape => false,
             Some(b'"' | b'\'' | b'`') => role == Role::Token || !is_in_word(&ahead)?,
             Some(b'<') => ahead.peek()? == Some(b'/'),

@@ -98,6 +98,12 @@ fn ordinary_code_is_untouched() {
 }
 
 #[test]
+fn a_value_does_not_run_through_a_long_chain_of_names() {
+    let text = generate(&format!("token={{32}}{}", "=token".repeat(10_000)), &mut Rng::with_seed(7));
+    assert_eq!(Vec::from_iter(find(text.as_bytes()).iter().map(|found| found.range.len())), [32 + 8 * 6]);
+}
+
+#[test]
 fn a_random_value_is_almost_never_taken_for_words() {
     let mut random = Rng::with_seed(8);
     for value in ["{20}", "{32}", "{32x}", "{32l}", "{8x}-{4x}-{4x}-{4x}-{12x}"] {
