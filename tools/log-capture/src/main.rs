@@ -4,7 +4,6 @@ mod capture;
 mod ending;
 mod environment;
 mod flags;
-mod hashing;
 mod launch;
 mod plan;
 mod platform;

@@ -32,7 +32,7 @@ pub fn run(
     let run = Run { launch, timeout: Some(TIME_LIMIT), masker: redaction.masker(), mirror: false };
     let outcome = run.complete(signals, |bytes| {
         if printed.len() <= CHARACTER_LIMIT * char::MAX_LEN_UTF8 {
-            printed.append(bytes);
+            printed.extend_from_slice(bytes);
         }
         Ok(())
     })?;

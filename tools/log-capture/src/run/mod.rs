@@ -3,6 +3,7 @@
 //! This thread minds the process, its signals and its time. Another moves the output, so that a stalled
 //! disk or terminal cannot delay a timeout.
 
+mod delivery;
 mod pump;
 
 use std::io;
@@ -42,7 +43,7 @@ impl Run<'_> {
     pub fn complete(
         self,
         signals: &Signals,
-        store: impl FnMut(&mut Vec<u8>) -> Result<()> + Send,
+        store: impl FnMut(&[u8]) -> Result<()> + Send,
     ) -> Result<Outcome> {
         let cannot_run = || "cannot set up the command's output".into();
         let (reader, writer) = io::pipe().context(cannot_run)?;

@@ -1,6 +1,6 @@
 //! Moving the command's output through the masker to the log and the mirror.
 
-use std::io::{self, ErrorKind, PipeReader, Read, Write};
+use std::io::{ErrorKind, PipeReader, Read};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 use docket_cli::{Context, Result};
 use docket_core::secrets::Masker;
 
+use super::delivery::Delivery;
 use crate::platform;
 
-/// Small enough to stay in the processor's cache from reading through masking to writing.
+/// Small enough to stay in the processor's cache from reading to masking.
 const PIECE: usize = 256 * 1024;
 /// A silence this long means that an unfinished line is a prompt or a progress mark, and should be seen.
 const PAUSE: Duration = Duration::from_millis(100);
@@ -22,7 +23,13 @@ pub struct Pump<S> {
     masker: Option<Masker>,
     mirror: bool,
     store: S,
+}
+
+/// A pump that is running.
+struct Flow<'a> {
+    masker: Option<Masker>,
     ready: Vec<u8>,
+    delivery: &'a mut Delivery,
 }
 
 pub struct Pumped {
@@ -31,13 +38,29 @@ pub struct Pumped {
     pub redactions: Option<u64>,
 }
 
-impl<S: FnMut(&mut Vec<u8>) -> Result<()>> Pump<S> {
+impl<S: FnMut(&[u8]) -> Result<()> + Send> Pump<S> {
     pub fn new(masker: Option<Masker>, mirror: bool, store: S) -> Self {
-        Self { masker, mirror, store, ready: Vec::new() }
+        Self { masker, mirror, store }
     }
 
     /// Reads to the end of `output`, or for a grace after `link` closes, which says that the command has ended.
-    pub fn drain(mut self, mut output: PipeReader, link: UnixStream) -> Result<Pumped> {
+    pub fn drain(self, output: PipeReader, link: UnixStream) -> Result<Pumped> {
+        self.run(|flow| flow.drain(output, &link))
+    }
+
+    /// Passes on `only`, for a command that never started.
+    pub fn finish(self, only: &[u8]) -> Result<Pumped> {
+        self.run(|flow| flow.finish(only))
+    }
+
+    fn run(self, work: impl FnOnce(Flow<'_>) -> Result<Pumped>) -> Result<Pumped> {
+        let Self { masker, mirror, store } = self;
+        Delivery::during(store, mirror, |delivery| work(Flow { masker, ready: Vec::new(), delivery }))
+    }
+}
+
+impl Flow<'_> {
+    fn drain(mut self, mut output: PipeReader, link: &UnixStream) -> Result<Pumped> {
         let mut buffer = vec![0; PIECE];
         platform::widen(&output);
         let (mut ended, mut last_heard, mut has_paused) = (None::<Instant>, Instant::now(), true);
@@ -54,7 +77,9 @@ impl<S: FnMut(&mut Vec<u8>) -> Result<()>> Pump<S> {
             } else if !has_paused && last_heard.elapsed() >= PAUSE {
                 has_paused = true;
                 self.masker.iter_mut().for_each(|masker| masker.pause(&mut self.ready));
-                self.deliver()?;
+                self.delivery.send(&mut self.ready)?;
+                // A full disk must stop a command that has gone quiet, too.
+                self.delivery.flush()?;
             }
             if has_ended {
                 // All that the command itself wrote is in the pipe by now, however slow the mirror is.
@@ -72,12 +97,12 @@ impl<S: FnMut(&mut Vec<u8>) -> Result<()>> Pump<S> {
         }
     }
 
-    pub fn finish(mut self, last: &[u8]) -> Result<Pumped> {
+    fn finish(mut self, last: &[u8]) -> Result<Pumped> {
         match &mut self.masker {
             Some(masker) => masker.finish(last, &mut self.ready),
             None => self.ready.extend(last),
         }
-        self.deliver()?;
+        self.delivery.send(&mut self.ready)?;
         Ok(Pumped { is_held_open: false, redactions: self.masker.as_ref().map(Masker::redactions) })
     }
 
@@ -93,21 +118,6 @@ impl<S: FnMut(&mut Vec<u8>) -> Result<()>> Pump<S> {
             Some(masker) => masker.push(&buffer[..length], &mut self.ready),
             None => self.ready.extend_from_slice(&buffer[..length]),
         }
-        self.deliver().map(|()| length)
-    }
-
-    fn deliver(&mut self) -> Result<()> {
-        if self.ready.is_empty() {
-            return Ok(());
-        }
-        // The log comes first, since the mirror can stall.
-        let shown = self.mirror.then(|| self.ready.clone());
-        (self.store)(&mut self.ready)?;
-        self.ready.clear();
-        if let Some(shown) = shown {
-            // Losing the audience is no reason to lose the evidence.
-            self.mirror = io::stderr().write_all(&shown).is_ok();
-        }
-        Ok(())
+        self.delivery.send(&mut self.ready).map(|()| length)
     }
 }

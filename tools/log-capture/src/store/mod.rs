@@ -12,9 +12,8 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 use docket_cli::{Context, Result, evidence};
+use docket_core::digest::Hasher;
 use docket_core::log::Header;
-
-use crate::hashing::Hashing;
 
 /// What the header may grow by while the command runs, before the output has to be copied.
 const ROOM: usize = 16 * 1024;
@@ -28,7 +27,7 @@ pub struct LogFile {
     file: File,
     output_start: u64,
     output_bytes: u64,
-    hashing: Hashing,
+    hasher: Hasher,
     manifest: Option<String>,
 }
 
@@ -37,14 +36,8 @@ impl LogFile {
     pub fn claim(label: &str, header: &Header) -> Result<Self> {
         let path = evidence::log_path(label.as_ref());
         let file = claim::claim(&path)?;
-        let mut log = Self {
-            path,
-            file,
-            output_start: 0,
-            output_bytes: 0,
-            hashing: Hashing::default(),
-            manifest: None,
-        };
+        let mut log =
+            Self { path, file, output_start: 0, output_bytes: 0, hasher: Hasher::default(), manifest: None };
         log.begin(header)?;
         Ok(log)
     }
@@ -66,13 +59,13 @@ impl LogFile {
         self.write_manifest()
     }
 
-    /// Stores the next of the output. It may leave another buffer in the place of `bytes`.
-    pub fn append(&mut self, bytes: &mut Vec<u8>) -> Result<()> {
+    /// Stores the next of the output.
+    pub fn append(&mut self, bytes: &[u8]) -> Result<()> {
         self.file
             .write_all_at(bytes, self.output_start + self.output_bytes)
             .context(|| self.cannot_write())?;
         self.output_bytes += bytes.len() as u64;
-        self.hashing.take(bytes);
+        self.hasher.update(bytes);
         Ok(())
     }
 
@@ -80,7 +73,7 @@ impl LogFile {
     pub fn finish(&mut self, mut header: Header) -> Result<()> {
         let record = header.record.get_or_insert_default();
         record.output_bytes = Some(self.output_bytes);
-        record.output_sha256 = Some(mem::take(&mut self.hashing).finish());
+        record.output_sha256 = Some(mem::take(&mut self.hasher).finish());
         let text = header.to_string();
         // The command may have cleaned the evidence folder away, as `git clean -x` does.
         let identity = |metadata: fs::Metadata| (metadata.dev(), metadata.ino());
