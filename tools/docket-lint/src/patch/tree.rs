@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use docket_cli::{Input, RECORD_LIMIT};
+use docket_cli::{Input, RECORD_LIMIT, git};
 use docket_core::text::Encoding;
 
 use super::problem::Cause;
@@ -49,7 +49,7 @@ pub struct Spelling {
 impl Tree {
     /// The tree of the repository that holds `directory`, or of `directory` itself.
     pub fn around(directory: &Path) -> Self {
-        let root = directory.ancestors().find(|parent| parent.join(".git").exists()).unwrap_or(directory);
+        let root = git::worktree_around(directory).unwrap_or(directory);
         let folder = directory.strip_prefix(root).unwrap_or(Path::new("")).to_string_lossy().into();
         Self { root: root.into(), original_root: root.into(), folder }
     }

@@ -2,10 +2,11 @@
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use docket_cli::{Context, output, secrets};
+use docket_cli::tree::{Root, TreeFp};
+use docket_cli::{Context, output, programs, secrets};
 use docket_core::manifest::{Manifest, TreePath};
 use docket_core::secrets::Origin;
 
@@ -53,15 +54,17 @@ pub fn files_to_send(session: &Session) -> Result<(PathBuf, Vec<PathBuf>)> {
         &session.clone.root,
         std::path::absolute(&session.folder.0).context(|| "cannot find the evidence".into())?,
     );
-    let mut command = Command::new("log-capture");
+    let mut command = Command::new(programs::require_tool("log-capture", "docket.mk")?);
     command.arg("--files").arg(logs.join("before.log")).env("RETRY_LOGS_DIR", &logs).current_dir(root);
-    let Some(list) = stdout_of(command.stderr(Stdio::inherit()))? else {
+    let list = command.stderr(Stdio::inherit()).output().context(|| "cannot run log-capture".into())?;
+    if !list.status.success() {
         return refuse(
             "the tree cannot be sent as it is",
             format!("do as log-capture says above, then make docket-{}", session.step),
         );
-    };
+    }
     let mut files: Vec<PathBuf> = list
+        .stdout
         .split(|&byte| byte == 0)
         .filter(|name| !name.is_empty())
         .map(|name| OsStr::from_bytes(name).into())
@@ -94,7 +97,9 @@ fn refuse_secrets(files: impl Iterator<Item = (String, PathBuf, Origin)>) -> Res
 }
 
 pub fn note_after_capture(session: &Session) -> Result<()> {
-    Ok(session.folder.write(AFTER_CAPTURE, list_like(session, "before.tree")?)?)
+    Ok(session
+        .folder
+        .write(AFTER_CAPTURE, list_like(session, &session.folder.manifest("before.tree")?)?.to_string())?)
 }
 
 /// Refuses if this clone's files are the captured tree, and have changed. A new commit of the same content is no change.
@@ -102,9 +107,9 @@ pub fn check_unchanged(session: &Session) -> Result<()> {
     if session.folder.has(RECEIVED) {
         return Ok(());
     }
-    let now = Manifest::parse(&list_like(session, AFTER_CAPTURE)?)
-        .context(|| "cannot read tree-fp's manifest".into())?;
-    let changes = session.folder.manifest(AFTER_CAPTURE)?.changes_to(&now);
+    let then = session.folder.manifest(AFTER_CAPTURE)?;
+    let now = list_like(session, &then)?;
+    let changes = then.changes_to(&now);
     let files = changes
         .iter()
         .filter(|change| !is_bytecode(&change.path))
@@ -116,8 +121,7 @@ pub fn check_unchanged(session: &Session) -> Result<()> {
         .and_then(|header| header.record)
         .map(|record| record.locks)
         .unwrap_or_default();
-    let hash =
-        |path: &TreePath| hash_file(&session.clone.root.join(Path::new(OsStr::from_bytes(&path.0)))).ok();
+    let hash = |path: &TreePath| hash_file(&session.clone.root.join(path)).ok();
     let locks = locks
         .iter()
         .filter(|&(path, recorded)| !now.files.contains_key(path) && hash(path) != Some(*recorded));
@@ -139,19 +143,7 @@ fn is_bytecode(path: &TreePath) -> bool {
     path.to_text().contains("__pycache__/") && path.0.ends_with(b".pyc")
 }
 
-/// The manifest of this clone's tree, with the files counted as in an earlier manifest.
-fn list_like(session: &Session, manifest: &str) -> Result<Vec<u8>> {
-    let mut command = Command::new("tree-fp");
-    command.arg("--manifest").arg("--like").arg(session.folder.path(manifest));
-    let listing = stdout_of(&mut command)?;
-    listing.map_or_else(
-        || refuse("tree-fp cannot read the tree", "run tree-fp to see why, then make docket-capture"),
-        Ok,
-    )
-}
-
-/// What a command prints, if it succeeds.
-fn stdout_of(command: &mut Command) -> Result<Option<Vec<u8>>> {
-    let output = command.output().context(|| format!("cannot run {}", command.get_program().display()))?;
-    Ok(output.status.success().then_some(output.stdout))
+/// This clone's tree, with the files counted as in an earlier manifest.
+fn list_like(session: &Session, manifest: &Manifest) -> Result<Manifest> {
+    Ok(TreeFp::required("docket.mk")?.list(&Root::around(&session.clone.root), Some(manifest), &[])?.manifest)
 }
