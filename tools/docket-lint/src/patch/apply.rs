@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::block::Block;
-use super::change::{Action, Change, Hunk};
+use super::change::{Action, Change, Hunk, Intent};
 use super::edit::{self, line_end};
 use super::problem::{Cause, Problem};
 use super::tree::{File, Spelling, Tree};
@@ -89,8 +89,8 @@ impl<'a> Work<'_, 'a> {
                 let to = self.tree.path(&to, &self.spelling).map_err(at)?;
                 return self.open(&to).and_then(|versions| versions.create(&to, file)).map_err(at);
             }
-            Action::Block { text, is_announced } => {
-                if versions.take_block(&path, &text, is_announced).map_err(at)? == Block::Unrelated {
+            Action::Block { text, intent } => {
+                if versions.take_block(&path, &text, intent).map_err(at)? == Block::Unrelated {
                     self.applied.unused_blocks.push(change.line);
                 }
                 return Ok(());
@@ -140,15 +140,18 @@ impl Versions<'_> {
     }
 
     /// Makes a code block the file's content, if it is that, and returns what it was.
-    fn take_block(&mut self, path: &str, text: &str, is_announced: bool) -> Result<Block, Cause> {
-        let judge = |file: &Option<File>, is_announced| {
-            Block::judge(text, file.as_ref().map_or("", |file| &file.text), is_announced)
+    fn take_block(&mut self, path: &str, text: &str, intent: Intent) -> Result<Block, Cause> {
+        let judge = |file: &Option<File>, intent| {
+            Block::judge(text, file.as_ref().map_or("", |file| &file.text), intent)
         };
-        let (block, is_changed) = (judge(&self.new, is_announced), self.old != self.new);
+        let (block, is_changed) = (judge(&self.new, intent), self.old != self.new);
         match block {
             Block::Quotation | Block::Unrelated => {}
             _ if is_changed
-                && [&self.old, &self.new].iter().any(|file| judge(file, false) == Block::Quotation) => {}
+                && [&self.old, &self.new]
+                    .iter()
+                    .any(|file| judge(file, Intent::Mention) == Block::Quotation) => {}
+            _ if is_changed && intent == Intent::Mention => return Ok(Block::Unrelated),
             _ if is_changed => return Err(Cause::TwoVersions(path.into())),
             Block::Part => return Err(Cause::PartOfFile(path.into())),
             Block::Whole => {

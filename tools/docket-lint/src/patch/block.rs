@@ -4,6 +4,7 @@
 
 use std::collections::HashSet;
 
+use super::change::Intent;
 use crate::words::words;
 
 /// What a comment says where it stands for code that was left out.
@@ -21,21 +22,20 @@ pub enum Block {
 }
 
 impl Block {
-    /// Compares a block with the file's content. `is_announced` says that the reply presents it as the file.
-    pub fn judge(block: &str, file: &str, is_announced: bool) -> Self {
+    pub fn judge(block: &str, file: &str, intent: Intent) -> Self {
         let (new, old) = (significant_lines(block), significant_lines(file));
         let known: HashSet<&str> = old.iter().copied().collect();
-        let shares_a_line =
-            new.iter().any(|line| line.contains(char::is_alphanumeric) && known.contains(line));
+        let is_mostly_known = new.iter().filter(|line| known.contains(*line)).count() * 2 > new.len();
+        let is_content = intent == Intent::Content;
         let has_both_ends = new.first() == old.first() && new.last() == old.last();
         let is_small = !has_both_ends
-            && (!is_announced || new.len() * 2 < old.len() || lost_at_ends(&new, &old) * 3 > old.len());
+            && (!is_content || new.len() * 2 < old.len() || lost_at_ends(&new, &old) * 3 > old.len());
         let has_gap = new.iter().any(|line| !known.contains(line) && marks_omission(line));
         let is_part = is_small || has_gap || (starts_indented(block) && !starts_indented(file));
         let adds_nothing = new.iter().all(|line| known.contains(line) || marks_omission(line));
-        if !is_announced && !shares_a_line {
+        if intent == Intent::Mention && !is_mostly_known {
             Self::Unrelated
-        } else if block.lines().eq(file.lines()) || (adds_nothing && (is_part || !is_announced)) {
+        } else if block.lines().eq(file.lines()) || (adds_nothing && (is_part || !is_content)) {
             Self::Quotation
         } else if is_part {
             Self::Part

@@ -20,8 +20,19 @@ pub enum Action<'a> {
     /// A code block that may be the file's whole new content, or only a quotation from it.
     Block {
         text: String,
-        is_announced: bool,
+        intent: Intent,
     },
+}
+
+/// What the words above a code block say of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Intent {
+    /// They only mention a file: "You can call `fees.py` like so".
+    Mention,
+    /// They ask for some change to it: "Add this to `fees.py`".
+    Edit,
+    /// They present the block as the file: its path alone, or "The complete `fees.py`".
+    Content,
 }
 
 impl<'a> Change<'a> {

@@ -24,6 +24,7 @@ pub use problem::Problem;
 pub use tree::Tree;
 
 use crate::rule::MOST_SHOWN;
+use crate::visible::as_seen;
 
 pub struct Patch {
     pub bytes: Vec<u8>,
@@ -53,7 +54,11 @@ impl Patch {
 
     /// Reads a reply and converts it, with a warning for each code block that is left out of the patch.
     pub fn read(reply: &Input, tree: &Tree) -> Result<Result<Self, Problem>> {
-        let patch = Self::from_reply(&decode(&reply.read(RECORD_LIMIT)?), tree);
+        let bytes = reply.read(RECORD_LIMIT)?;
+        let text = decode(&bytes);
+        // A client may colour its output. No line of a clean patch starts with an escape code.
+        let is_coloured = text.lines().any(|line| line.starts_with('\x1b'));
+        let patch = Self::from_reply(&if is_coloured { as_seen(&text) } else { text.as_ref().into() }, tree);
         for line in patch.iter().flat_map(|patch| &patch.unused_blocks).take(MOST_SHOWN) {
             output::warn(format_args!(
                 "{reply}, line {line}: this code block is not a file under its path, and is left out"

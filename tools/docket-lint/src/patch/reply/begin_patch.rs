@@ -19,7 +19,7 @@ pub fn read<'a>(cursor: &mut Cursor<'_, 'a>) -> Result<Vec<Change<'a>>, Problem>
         let line = cursor.number;
         let &[text] = cursor.advance(1) else { return Err(Cause::CutOff.at(first)) };
         let indent = indentation(text);
-        let body = |cursor: &mut Cursor<'_, 'a>| hunks::read(cursor, indent, true);
+        let body = |cursor: &mut Cursor<'_, 'a>| hunks::read(cursor, indent, Some(""));
         match directive(text) {
             Some(("End Patch", _)) => return Ok(changes),
             Some(("Add File", path)) => {

@@ -51,6 +51,12 @@ impl<'a> Fence<'a> {
         })
     }
 
+    /// Also reads a fence that opens a list item, on the line of its number.
+    pub fn read_in_prose(line: &'a str) -> Option<Self> {
+        let after_number = line.trim_start().trim_start_matches(char::is_numeric).strip_prefix(". ");
+        Self::read(line).or_else(|| Some(Self { indent: "   ", ..Self::read(after_number?)? }))
+    }
+
     /// Whether `other` has the marks and the indentation to close this fence.
     pub fn pairs_with(&self, other: &Self) -> bool {
         other.marks.starts_with(self.marks) && other.indent.len() < self.indent.len() + 4

@@ -7,18 +7,30 @@ use super::cursor::{Cursor, Fence, unindented};
 use crate::patch::change::{Hunk, Place, Sign, indentation};
 use crate::patch::problem::{Cause, Problem};
 
+/// Ruby's `@@count` starts no hunk.
+pub fn starts(line: &str) -> bool {
+    line.trim_start().strip_prefix("@@").is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+}
+
 /// Reads hunks up to the next file, or to the end of the diff. Each line of the diff starts with `indent`.
+/// `fence_indent` is that of the fence around the diff, if there is one.
 pub fn read<'a>(
     cursor: &mut Cursor<'_, 'a>,
     indent: &str,
-    is_fenced: bool,
+    fence_indent: Option<&str>,
 ) -> Result<Vec<Hunk<'a>>, Problem> {
+    let is_fenced = fence_indent.is_some();
     let mut hunks: Vec<Hunk> = Vec::new();
     let mut current = Draft::new(cursor.number);
     // In a diff with no fence, the lines before this number are known not to be prose.
     let mut diff_until = 0;
     while let Some(line) = cursor.peek().map(|line| unindented(line, indent)) {
-        if ends_file(cursor.rest(), indent, current.lacks_lines()) || (current.is_whole() && line == "-- ") {
+        // A fence that is indented further than the diff's own is a line of context.
+        let fence = cursor.peek().and_then(Fence::read);
+        let is_closed =
+            fence.is_some_and(|it| it.indent.len() <= indent.len() || Some(it.indent) == fence_indent);
+        let is_mail_signature = current.is_whole() && line == "-- ";
+        if is_closed || is_mail_signature || ends_file(cursor.rest(), indent, current.lacks_lines()) {
             break;
         }
         if !is_fenced && cursor.number >= diff_until {
@@ -49,16 +61,15 @@ pub fn read<'a>(
     Ok(hunks)
 }
 
-/// Whether the first of `lines` starts another file or closes the diff.
+/// Whether the first of `lines` starts another file, or is `*** End Patch`.
 fn ends_file(lines: &[&str], indent: &str, expects_more: bool) -> bool {
     let line = |index: usize| lines.get(index).map_or("", |line| unindented(line, indent));
     // A removed `-- comment` above an added `++ count` looks the same as a pair of names.
     let names_files = line(0).starts_with("--- ")
         && line(1).starts_with("+++ ")
         && (line(2).starts_with("@@") || !expects_more);
-    let is_fence = indentation(line(0)).is_empty() && Fence::read(line(0)).is_some();
     let is_marker = ["diff -", "Index: ", "*** "].iter().any(|start| line(0).starts_with(start));
-    names_files || is_fence || (is_marker && line(0).trim_end() != "*** End of File")
+    names_files || (is_marker && line(0).trim_end() != "*** End of File")
 }
 
 /// How many of `lines`, up to an empty one, belong to the diff above them. `None` if they are prose.
@@ -77,7 +88,7 @@ fn paragraph_of_diff(lines: &[&str], indent: &str, follows_gap: bool) -> Option<
 /// Whether a line starts with `+` or `-`, and is not a list item or a horizontal rule in Markdown.
 pub fn is_changed_line(line: &str) -> bool {
     let Some(rest) = line.strip_prefix(['+', '-']) else { return false };
-    let is_list_item = rest.strip_prefix(' ').is_some_and(|text| !text.starts_with(' '));
+    let is_list_item = matches!(indentation(rest), " " | "   ");
     let is_rule = line.len() > 1 && line.trim_end().bytes().all(|byte| byte == b'-');
     !is_list_item && !is_rule
 }

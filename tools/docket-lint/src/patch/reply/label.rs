@@ -1,11 +1,16 @@
 //! Finding the path that a reply writes above a block, or at its start.
 
+use crate::patch::change::Intent;
 use crate::patch::tree::Tree;
-use crate::words::words;
+use crate::words::{mentions, words};
 
-/// A sentence with one of these, and one path, announces that file's content.
-const ANNOUNCING_WORDS: &[&str] =
-    &["add", "complete", "create", "entire", "full", "new", "replace", "updated", "whole"];
+/// Directly before a path, one of these presents the block as that file.
+const CONTENT_WORDS: &[&str] =
+    &["complete", "corrected", "create", "entire", "fixed", "full", "new", "replace", "updated", "whole"];
+/// These may stand between, as in "the full contents of".
+const LINKING_WORDS: &[&str] = &["content", "contents", "file", "of", "the", "version"];
+/// Anywhere in a sentence, one of these asks for a change.
+const EDIT_WORDS: &[&str] = &["add", "append", "change", "create", "insert", "replace", "update"];
 const KEYS: &[&str] =
     &["file", "filename", "filepath", "path", "title", "new file", "updated file", "file name"];
 /// A longer line is a paragraph, and introduces no file.
@@ -14,8 +19,7 @@ const LONGEST_LABEL: usize = 500;
 #[derive(Clone)]
 pub struct Label {
     pub path: String,
-    /// Whether the label presents what follows as the file, and does not merely mention the file.
-    pub is_announced: bool,
+    pub intent: Intent,
 }
 
 impl Label {
@@ -34,11 +38,11 @@ impl Label {
         Self::alone(word, tree).filter(|label| label.path.contains(['/', '.']))
     }
 
-    /// Reads a comment on a block's first line: `// src/fees.js`.
-    pub fn in_comment(line: &str, tree: &Tree) -> Option<Self> {
-        let text =
-            ["# ", "// ", "-- ", "/* ", "<!-- "].iter().find_map(|start| line.trim().strip_prefix(start))?;
-        Self::alone(text.trim_end_matches("*/").trim_end_matches("-->"), tree)
+    /// Reads a block's first line: `// src/fees.js`, `==> src/fees.js <==` as in our prompt, or `cat > src/fees.js <<EOF`.
+    pub fn on_first_line(line: &str, tree: &Tree) -> Option<Self> {
+        let starts = ["# ", "// ", "-- ", "/* ", "<!-- ", "==> ", "cat > "];
+        let text = starts.iter().find_map(|start| line.trim().strip_prefix(start))?;
+        Self::alone(text.split(" <<").next()?.trim_end_matches("*/"), tree)
     }
 
     /// Reads a path with only markup around it: `**fees.py**`, `### File: fees.py (new)` or `==> fees.py <==`.
@@ -51,19 +55,38 @@ impl Label {
         let path = keyed.map_or(text, |(_, path)| bare(path));
         let is_path =
             tree.has_file(path) || (is_one_word(path) && (keyed.is_some() || looks_like_path(path)));
-        is_path.then(|| Self { path: path.into(), is_announced: true })
+        is_path.then(|| Self { path: path.into(), intent: Intent::Content })
     }
 
+    /// Reads a sentence that names exactly one file.
     fn in_sentence(line: &str, tree: &Tree) -> Option<Self> {
-        let is_announced = words(line).split(' ').any(|word| ANNOUNCING_WORDS.contains(&word));
+        let all_words = words(line);
+        let asks_for_edit = all_words.split(' ').any(|word| EDIT_WORDS.contains(&word));
         let mut paths = line.split_whitespace().filter_map(|word| {
             let path = bare(word.trim_start_matches('(').trim_end_matches(['.', ',', ')']));
-            let is_new_file =
-                is_announced && word.contains('`') && path.contains('/') && looks_like_path(path);
-            (is_new_file || tree.has_file(path)).then_some(path)
+            let before = words(line.split(word).next().unwrap_or(""));
+            let is_content = before
+                .rsplit(' ')
+                .find(|word| !LINKING_WORDS.contains(word))
+                .is_some_and(|word| CONTENT_WORDS.contains(&word));
+            let intent = if tree.has_file(path) {
+                if is_content {
+                    Intent::Content
+                } else if asks_for_edit {
+                    Intent::Edit
+                } else {
+                    Intent::Mention
+                }
+            } else {
+                // Code such as `fees.total` is in backticks too, so only a path with a directory is a new file here.
+                let is_new = is_content || asks_for_edit || mentions(&all_words, "new");
+                Some(Intent::Content)
+                    .filter(|_| is_new && word.contains('`') && path.contains('/') && looks_like_path(path))?
+            };
+            Some(Self { path: path.into(), intent })
         });
-        let path = paths.next()?;
-        paths.all(|other| other == path).then(|| Self { path: path.into(), is_announced })
+        let label = paths.next()?;
+        paths.all(|other| other.path == label.path).then_some(label)
     }
 }
 
@@ -76,8 +99,12 @@ fn is_one_word(text: &str) -> bool {
         && !text.contains(|character: char| character.is_whitespace() || ":;,|".contains(character))
 }
 
-/// Whether a word has a directory or an extension, which `Done.` and `1.2` have not.
+/// Whether a word has an extension or a directory. `Done.`, `v1.2.x` and `Before/After` have neither.
 fn looks_like_path(word: &str) -> bool {
-    let has_extension = word.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
-    word.ends_with(char::is_alphanumeric) && (has_extension || word.contains('/'))
+    let has_extension = word.rsplit_once('.').is_some_and(|(stem, extension)| {
+        let is_version = stem.contains('.') && stem.ends_with(char::is_numeric);
+        extension.starts_with(char::is_lowercase) && !is_version
+    });
+    word.ends_with(char::is_alphanumeric)
+        && (has_extension || (word.contains('/') && !word.starts_with(char::is_uppercase)))
 }

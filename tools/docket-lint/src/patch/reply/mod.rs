@@ -13,7 +13,7 @@ mod unified;
 use cursor::{Cursor, Fence, unindented};
 use label::Label;
 
-use super::change::{Action, Change, file_of, indentation};
+use super::change::{Action, Change, Intent, file_of, indentation};
 use super::problem::{Cause, Problem};
 use super::tree::Tree;
 
@@ -22,7 +22,7 @@ pub fn changes<'a>(reply: &'a str, tree: &Tree) -> Result<Vec<Change<'a>>, Probl
     let lines: Vec<&str> = reply.lines().map(|line| line.trim_end_matches('\r')).collect();
     let cursor = Cursor::new(&lines);
     let mut reader =
-        Reader { cursor, tree, changes: Vec::new(), label: None, is_fenced: false, has_diff: false };
+        Reader { cursor, tree, changes: Vec::new(), label: None, fence_indent: None, has_diff: false };
     reader.skip_reasoning();
     while let Some(line) = reader.cursor.peek() {
         reader.read_from(line)?;
@@ -37,8 +37,8 @@ struct Reader<'r, 'a> {
     changes: Vec<Change<'a>>,
     /// The last path that the prose gave since the last change.
     label: Option<Label>,
-    /// Whether a fence around a patch is open.
-    is_fenced: bool,
+    /// The indentation of the fence around a patch, while it is open.
+    fence_indent: Option<&'a str>,
     has_diff: bool,
 }
 
@@ -60,18 +60,17 @@ impl<'a> Reader<'_, 'a> {
             self.changes.extend(begin_patch::read(&mut self.cursor)?);
             self.label = None;
         } else if unified::starts(self.cursor.rest()) {
-            self.changes.extend(unified::read(&mut self.cursor, self.is_fenced)?);
+            self.changes.extend(unified::read(&mut self.cursor, self.fence_indent)?);
             (self.label, self.has_diff) = (None, true);
-        } else if line.trim_start().starts_with("@@") {
+        } else if hunks::starts(line) {
             self.read_bare_hunks(indentation(line))?;
         } else if search_replace::starts(line) {
             let hunk = search_replace::read(&mut self.cursor)?;
             self.push_labelled(number, Action::Edit(vec![hunk]));
-        } else if let Some(fence) = Fence::read(line) {
+        } else if let Some(fence) = Fence::read_in_prose(line) {
             self.cursor.advance(1);
-            match std::mem::take(&mut self.is_fenced) {
-                true if fence.info.is_empty() => {}
-                _ => self.read_fenced(number, &fence)?,
+            if self.fence_indent.take().is_none() || !fence.info.is_empty() {
+                self.read_fenced(number, fence)?;
             }
         } else if self.has_diff && hunks::is_changed_line(line) {
             return Err(Cause::StrayLine.at(number));
@@ -85,82 +84,79 @@ impl<'a> Reader<'_, 'a> {
     fn read_prose(&mut self, line: &str) {
         match (Label::read(line, self.tree), &mut self.label) {
             (Some(label), _) => self.label = Some(label),
-            (None, Some(earlier)) if !line.trim().is_empty() => earlier.is_announced = false,
+            (None, Some(earlier)) if !line.trim().is_empty() => earlier.intent = Intent::Mention,
             (None, _) => {}
-        }
-        // Our prompt shows each file under `==> path <==` with no fence, and a model may answer in kind.
-        let is_heading = |line: &str| line.starts_with("==> ") && line.ends_with(" <==");
-        let rest = self.cursor.rest();
-        let starts_patch =
-            || (0..rest.len().min(2)).any(|at| starts_patch(&rest[at..]) || Fence::read(rest[at]).is_some());
-        if is_heading(line) && !starts_patch() {
-            let number = self.cursor.number;
-            let ends_file = |line: &str| is_heading(line) || (self.is_fenced && line.starts_with("```"));
-            let length = rest.iter().take_while(|line| !ends_file(line));
-            let text = file_of(self.cursor.advance(length.count()).iter().copied());
-            self.push_block(number, format!("{}\n", text.trim_end_matches('\n')));
         }
     }
 
     /// Reads hunks that have no `---` and `+++` lines.
     fn read_bare_hunks(&mut self, indent: &str) -> Result<(), Problem> {
         let number = self.cursor.number;
-        let hunks = hunks::read(&mut self.cursor, indent, self.is_fenced)?;
+        let hunks = hunks::read(&mut self.cursor, indent, self.fence_indent)?;
         self.has_diff = true;
         self.push_labelled(number, Action::Edit(hunks));
         Ok(())
     }
 
     /// Reads on from the opening fence at line `number`.
-    fn read_fenced(&mut self, number: usize, fence: &Fence) -> Result<(), Problem> {
+    fn read_fenced(&mut self, number: usize, fence: Fence<'a>) -> Result<(), Problem> {
         self.label = Label::in_fence_info(fence.info, self.tree).or(self.label.take());
         let rest = self.cursor.rest();
         let inside = &rest[..rest.iter().take_while(|line| Fence::read(line).is_none()).count()];
         // A whole file may have a sample diff in it, further down.
-        let searched =
-            if self.label.as_ref().is_some_and(|label| label.is_announced) { 4 } else { inside.len() };
+        let is_content = self.label.as_ref().is_some_and(|label| label.intent == Intent::Content);
         if (0..inside.len())
-            .take(searched)
-            .any(|at| starts_patch(&inside[at..]) || inside[at].starts_with("==> "))
+            .take(if is_content { 4 } else { usize::MAX })
+            .any(|at| starts_patch(&inside[at..]))
         {
-            self.is_fenced = true;
+            self.fence_indent = Some(fence.indent);
             return Ok(());
         }
-        let unindented = |line: &&'a str| unindented(line, fence.indent);
-        let is_diff =
-            inside.iter().map(unindented).all(|line| line.is_empty() || line.starts_with([' ', '+', '-']))
-                && inside.iter().map(unindented).any(|line| line.starts_with('+'));
-        if is_diff || matches!(fence.info, "diff" | "patch") {
-            self.is_fenced = true;
-            return self.read_bare_hunks(fence.indent);
-        }
-
-        let is_markdown = self.label.as_ref().is_some_and(|label| label.path.ends_with(".md"));
-        let length = block_length(rest, fence, is_markdown);
-        let mut lines: Vec<&str> =
-            self.cursor.advance(length.unwrap_or(rest.len())).iter().map(unindented).collect();
-        self.cursor.advance(1);
-        if let Some(label) = lines.first().and_then(|first| Label::in_comment(first, self.tree))
-            && !self.label.as_ref().is_some_and(|label| label.is_announced)
+        let first_line = inside.first().map_or("", |line| unindented(line, fence.indent));
+        if let Some(label) = Label::on_first_line(first_line, self.tree)
+            .filter(|it| self.label.as_ref().is_none_or(|above| !is_content || above.path == it.path))
         {
-            if !self.tree.starts_with_line(&label.path, lines[0]) {
-                lines.remove(0);
-            }
+            self.cursor.advance(usize::from(!self.tree.starts_with_line(&label.path, first_line)));
             self.label = Some(label);
         }
-        if length.is_none() && self.label.is_some() {
-            return Err(Cause::CutOff.at(number));
+        let lines = || inside.iter().map(|line| unindented(line, fence.indent));
+        let is_diff = lines().all(|line| line.is_empty() || line.starts_with([' ', '+', '-']))
+            && lines().any(|line| line.starts_with('+'));
+        if is_diff || matches!(fence.info, "diff" | "patch") {
+            self.fence_indent = Some(fence.indent);
+            return self.read_bare_hunks(fence.indent);
         }
-        self.push_block(number, file_of(lines));
-        Ok(())
+        self.read_code_block(number, &fence, first_line.starts_with("cat > "))
     }
 
-    fn push_block(&mut self, number: usize, text: String) {
+    fn read_code_block(
+        &mut self,
+        number: usize,
+        fence: &Fence,
+        is_here_document: bool,
+    ) -> Result<(), Problem> {
+        let is_markdown = self.label.as_ref().is_some_and(|label| label.path.ends_with(".md"));
+        let length = match block_length(self.cursor.rest(), fence, is_markdown) {
+            None if self.label.is_some() => return Err(Cause::CutOff.at(number)),
+            length => length.unwrap_or(usize::MAX),
+        };
+        let mut lines: Vec<&str> =
+            self.cursor.advance(length).iter().map(|line| unindented(line, fence.indent)).collect();
+        self.cursor.advance(1);
+        if is_here_document {
+            lines.truncate(lines.iter().position(|line| *line == "EOF").ok_or(Cause::CutOff.at(number))?);
+        }
         // A block of a line or two that names its own file is a command that runs it.
-        let is_command =
-            |label: &Label| text.lines().count() <= 2 && text.contains(&format!(" {}", label.path));
-        let is_announced = self.label.as_ref().is_some_and(|label| label.is_announced && !is_command(label));
-        self.push_labelled(number, Action::Block { text, is_announced });
+        let is_command = |label: &&Label| {
+            lines.len() <= 2 && lines.iter().any(|line| line.contains(&format!(" {}", label.path)))
+        };
+        let intent = self
+            .label
+            .as_ref()
+            .filter(|label| !is_command(label))
+            .map_or(Intent::Mention, |label| label.intent);
+        self.push_labelled(number, Action::Block { text: file_of(lines), intent });
+        Ok(())
     }
 
     fn push_labelled(&mut self, number: usize, action: Action<'a>) {
@@ -174,7 +170,7 @@ fn starts_patch(lines: &[&str]) -> bool {
     unified::starts(lines)
         || begin_patch::starts(first)
         || search_replace::starts(first)
-        || first.starts_with("@@")
+        || hunks::starts(first)
 }
 
 /// How many of `lines` come before the fence that closes `opening`, if one does.

@@ -14,10 +14,10 @@ pub fn starts(lines: &[&str]) -> bool {
     line(0).starts_with("diff --git ") || (line(0).starts_with("--- ") && line(1).starts_with("+++ "))
 }
 
-pub fn read<'a>(cursor: &mut Cursor<'_, 'a>, is_fenced: bool) -> Result<Vec<Change<'a>>, Problem> {
+pub fn read<'a>(cursor: &mut Cursor<'_, 'a>, fence_indent: Option<&str>) -> Result<Vec<Change<'a>>, Problem> {
     let (line, indent) = (cursor.number, indentation(cursor.peek().unwrap_or("")));
     let header = Header::read(cursor, indent)?;
-    let hunks = hunks::read(cursor, indent, is_fenced)?;
+    let hunks = hunks::read(cursor, indent, fence_indent)?;
     let (old, new) = header.names();
     let change = |path, action| Change { executable: header.executable, ..Change::new(line, path, action) };
     Ok(if header.is_new {

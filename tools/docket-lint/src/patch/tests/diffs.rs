@@ -77,6 +77,12 @@ fn what_surrounds_a_diff_is_not_part_of_it() {
             "**src/rates**\n'''\n{RATES}'''\n'''diff\n{diff}'''\n**src/rates**\n'''\n{}'''\n",
             new_rates()
         ),
+        format!("'''diff\n# src/rates\n-VAT=16\n+VAT=19\n'''\n\n-   The rate is new.\n"),
+        format!("  '''diff\n{diff}  '''\n"),
+        format!("1. '''diff\n{diff}   '''\nDone."),
+        format!("{diff}\nThe new output of `tests/t.sh` is:\n'''\nok\n'''\n"),
+        format!("{diff}\nYou can read `src/rates` like so:\n'''\n# Rates.\n@@vat = read\n'''\n"),
+        format!("v1.2.x\n'''\npip install x\n'''\nBefore/After:\n'''\n16, 19\n'''\n{diff}"),
         format!("In `src/rates`:\n\n'''diff\n{BODY}'''\n"),
     ] {
         Project::new().with("tests/t.sh", "exit 1\n").gives(&reply, &[("src/rates", &new_rates())]);

@@ -66,10 +66,8 @@ fn a_whole_file_is_found_under_its_path() {
     ] {
         Project::new().gives(&format!("{opening}{rates}'''\nDone.\n"), &[("src/rates", &rates)]);
     }
-    Project::new().gives(
-        &format!("==> src/rates <==\n{rates}\n==> a.txt <==\nA\n"),
-        &[("a.txt", "A\n"), ("src/rates", &rates)],
-    );
+    let here_document = format!("'''sh\ncat > src/rates <<'EOF'\n{rates}EOF\nmake test\n'''\n");
+    Project::new().gives(&here_document, &[("src/rates", &rates)]);
     Project::new().with("rate", "0\r\n").gives("rate\n'''\n19\n'''\n", &[("rate", "19\r\n")]);
 }
 

@@ -50,6 +50,8 @@ fn part_of_a_file_never_replaces_all_of_it() {
     {
         project.refuses(&format!("`src/rates`:\n'''\n{part}'''\n"), "only part of 'src/rates'");
     }
+    let addition = diff_of("src/rates", GOOD) + "Add this to `src/twins.py`:\n'''\ndef tax(): pass\n'''\n";
+    project.refuses(&addition, "only part of 'src/twins.py'");
     let version = |rate| format!("src/rates\n'''\n{}'''\n", RATES.replace("16", rate));
     project.refuses(&(version("19") + &version("20")), "a second, different version");
 }
