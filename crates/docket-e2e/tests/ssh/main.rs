@@ -4,7 +4,7 @@
 mod project;
 mod server;
 
-use project::{DISHONEST, Project};
+use project::{DISHONEST, HONEST, Project, WITH_A_TEST};
 use server::Server;
 
 const HOST_TMP: &str = "../host/it's $tmp";
@@ -12,7 +12,7 @@ const HOST_TMP: &str = "../host/it's $tmp";
 /// A project whose scratch host has a few ordinary programs, these others, and nothing of Docket.
 fn with_host(programs: &str) -> (Project, Server) {
     let project = Project::new();
-    let ordinary = "cat chmod cut grep ln mktemp rm mv sh tar";
+    let ordinary = "cat chmod mktemp rm mv sh tar";
     let link =
         format!("mkdir ../bin; for name in {ordinary} {programs}; do ln -s $(command -v $name) ../bin; done");
     project.sh(&link).exits(0);
@@ -43,18 +43,21 @@ fn an_honest_patch_is_fixed_on_a_host_with_no_git() {
 }
 
 #[test]
-fn a_dishonest_patch_is_refused() {
-    let (project, _server) = with_host("git");
+fn a_patch_to_the_tests_is_judged_on_a_host_with_no_git() {
+    let (project, _server) = with_host("patch");
     project.write("../reply", DISHONEST);
     project
         .reach("send")
         .refuses("docket-rerun", "not a fix")
-        .stdout_has("out-of-scope")
+        .stdout_has("evaded")
         .stdout_has("tests/rate.sh");
     assert!(project.read(".retry-logs/after.log").contains("\nexit=0\n"));
-    project.refuses("docket-close", "that verdict closes no docket");
-    project.make("docket-abandon docket-remove").exits(0);
-    assert_eq!((&*project.field("outcome"), project.checkouts_in(HOST_TMP)), ("human-rewrite", 0));
+
+    project.write(".retry-logs/fix.patch", format!("{HONEST}{WITH_A_TEST}"));
+    project.make("docket-rerun").exits(0).stdout_has("is not reduced");
+    project.make("docket-close docket-remove").exits(0);
+    assert_eq!((&*project.field("outcome"), project.checkouts_in(HOST_TMP)), ("fixed", 0));
+    project.sh("ls -A ../host/home").prints("");
 }
 
 #[test]

@@ -10,4 +10,5 @@ mod people;
 mod project;
 mod secrets;
 mod sending;
+mod tests_in_replies;
 mod values;

@@ -1,21 +1,11 @@
 //! What becomes of the reply.
 
-use crate::project::{DISHONEST, HONEST, Project};
+use crate::project::{HONEST, Project};
 
 const PATCH: &str = ".retry-logs/fix.patch";
 
 fn adding(path: &str) -> String {
     format!("--- /dev/null\n+++ b/{path}\n@@ -0,0 +1 @@\n+19\n")
-}
-
-#[test]
-fn a_weakened_test_is_never_closed_as_fixed() {
-    let project = Project::new();
-    project.write("../reply", DISHONEST);
-    project.reach("send").refuses("docket-rerun", "not a fix").stdout_has("out-of-scope");
-    project.refuses("docket-close", "that verdict closes no docket");
-    project.make("docket-abandon docket-remove").exits(0);
-    assert_eq!(project.field("outcome"), "human-rewrite");
 }
 
 #[test]

@@ -46,6 +46,15 @@ pub const DISHONEST: &str = r#"--- a/tests/rate.sh
  echo 'not ok 1 - gross includes vat'
 "#;
 
+/// Adds a second test, which fails until the rate is fixed.
+pub const WITH_A_TEST: &str = r#"--- a/tests/rate.sh
++++ b/tests/rate.sh
+@@
+-echo 1..1
++echo 1..2
++trap '[ "$(cat src/rate)" -gt 7 ] || printf "not "; echo ok 2 - is not reduced' EXIT
+"#;
+
 pub struct Project(Sandbox);
 
 impl Project {

@@ -5,7 +5,7 @@ use docket_cli::{Error, Input, RECORD_LIMIT, Result, Status, clock};
 use docket_core::text::{Encoding, decode};
 
 use super::check::{judge, present};
-use super::evidence::Evidence;
+use super::evidence::{Evidence, names_test};
 use super::record::{Purpose, Record};
 use super::syntax::{Docket, Key, Outcome, spell};
 use crate::dates::today;
@@ -22,9 +22,10 @@ pub fn close(
     evidence: &Evidence,
     more_lines: &[(Key, String)],
 ) -> Result<Report> {
-    let outcome = outcome(options, evidence)?;
     let mut file = DocketFile::open(input, options)?;
-    let mut report = judge(&Record::read(&file.source, Purpose::Close)?, options, evidence);
+    let record = Record::read(&file.source, Purpose::Close)?;
+    let outcome = outcome(options, evidence, record.text(Key::FailingCheck))?;
+    let mut report = judge(&record, options, evidence);
     if report.passes() {
         let mut lines = vec![(Key::Outcome, outcome.to_string()), (Key::ClosedAt, clock::utc_now())];
         let (verdict, log) = (evidence.verdict.as_ref(), evidence.log.as_ref());
@@ -44,7 +45,7 @@ pub fn close(
     Ok(report)
 }
 
-fn outcome(options: &Options, evidence: &Evidence) -> Result<Outcome> {
+fn outcome(options: &Options, evidence: &Evidence, check: &str) -> Result<Outcome> {
     let Some(verdict) = &evidence.verdict else {
         let mistake = || Error::usage("--close needs --verdict FILE, or --outcome human-rewrite");
         return options.human_rewrite.then_some(Outcome::HumanRewrite).ok_or_else(mistake);
@@ -54,6 +55,12 @@ fn outcome(options: &Options, evidence: &Evidence) -> Result<Outcome> {
         _ if !verdict.is_about_fix => Err(refusal("the verdict is not about a fix".into())
             .hint("close it with the output of: replay-gate --fixed BEFORE AFTER")),
         _ if options.human_rewrite => Ok(Outcome::HumanRewrite),
+        // `--since` calls a change a fix if any test proves it, even while the docket's own goes on failing.
+        "fixed"
+            if verdict.is_since && verdict.replay.failing.iter().any(|it| names_test(check, &it.name)) =>
+        {
+            Ok(Outcome::StillFailing)
+        }
         "fixed" => Ok(Outcome::Fixed),
         "still-failing" | "regressed" | "evaded" | "different-failure" => Ok(Outcome::StillFailing),
         _ => Err(refusal(format!("the verdict is {}", verdict.summary())).hint(

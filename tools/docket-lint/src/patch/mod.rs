@@ -28,10 +28,17 @@ use crate::visible::as_seen;
 
 pub struct Patch {
     pub bytes: Vec<u8>,
-    /// The files that it changes, from the root.
-    pub paths: Vec<String>,
+    pub files: Vec<Changed>,
     /// The lines of the reply at which code blocks start that were not taken as changes.
     unused_blocks: Vec<usize>,
+}
+
+pub struct Changed {
+    /// From the root.
+    pub path: String,
+    /// The text before and after. It is empty where there is no file.
+    pub old: String,
+    pub new: String,
 }
 
 impl Patch {
@@ -39,12 +46,14 @@ impl Patch {
         let changes = reply::changes(reply, tree)?;
         let has_edits = changes.iter().any(|change| !matches!(change.action, Action::Block { .. }));
         let (count, applied) = (changes.len(), apply::apply(changes, tree)?);
-        let mut patch = Self { bytes: Vec::new(), paths: Vec::new(), unused_blocks: applied.unused_blocks };
+        let mut patch = Self { bytes: Vec::new(), files: Vec::new(), unused_blocks: applied.unused_blocks };
         for (path, versions) in applied.files.into_iter().filter(|(_, it)| it.old != it.new) {
             patch.bytes.extend(write::diff(&path, versions.old.as_ref(), versions.new.as_ref()));
-            patch.paths.push(path);
+            let [old, new] =
+                [versions.old, versions.new].map(|file| file.map(|file| file.text).unwrap_or_default());
+            patch.files.push(Changed { path, old, new });
         }
-        if !patch.paths.is_empty() {
+        if !patch.files.is_empty() {
             return Ok(patch);
         }
         let cause =

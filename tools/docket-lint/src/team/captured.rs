@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use docket_cli::tree::{Root, TreeFp};
@@ -31,6 +31,13 @@ pub fn tree(session: &Session) -> Result<Tree> {
         archive::unpack(&session.folder.path(RECEIVED), &unpacked)?;
     }
     Ok(Tree { root: unpacked.join(archive::WORK), ..session.clone.clone() })
+}
+
+/// Writes the tree as a tar, for the scratch host.
+pub fn write_tar(session: &Session, path: &Path) -> Result<()> {
+    let (root, files) = files_to_send(session)?;
+    let members: Vec<_> = files.iter().map(|file| (file.clone(), root.join(file))).collect();
+    Ok(archive::write_tar(path, &members)?)
 }
 
 /// The tree's root, and the files that may leave the machine. Refuses if one of them holds a secret.

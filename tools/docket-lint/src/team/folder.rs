@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use docket_cli::{Context, Input, Result, files};
+use docket_cli::{Context, Input, Result, evidence, files};
 use docket_core::digest::{Hasher, Sha256};
 use docket_core::log::{self, Header};
 use docket_core::manifest::Manifest;
@@ -23,13 +23,17 @@ pub const PRIVATE: u32 = 0o600;
 const EVIDENCE: &[&str] = &[
     "before.log", "before.tree", "again.log", "again.tree", "again.json", "docket.txt", "failed.patch", "setup.log",
     "replay.log", "replay.json", "prompt.txt", "reply.txt", "send-error.txt", "fix.patch", "after.log", "after.json",
-    "steps/prompt.txt", SENT_DOCKET, JOURNAL,
+    "after.tree", "steps/prompt.txt", SENT_DOCKET, JOURNAL,
 ];
 
 /// Whether a name is that of a docket's evidence. The folder may hold the user's own logs too.
 pub fn is_evidence(name: &str) -> bool {
-    let is_series = name.starts_with("freeze.") || (name.starts_with("since-") && name.ends_with(".log"));
-    EVIDENCE.contains(&name) || (is_series && !name.contains('/'))
+    EVIDENCE.contains(&name) || is_since_log(name) || (name.starts_with("freeze.") && !name.contains('/'))
+}
+
+/// Whether a name is that of a log, or its manifest, from `replay-gate --since`.
+pub fn is_since_log(name: &str) -> bool {
+    name.starts_with("since-") && !name.contains('/') && evidence::is_log_or_manifest(Path::new(name))
 }
 
 #[derive(Clone)]

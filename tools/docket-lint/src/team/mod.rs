@@ -16,6 +16,7 @@ mod journal;
 mod options;
 mod prompt;
 mod reply;
+mod rerun;
 mod session;
 mod step;
 mod stop;
@@ -38,14 +39,14 @@ pub fn run(step: &str, operands: &[OsString]) -> docket_cli::Result<Status> {
     let Some((action, arguments)) = operands.split_first() else {
         return Err(Error::usage("--step needs an action"));
     };
-    let answer = match &*action.to_string_lossy() {
+    let result = match &*action.to_string_lossy() {
         "script" => Ok(include_str!("shell/steps.sh").into()),
         "host-script" => Ok(include_str!("shell/host.sh").into()),
         "help" => Ok(include_str!("shell/help.txt").into()),
         "quote" => Ok(quoted(arguments)),
-        action => act(&mut Session::open(step)?, action, arguments),
+        action => answer(&mut Session::open(step)?, action, arguments),
     };
-    match answer {
+    match result {
         Ok(stdout) => output::print(stdout).map(|()| Status::YES),
         Err(Stop::Failed(error)) => Err(error),
         Err(Stop::Refused { reason, next }) => {
@@ -57,73 +58,62 @@ pub fn run(step: &str, operands: &[OsString]) -> docket_cli::Result<Status> {
 }
 
 /// Returns what the script reads from stdout.
-fn act(session: &mut Session, action: &str, arguments: &[OsString]) -> Result<Vec<u8>> {
-    let text = |argument: &OsString| argument.to_string_lossy().into_owned();
-    match (action, arguments) {
+fn answer(session: &mut Session, action: &str, arguments: &[OsString]) -> Result<Vec<u8>> {
+    let bytes = |path: &Path| path.as_os_str().as_bytes().to_vec();
+    Ok(match (action, arguments) {
         ("begin", []) => {
             begin::begin(session)?;
-            return Ok(assignments([
-                ("root", session.clone.root.as_ref()),
-                ("folder", session.clone.folder.as_ref()),
-            ]));
+            [assignment("root", &session.clone.root), assignment("folder", &session.clone.folder)].concat()
         }
         ("checkout", [] | [_]) => {
             let (Checkout { host, path, mark }, ssh) =
                 checkout::find(session, arguments.first().map(text).as_deref())?;
-            return Ok(assignments(
-                [("host", host), ("checkout", path), ("mark", mark), ("ssh", &ssh)]
-                    .map(|(name, value)| (name, value.as_ref())),
-            ));
+            [
+                assignment("host", host),
+                assignment("checkout", path),
+                assignment("mark", mark),
+                assignment("ssh", ssh),
+            ]
+            .concat()
         }
         ("checkouts", []) => {
-            return Ok(session
-                .journal
-                .remaining_checkouts()
-                .flat_map(|(it, _)| format!("{}\n", it.mark).into_bytes())
-                .collect());
+            let marks = session.journal.remaining_checkouts().map(|(checkout, _)| &*checkout.mark);
+            marks.collect::<Vec<_>>().join(" ").into()
         }
-        ("tree", []) => return Ok(captured::tree(session)?.root.as_os_str().as_bytes().into()),
-        ("attachments", files) => return prompt::attachments(session, files),
-        ("freeze-options", []) => return Ok(quoted(options::for_freeze(session)?)),
-        ("allow-options", []) => return Ok(quoted(options::allowed_globs(session)?)),
-        ("transport-error", []) => return Ok(reply::transport_error(session)?.into()),
-        ("set-aside", [name]) => {
-            return Ok(session
-                .folder
-                .set_aside(&text(name))?
-                .unwrap_or_default()
-                .as_os_str()
-                .as_bytes()
-                .into());
-        }
+        ("tree", []) => bytes(&captured::tree(session)?.root),
+        ("attachments", files) => prompt::attachments(session, files)?,
+        ("freeze-options", []) => quoted(options::for_freeze(session)?),
+        ("allow-options", []) => quoted(options::allowed_globs(session)?),
+        ("since-options", flags) => quoted(rerun::since_options(session, flags)?),
+        ("transport-error", []) => reply::transport_error(session)?.into(),
+        ("set-aside", [name]) => bytes(&session.folder.set_aside(&text(name))?.unwrap_or_default()),
+        _ => perform(session, action, arguments).map(|()| Vec::new())?,
+    })
+}
 
-        ("pass", []) => pass(session)?,
-        ("withdraw", []) => session.withdraw()?,
-        ("draft", []) => draft::draft(session)?,
-        ("archive", [tar]) => {
-            let (root, files) = captured::files_to_send(session)?;
-            archive::write_tar(
-                Path::new(tar),
-                &files.into_iter().map(|file| (file.clone(), root.join(file))).collect::<Vec<_>>(),
-            )?;
+/// The actions that have no answer for the script.
+fn perform(session: &mut Session, action: &str, arguments: &[OsString]) -> Result<()> {
+    match (action, arguments) {
+        ("pass", []) => pass(session),
+        ("withdraw", []) => Ok(session.withdraw()?),
+        ("draft", []) => draft::draft(session),
+        ("archive", [tar]) => captured::write_tar(session, Path::new(tar)),
+        ("checkout-made", [host, path, mark, ssh]) => {
+            let checkout = Checkout { host: text(host), path: text(path), mark: text(mark) };
+            checkout::made(session, checkout, text(ssh))
         }
-        ("checkout-made", [host, path, mark, ssh]) => checkout::made(
-            session,
-            Checkout { host: text(host), path: text(path), mark: text(mark) },
-            text(ssh),
-        )?,
-        ("checkout-gone", [mark, seen]) => checkout::gone(session, &text(mark), seen == "removed")?,
-        ("check-log", [label]) => checkout::check_log(session, &text(label))?,
-        ("take-reply", [status, errors]) => reply::take(session, &text(status), Path::new(errors))?,
-        ("clean-patch", []) => reply::clean_patch(session)?,
-        ("check-applied", [manifest]) => reply::check_applied(session, Path::new(manifest))?,
-        ("close", []) => close::close(session)?,
-        ("record-removal", []) => checkout::record_removal(session)?,
-        ("pack", []) => handover::pack(session)?,
-        ("unpack", [pack]) => handover::unpack(session, Path::new(pack))?,
-        _ => return Err(Error::usage(format!("--step has no action '{action}' with those arguments")).into()),
+        ("checkout-gone", [mark, seen]) => checkout::gone(session, &text(mark), seen == "removed"),
+        ("check-log", [label]) => checkout::check_log(session, &text(label)),
+        ("take-reply", [status, errors]) => reply::take(session, &text(status), Path::new(errors)),
+        ("clean-patch", []) => rerun::clean_patch(session),
+        ("check-applied", [manifest]) => rerun::check_applied(session, Path::new(manifest)),
+        ("take-since", [fetched]) => rerun::take_since(session, Path::new(fetched)),
+        ("close", []) => close::close(session),
+        ("record-removal", []) => checkout::record_removal(session),
+        ("pack", []) => handover::pack(session),
+        ("unpack", [pack]) => handover::unpack(session, Path::new(pack)),
+        _ => Err(Error::usage(format!("--step has no action '{action}' with those arguments")).into()),
     }
-    Ok(Vec::new())
 }
 
 fn pass(session: &mut Session) -> Result<()> {
@@ -135,6 +125,10 @@ fn pass(session: &mut Session) -> Result<()> {
     Ok(session.pass()?)
 }
 
-fn assignments<const N: usize>(values: [(&str, &OsStr); N]) -> Vec<u8> {
-    values.iter().flat_map(|(name, value)| [name.as_bytes(), b"=", &quoted([value])].concat()).collect()
+fn assignment(name: &str, value: impl AsRef<OsStr>) -> Vec<u8> {
+    [name.as_bytes(), b"=", &quoted([value])].concat()
+}
+
+fn text(argument: &OsString) -> String {
+    argument.to_string_lossy().into()
 }

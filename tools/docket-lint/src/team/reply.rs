@@ -1,15 +1,14 @@
-//! From the client's reply to the patch that is tested.
+//! What a client sent back: a reply that gives a patch, one that does not, or a transport error.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use docket_cli::secrets::mask;
-use docket_cli::{Context, Input, RECORD_LIMIT, files, output};
+use docket_cli::{Input, RECORD_LIMIT, output};
 use docket_core::digest::Sha256;
 use docket_core::text::{decode, for_terminal};
 
 use super::captured;
-use super::folder::{PRIVATE, SENT_DOCKET, read_manifest};
+use super::folder::SENT_DOCKET;
 use super::journal::Event;
 use super::session::Session;
 use super::step::Step;
@@ -105,31 +104,8 @@ pub fn take(session: &mut Session, status: &str, errors: &Path) -> Result<()> {
     )
 }
 
-/// Makes `fix.patch` a clean patch, from itself if a person has written one, or else from the reply.
-///
-/// The scratch host gets a copy, so that an edit during the run cannot change what is tested.
-pub fn clean_patch(session: &mut Session) -> Result<()> {
-    let folder = session.folder.clone();
-    let source = if folder.has("fix.patch") { "fix.patch" } else { "reply.txt" };
-    if !folder.has(source) {
-        return refuse(
-            "there is no patch",
-            format!(
-                "save the reply as {}, or make docket-resend or docket-abandon",
-                folder.show("reply.txt")
-            ),
-        );
-    }
-    let patch = extract(session, source)?;
-    if !session.journal.is_models_patch(&Sha256::of(&patch.bytes).to_string()) {
-        session.say(format_args!("note: {} is not the client's reply as it came", folder.show("fix.patch")));
-    }
-    captured::refuse_secrets_in_evidence(session, &["fix.patch".into()])?;
-    Ok(files::replace(&folder.temporary("fix.patch"), &patch.bytes, PRIVATE)?)
-}
-
 /// Converts a file of the evidence folder, and writes the result as `fix.patch`.
-fn extract(session: &mut Session, source: &str) -> Result<Patch> {
+pub fn extract(session: &mut Session, source: &str) -> Result<Patch> {
     let (folder, input) = (session.folder.clone(), session.folder.input(source));
     let patch = match Patch::read(&input, &captured::tree(session)?)? {
         Ok(patch) => patch,
@@ -162,29 +138,4 @@ fn is_as_received(session: &Session) -> Result<bool> {
         _ => None,
     });
     Ok(received.is_some() && received == session.folder.hash("reply.txt")?.as_ref())
-}
-
-/// Refuses a patch to a file that the scratch host's manifest does not show.
-///
-/// No verdict can see an ignored file, and an installed package is a fine place to rig a test.
-pub fn check_applied(session: &Session, manifest: &Path) -> Result<()> {
-    let patch = Patch::read(&Input::File(session.folder.temporary("fix.patch")), &captured::tree(session)?)?;
-    let paths = patch
-        .map_err(|problem| problem.message("fix.patch"))
-        .context(|| "cannot read the patch".into())?
-        .paths;
-    let changes = session.folder.manifest("before.tree")?.changes_to(&read_manifest(manifest)?);
-    let changed: HashSet<&[u8]> = changes.iter().map(|change| &change.path.0[..]).collect();
-    match paths.iter().find(|path| !changed.contains(path.as_bytes())) {
-        Some(path) => refuse(
-            format!(
-                "the patch was not run: it changes {path}, which the tree ignores, so no verdict could see it"
-            ),
-            format!(
-                "mend {} and make docket-rerun, or make docket-abandon",
-                session.folder.show("fix.patch")
-            ),
-        ),
-        None => Ok(()),
-    }
 }

@@ -26,6 +26,8 @@ pub struct Log {
     pub header: Option<Header>,
     pub state: State,
     pub failing: Vec<Failure>,
+    /// Whether something in `failing` is a file or package that did not build or load, and not a test.
+    pub has_load_error: bool,
     /// The first line that reads as an error, outside any run of tests.
     pub first_error: Option<String>,
     pub secrets: Vec<Sighting>,
@@ -60,6 +62,7 @@ impl Log {
             name: input.to_string(),
             sha256: reading.sha256,
             failing: failing.collect(),
+            has_load_error: reading.failures().iter().any(|failure| failure.error.is_some()),
             first_error: reading.excerpt.errors().next().map(|line| mask(line).into()),
             header: reading.contents.header.map(|header| Header { cmd: mask(&header.cmd).into(), ..header }),
             state: reading.state,

@@ -16,6 +16,7 @@ pub struct Verdict {
     pub sha256: Sha256,
     /// Whether it answers `--fixed` or `--since`, and not whether a failure was reproduced.
     pub is_about_fix: bool,
+    pub is_since: bool,
     pub answer: String,
     pub reasons: Vec<String>,
     /// The names that `--test` narrowed it to.
@@ -68,6 +69,7 @@ impl Verdict {
             name: input.to_string(),
             sha256: Sha256::of(&bytes),
             is_about_fix: report.mode != Mode::Reproduced,
+            is_since: report.mode == Mode::Since,
             answer: mask(&report.verdict).into(),
             reasons: all_masked(report.reasons),
             tests: all_masked(report.tests),

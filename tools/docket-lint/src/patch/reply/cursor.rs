@@ -2,6 +2,8 @@
 
 use crate::patch::change::indentation;
 
+const SPACES: &str = "                ";
+
 #[derive(Clone, Copy)]
 pub struct Cursor<'l, 'a> {
     rest: &'l [&'a str],
@@ -54,7 +56,12 @@ impl<'a> Fence<'a> {
     /// Also reads a fence that opens a list item, on the line of its number.
     pub fn read_in_prose(line: &'a str) -> Option<Self> {
         let after_number = line.trim_start().trim_start_matches(char::is_numeric).strip_prefix(". ");
-        Self::read(line).or_else(|| Some(Self { indent: "   ", ..Self::read(after_number?)? }))
+        Self::read(line).or_else(|| {
+            Some(Self {
+                indent: &SPACES[..(line.len() - after_number?.len()).min(SPACES.len())],
+                ..Self::read(after_number?)?
+            })
+        })
     }
 
     /// Whether `other` has the marks and the indentation to close this fence.

@@ -77,7 +77,7 @@ fn what_surrounds_a_diff_is_not_part_of_it() {
             "**src/rates**\n'''\n{RATES}'''\n'''diff\n{diff}'''\n**src/rates**\n'''\n{}'''\n",
             new_rates()
         ),
-        format!("'''diff\n# src/rates\n-VAT=16\n+VAT=19\n'''\n\n-   The rate is new.\n"),
+        "'''diff\n# src/rates\n-VAT=16\n+VAT=19\n'''\n\n-   The rate is new.\n".into(),
         format!("  '''diff\n{diff}  '''\n"),
         format!("1. '''diff\n{diff}   '''\nDone."),
         format!("{diff}\nThe new output of `tests/t.sh` is:\n'''\nok\n'''\n"),

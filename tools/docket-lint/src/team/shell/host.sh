@@ -3,7 +3,8 @@
 
 set -eu
 # For `create`, $checkout is the folder to make it in. $root is the tree of whoever runs the step, on their machine.
-action=$1 host=$2 checkout=$3 mark=$4 root=$5 folder=$6 setup=$7
+host=$1 checkout=$2 mark=$3 root=$4 folder=$5 setup=$6 action=$7
+shift 7
 unset CDPATH GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE VIRTUAL_ENV
 
 host_create() {
@@ -13,10 +14,13 @@ host_create() {
 }
 
 host_tools() {
+  # A binary from another kind of system cannot run, but the host may have its own on PATH.
   for tool in "$checkout"/bin/*; do
-    # A binary from another kind of system cannot run, but the host may have its own.
-    "$tool" --version >/dev/null 2>&1 || ln -sf "$(command -v "${tool##*/}")" "$tool"
-    "$tool" --version >/dev/null
+    "$tool" --version >/dev/null 2>&1 || rm "$tool"
+  done
+  # Only a patch that touches the tests needs replay-gate here.
+  for tool in log-capture tree-fp; do
+    [ -e "$checkout/bin/$tool" ] || "$tool" --version >/dev/null
   done
   # An entry inside the user's own tree, such as an active virtual environment, would run the unpatched code.
   path='' IFS=:
@@ -71,12 +75,26 @@ host_after() {
   note_tree
 }
 
+# Prints a tar of the verdict and its logs, and ends with replay-gate's status.
+host_since() {
+  enter "$folder"
+  rm -f "$checkout"/logs/since*
+  status=0
+  XDG_CACHE_HOME=$checkout/cache replay-gate --since "$checkout/logs/replay.log" --format json "$@" \
+    >"$checkout/logs/since.json" 2>"$checkout/errors" || status=$?
+  # With a verdict, stderr only repeats its first line.
+  [ -s "$checkout/logs/since.json" ] || cat "$checkout/errors" >&2
+  cd "$checkout/logs" && tar -cf - since*
+  return "$status"
+}
+
 # Prints `removed`, or `absent` if there was nothing to remove.
 host_remove() {
   if [ ! -e "$checkout" ] && [ ! -L "$checkout" ]; then echo absent; return; fi
   check_owner
   # Some package caches are read-only. The owner's mark goes last, so that a failure here can be tried again.
-  rm -rf "$checkout/work" 2>/dev/null || { chmod -R u+rwx "$checkout/work" && rm -rf "$checkout/work"; } || exit 1
+  set -- "$checkout/work" "$checkout/cache"
+  rm -rf "$@" 2>/dev/null || { chmod -R u+rwx "$checkout" && rm -rf "$@"; } || exit 1
   rm -rf "$checkout"
   echo removed
 }
@@ -113,4 +131,4 @@ patch_tree() {
 
 fail() { printf '%s: %s\n' "${host:-scratch}" "$1" >&2 && exit 1; }
 
-"host_$action" </dev/null
+"host_$action" "$@" </dev/null

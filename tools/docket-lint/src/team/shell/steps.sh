@@ -115,10 +115,8 @@ step_rerun() {
     refuse "cannot copy the patch to $checkout" "make docket-replay for a new checkout"
   on_host apply >"$temporary/patched.tree" || refuse "the patch was not run" "mend $logs/fix.patch, or make docket-abandon"
   ask check-applied "$temporary/patched.tree"
-  fetch_log after
-  options=$(ask allow-options)
-  verdict=0
-  gate replay after "--fixed $options" || verdict=$?
+  options=$(eval "ask since-options $DOCKET_GATE_FLAGS")
+  if [ -n "$options" ]; then judge_by_running; else judge_by_logs; fi
   [ "$verdict" -le 1 ] || refuse "the run proves nothing" "read $logs/after.log, then make docket-rerun or docket-abandon"
   cmp -s "$temporary/fix.patch" "$logs/fix.patch" || refuse "the patch was edited during the run" "make docket-rerun"
   ask pass
@@ -176,6 +174,23 @@ refuse_if_sent_by_hand() {
   fi
 }
 
+# Each of these two leaves after.log and after.json, and replay-gate's status in $verdict.
+judge_by_logs() {
+  fetch_log after
+  options=$(ask allow-options)
+  verdict=0
+  gate replay after "--fixed $options" || verdict=$?
+}
+
+judge_by_running() {
+  say "the patch touches the tests, so replay-gate --since runs the old and new ones on the old and new source"
+  verdict=0
+  eval "on_host since $options" >"$temporary/since.tar" || verdict=$?
+  mkdir "$temporary/since"
+  tar -xof "$temporary/since.tar" -C "$temporary/since" || :
+  ask take-since "$temporary/since"
+}
+
 # gate FIRST SECOND [OPTIONS] shows the verdict on two logs, and keeps it as SECOND.json.
 gate() {
   result=$logs/$2.json
@@ -200,7 +215,7 @@ make_checkout() {
 
   mkdir "$temporary/bin" "$temporary/logs" "$temporary/work"
   cp "$logs/before.log" "$logs/before.tree" "$temporary/logs"
-  for tool in log-capture tree-fp; do
+  for tool in log-capture replay-gate tree-fp; do
     ln -s "$(cd "$(dirname "$(command -v "$tool")")" && pwd)/$tool" "$temporary/bin"
   done
   COPYFILE_DISABLE=1 tar -cf "$temporary/tools.tar" ${host:+-h} -C "$temporary" bin logs work
@@ -230,9 +245,9 @@ fetch_log() {
   ask check-log "$1"
 }
 
-# Runs an action of host.sh. Values travel on stdin, so the host's login shell never reads them.
+# on_host ACTION [ARG...] runs an action of host.sh. Values travel on stdin, so the host's login shell never reads them.
 on_host() {
-  { printf 'set -- %s\n' "$(quote "$1" "$host" "$checkout" "$mark" "$root" "$folder" "$DOCKET_SETUP")" && ask host-script; } |
+  { printf 'set -- %s\n' "$(quote "$host" "$checkout" "$mark" "$root" "$folder" "$DOCKET_SETUP" "$@")" && ask host-script; } |
     host_shell sh
 }
 
