@@ -70,11 +70,12 @@ fn a_host_that_does_not_answer_passes_nothing() {
 }
 
 #[test]
-fn a_login_that_prints_cannot_pass_for_a_log() {
+fn a_login_may_print_a_greeting() {
     let (project, _server) = with_host("git");
-    project.append("Makefile", "DOCKET_SSH := echo Welcome; $(DOCKET_SSH)\n");
-    project.reach("check").refuses("docket-replay", "its login prints nothing");
-    project.make("docket-remove").exits(0);
+    project.append("Makefile", "DOCKET_SSH := printf Welcome; $(DOCKET_SSH)\n");
+    project.write("../reply", format!("{HONEST}{WITH_A_TEST}")).reach("rerun");
+    assert!(project.read(".retry-logs/replay.log").starts_with("label=replay\n"));
+    project.make("docket-close docket-remove").exits(0).stdout_has("checkout_removed: 2");
     assert_eq!(project.checkouts_in(HOST_TMP), 0);
 }
 

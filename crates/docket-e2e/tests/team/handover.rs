@@ -98,3 +98,14 @@ fn another_docket_is_kept_whole_and_can_go_on() {
     assert_eq!(project.read("../dev.b/.retry-logs/mine.log"), "mine\n");
     project.make_as("dev.b", "docket-pack RETRY_LOGS_DIR=.retry-logs/earlier/1").exits(0);
 }
+
+#[test]
+fn a_stored_pack_opens_and_goes_on() {
+    let project = Project::new();
+    project
+        .make_as(
+            "dev.b",
+            "docket-unpack FROM=$FIXTURES/formats/handover/v1.tar.gz docket-check docket-replay",
+        )
+        .exits(0);
+}

@@ -66,10 +66,7 @@ pub fn check_log(session: &Session, label: &str) -> Result<()> {
     match header.filter(|it| {
         it.label == label && it.record.as_ref().is_some_and(|record| record.manifest_sha256.is_some())
     }) {
-        None => refuse(
-            format!("no log with a tree came back as {shown}"),
-            "see that the host answers, and that its login prints nothing",
-        ),
+        None => refuse(format!("no log with a tree came back as {shown}"), "see that the host answers"),
         Some(header) if label == "setup" && header.exit != Some(0) => {
             refuse("the set-up command failed", format!("read {shown}, and check DOCKET_SETUP"))
         }

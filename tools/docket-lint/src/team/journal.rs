@@ -1,4 +1,6 @@
 //! The journal: what was done on this docket, by whom and when. It only grows, and it travels with a pack.
+//!
+//! So its JSON is part of the pack's format, of which `fixtures/formats/handover` has a sample.
 
 use std::collections::{BTreeMap, HashSet};
 use std::time::{SystemTime, UNIX_EPOCH};

@@ -131,4 +131,5 @@ patch_tree() {
 
 fail() { printf '%s: %s\n' "${host:-scratch}" "$1" >&2 && exit 1; }
 
+printf '\n%s\n' "$mark"
 "host_$action" "$@" </dev/null

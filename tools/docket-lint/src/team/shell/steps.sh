@@ -209,7 +209,6 @@ make_checkout() {
   case $SCRATCH in '' | /*) checkout=$SCRATCH ;; *) host=$SCRATCH ;; esac
   mark=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
   checkout=$(on_host create) || refuse "cannot make a folder on ${host:-this machine}" "check SCRATCH"
-  checkout=${checkout##*"$newline"}
   ask checkout-made "$host" "$checkout" "$mark" "$ssh"
   say "the scratch checkout is ${host:+$host:}$checkout/work"
 
@@ -229,7 +228,7 @@ remove_checkouts() {
   marks=$(ask checkouts) || return
   left=0
   for each in $marks; do
-    { learn checkout "$each" && seen=$(on_host remove) && ask checkout-gone "$each" "${seen##*"$newline"}"; } || left=1
+    { learn checkout "$each" && seen=$(on_host remove) && ask checkout-gone "$each" "$seen"; } || left=1
   done
   return "$left"
 }
@@ -247,8 +246,12 @@ fetch_log() {
 
 # on_host ACTION [ARG...] runs an action of host.sh. Values travel on stdin, so the host's login shell never reads them.
 on_host() {
-  { printf 'set -- %s\n' "$(quote "$host" "$checkout" "$mark" "$root" "$folder" "$DOCKET_SETUP" "$@")" && ask host-script; } |
-    host_shell sh
+  words=$(quote "$host" "$checkout" "$mark" "$root" "$folder" "$DOCKET_SETUP" "$@")
+  host_status=0
+  { printf 'set -- %s\n' "$words" && ask host-script; } | host_shell sh >"$temporary/answer" || host_status=$?
+  # The host's login may print a greeting. The answer starts below the line with the mark.
+  { while read -r line && [ "$line" != "$mark" ]; do :; done && cat; } <"$temporary/answer"
+  return "$host_status"
 }
 
 host_shell() {
