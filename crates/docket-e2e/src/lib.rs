@@ -1,6 +1,7 @@
 //! A harness for running the real binaries, in tests and benchmarks.
 
 pub mod bench;
+pub mod large;
 pub mod project;
 mod sandbox;
 

@@ -65,7 +65,7 @@ fn a_log_is_a_base_where_there_is_no_git() {
             "{FIX}; echo six 6 200 >> tests/cases; replay-gate --fixed --since before --format text"
         ))
         .exits(0)
-        .stdout_has("fixed: two_days, six fail");
+        .stdout_has("fixed: 2 tests fail without the change, and pass with it: two_days, six");
 }
 
 #[test]

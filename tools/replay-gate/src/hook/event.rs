@@ -22,7 +22,7 @@ pub(super) struct Event {
 pub(super) enum Moment {
     /// The person submits a prompt, or a new session starts.
     NewTask,
-    /// A session is resumed or compacted, or our own refusal comes back as a prompt.
+    /// A session is resumed or compacted, or a prompt is not the person's: our own refusal, or a notification.
     Continuation,
     Stop,
 }
@@ -38,9 +38,9 @@ impl Event {
         // Copilot does not name its events.
         let implied = [
             ("stopReason", "agentStop"),
-            ("transcriptPath", "agentStop"),
-            ("source", "sessionStart"),
             ("prompt", "userPromptSubmitted"),
+            ("source", "sessionStart"),
+            ("transcriptPath", "agentStop"),
         ];
         let implied = implied.into_iter().find(|(key, _)| json.get(key).is_some()).map(|(_, name)| name);
         let name = field(&["hook_event_name", "hookEventName"]).or(implied);
@@ -49,7 +49,8 @@ impl Event {
             "Stop" | "stop" | "AfterAgent" | "agentStop" => Moment::Stop,
             "UserPromptSubmit" | "beforeSubmitPrompt" | "BeforeAgent" | "userPromptSubmitted" => {
                 let is_ours = field(&["prompt"]).is_some_and(|prompt| prompt.contains(BLOCK_HEADING));
-                if is_ours { Moment::Continuation } else { Moment::NewTask }
+                let is_automatic = matches!(field(&["source"]), Some("system" | "poll_event"));
+                if is_ours || is_automatic { Moment::Continuation } else { Moment::NewTask }
             }
             "SessionStart" | "sessionStart" => match field(&["source"]) {
                 Some("resume" | "compact" | "compress") => Moment::Continuation,
@@ -67,8 +68,9 @@ impl Event {
             return Err(Error::new(format!("the assistant's turn ended with the status '{status}'")));
         }
 
-        let was_sent_back =
-            json["stop_hook_active"] == true || json["loop_count"].as_u64().is_some_and(|count| count > 0);
+        let was_sent_back = json["stop_hook_active"] == true
+            || json["stopHookActive"] == true
+            || json["loop_count"].as_u64().is_some_and(|count| count > 0);
         let transcript =
             field(&["transcript_path", "transcriptPath"]).and_then(|path| std::fs::metadata(path).ok());
         let identity = format!("{} {:?}", Sha256::of(bytes), transcript.map(|metadata| metadata.len()));

@@ -20,6 +20,8 @@ use super::environment::Environment;
 use super::{Settings, in_place};
 use crate::side::Side;
 
+const LEAST_TIMEOUT: Duration = Duration::from_secs(120);
+
 pub(super) struct Capturer<'a> {
     log_capture: PathBuf,
     settings: &'a Settings,
@@ -29,6 +31,8 @@ pub(super) struct Capturer<'a> {
     environment: Environment,
     evidence_folder: PathBuf,
     has_git: bool,
+    /// `--timeout`. Without it, what the first run took sets a limit for the others.
+    timeout: Option<String>,
     lock: File,
 }
 
@@ -51,6 +55,7 @@ impl<'a> Capturer<'a> {
             evidence_folder: std::path::absolute(evidence::folder())
                 .context(|| "cannot find the working folder".into())?,
             has_git: root.has_git,
+            timeout: settings.timeout.clone(),
             lock: slot.lock.try_clone().context(|| "cannot share the lock".into())?,
         })
     }
@@ -92,7 +97,7 @@ impl<'a> Capturer<'a> {
     }
 
     /// Runs the test command in the tree at `root`.
-    pub(super) fn capture(&self, root: &Path, label: &str, description: &str) -> Result<Side> {
+    pub(super) fn capture(&mut self, root: &Path, label: &str, description: &str) -> Result<Side> {
         let mut options = vec![OsString::from("--no-packages")];
         match git::worktree_around(root) {
             _ if self.has_git => {}
@@ -100,7 +105,11 @@ impl<'a> Capturer<'a> {
             // The cache folder is inside some other repository, which is not the tree.
             Some(_) => options.push("--no-tree".into()),
         }
-        self.log_capture(root, label, &options, &self.command, description)
+        let log = self.log_capture(root, label, &options, &self.command, description)?;
+        // The test for a deadlock or an endless loop never ends on the old source.
+        let duration = log.reading.record().and_then(|record| record.duration).unwrap_or_default();
+        self.timeout.get_or_insert_with(|| (LEAST_TIMEOUT + 10 * duration).as_secs().to_string());
+        Ok(log)
     }
 
     fn log_capture(
@@ -111,12 +120,15 @@ impl<'a> Capturer<'a> {
         words: &[OsString],
         description: &str,
     ) -> Result<Side> {
-        let Settings { folder, timeout, clean_env, keep, mask_env, .. } = self.settings;
+        let Settings { folder, clean_env, keep, mask_env, .. } = self.settings;
         // The change may have added the folder that the command runs in.
         let folder = root.join(folder).components().collect::<PathBuf>();
         super::at_path(std::fs::create_dir_all(&folder), "make", &folder)?;
         let mut command = Command::new(&self.log_capture);
-        command.args([label, "--quiet"]).args(options).args(timeout.iter().flat_map(|it| ["--timeout", it]));
+        command
+            .args([label, "--quiet"])
+            .args(options)
+            .args(self.timeout.iter().flat_map(|it| ["--timeout", it]));
         command.args(mask_env.iter().flat_map(|name| ["--mask-env", name]));
         if *clean_env {
             let names = keep.iter().map(String::as_str).chain(self.environment.own_names.iter().copied());

@@ -73,11 +73,19 @@ pub fn answer(analysis: &Analysis<'_>, question: &Question) -> Finding {
         ([], rows) => (
             Verdict::Fixed,
             format!(
-                "{} do not build or load without the change, and pass with it (a weaker proof)",
+                "{} do not build or load without the change, and pass with it (a weaker proof): {}",
+                count(rows.len(), "test"),
                 labels(rows)
             ),
         ),
-        (rows, _) => (Verdict::Fixed, format!("{} fail without the change, and pass with it", labels(rows))),
+        (rows, _) => (
+            Verdict::Fixed,
+            format!(
+                "{} fail without the change, and pass with it: {}",
+                count(rows.len(), "test"),
+                labels(rows)
+            ),
+        ),
     };
     match &old_failures[..] {
         [] => Finding::new(verdict, text),
