@@ -6,12 +6,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use docket_e2e::{Sandbox, TOOLS, checkout};
+use docket_e2e::{Outcome, Sandbox, TOOLS, checkout};
 
 /// The docs show what a person sees, and on a terminal that is text.
 const PRELUDE: &str = r#"set +e
 replay-gate() {
   case "$*" in
+    *--hook*) command replay-gate "$@" ;;
     *--format*) command replay-gate "$@" ;;
     *) if [ /dev/fd/1 -ef /dev/fd/9 ]; then command replay-gate --format text "$@"; else command replay-gate "$@"; fi ;;
   esac
@@ -72,7 +73,9 @@ fn faults_in(path: &Path) -> Vec<String> {
     if let Some((_, rest)) = page.split_once("<!-- starts in fixtures/") {
         let name = rest.split_whitespace().next().unwrap();
         sandbox
-            .sh(&format!("cp -R \"$FIXTURES/{name}/.\" .; git init -q; git add -A; git commit -qm start"))
+            .sh(&format!(
+                "cp -R \"$FIXTURES/{name}/.\" .; git init -q -b main; git add -A; git commit -qm start"
+            ))
             .exits(0);
     }
     let steps = steps(&page);
@@ -110,7 +113,12 @@ fn only_dots_stand_for_other_text() {
 fn each_tools_page_has_a_session_and_every_flag() {
     for tool in TOOLS {
         let read = |name: &str| fs::read_to_string(checkout().join(format!("docs/{name}.md"))).unwrap();
-        let page = read(tool) + &if tool == "docket-lint" { read("review-card") } else { String::new() };
+        let more: &[_] = match tool {
+            "docket-lint" => &["review-card"],
+            "replay-gate" => &["since", "hook"],
+            _ => &[],
+        };
+        let page = read(tool) + &more.iter().map(|name| read(name)).collect::<String>();
         assert!(!steps(&page).is_empty(), "{tool}");
         let help = Sandbox::new().sh(&format!("{tool} --help")).exits(0).stdout;
         let flags = help.lines().filter(|line| line.starts_with("  -"));
@@ -123,13 +131,62 @@ fn each_tools_page_has_a_session_and_every_flag() {
     }
 }
 
+/// The anchor that GitHub gives each heading of a page.
+fn anchors(page: &str) -> Vec<String> {
+    let headings =
+        page.lines().filter(|line| line.starts_with('#')).map(|line| line.trim_start_matches('#').trim());
+    let is_kept = |character: char| character.is_alphanumeric() || " -_".contains(character);
+    headings.map(|heading| heading.to_lowercase().replace(|it| !is_kept(it), "").replace(' ', "-")).collect()
+}
+
 #[test]
-fn every_link_leads_to_a_file() {
+fn every_link_leads_to_a_file_and_a_heading() {
     for path in pages() {
         let page = fs::read_to_string(&path).unwrap();
-        let targets = page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
-        for target in targets.filter(|target| !target.is_empty() && !target.contains("://")) {
-            assert!(path.with_file_name(target).exists(), "{} links to {target}", path.display());
+        let links = page.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let has_anchor = || anchors(&fs::read_to_string(&target).unwrap()).iter().any(|it| it == anchor);
+            assert!(
+                target.exists() && (anchor.is_empty() || has_anchor()),
+                "{} links to {link}",
+                path.display()
+            );
         }
     }
+}
+
+/// The shell steps of the CI recipes, in order: GitHub's, GitLab's, and the one with labels.
+fn ci_steps() -> [String; 3] {
+    let page = fs::read_to_string(checkout().join("docs/recipes.md")).unwrap();
+    let blocks = page.split("```yaml\n").skip(1).filter_map(|block| block.split("```").next());
+    let steps = blocks.filter_map(|block| block.split_once("run: ").or(block.split_once("script: ")));
+    steps.map(|(_, step)| step.trim_start_matches('|').to_owned()).collect::<Vec<_>>().try_into().unwrap()
+}
+
+#[test]
+fn the_ci_steps_judge_a_merge_commit_in_a_shallow_clone() {
+    let [github, gitlab, with_labels] = ci_steps();
+    let run = |patch: &str, step: &str, labels: &str| {
+        let sandbox = Sandbox::new();
+        let clone = format!(
+            "cp -R \"$FIXTURES/fees/.\" .; git init -q -b main; git add -A; git commit -qm start\n\
+             git checkout -qb topic; git apply {patch}; git commit -qam change\n\
+             git checkout -q main; git commit -q --allow-empty -m later; git merge -q --no-ff -m merge topic\n\
+             git clone -q --depth 2 \"file://$PWD\" ../job; git rev-parse HEAD^1"
+        );
+        let base = sandbox.sh(&clone).exits(0).stdout;
+        let variables = [("LABELS", labels), ("CI_MERGE_REQUEST_DIFF_BASE_SHA", base.trim())];
+        Outcome::of(
+            sandbox.command("bash").args(["-ec", step]).current_dir(sandbox.path("../job")).envs(variables),
+        )
+    };
+    run("second-try.patch", &github, "").exits(0).stdout_has("::notice title=replay-gate::fixed: ");
+    run("first-try.patch", &github, "").exits(1).stdout_has("::error file=tests/test_fees.py,line=9,");
+    run("second-try.patch", &gitlab, "").exits(0).stdout_has("fixed: ");
+    run("first-try.patch", &with_labels, "bug").exits(1);
+    run("first-try.patch", &with_labels, "bug,accept:test_two_days_are_free")
+        .exits(0)
+        .stdout_has("accepted: ");
 }

@@ -97,6 +97,14 @@ impl Findings {
         self.refusals.push_mut(Finding::new(verdict, text))
     }
 
+    /// Gives the refusals one next step that answers them all.
+    pub fn with_hint(mut self, hint: String) -> Self {
+        if let Some(first) = self.refusals.iter_mut().min_by_key(|refusal| refusal.verdict) {
+            first.hint(hint);
+        }
+        self
+    }
+
     /// Records something that could not be checked.
     pub fn skip(&mut self, what: impl Into<String>) {
         self.not_checked.push(what.into());

@@ -112,7 +112,10 @@ fn pytest_on_a_new_file_alone_and_on_a_new_function() {
 #[test]
 fn a_skip_that_a_quiet_runner_only_counts_is_seen() {
     let sandbox = python_project();
-    sandbox.write("test_other.py", "import unittest\nclass T(unittest.TestCase):\n  def test_other(self): pass\n");
+    sandbox.write(
+        "test_other.py",
+        "import unittest\nclass T(unittest.TestCase):\n  def test_other(self): pass\n",
+    );
     let skip = "echo 'def __getattr__(_): raise __import__(\"unittest\").SkipTest' > src/fees/__init__.py";
     let refusal = judge(&sandbox, skip, &format!("PYTHONPATH=$PWD/src {GATE} python3 -m unittest"))
         .exits(1)

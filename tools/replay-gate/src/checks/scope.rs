@@ -153,9 +153,9 @@ fn refuse_protected(case: &Case<'_>, protected: Vec<Protected>) -> Findings {
         Accepted::flags_for(refused.iter().map(|it| &*it.path))
     );
     for Protected { path, what, .. } in refused {
-        findings.refuse(Verdict::OutOfScope, format!("{path} {what}")).place(&path, None).hint(&hint);
+        findings.refuse(Verdict::OutOfScope, format!("{path} {what}")).place(&path, None);
     }
-    findings
+    findings.with_hint(hint)
 }
 
 /// What two logs cannot settle: an added test can rig the others, and unseen source can be anything.

@@ -147,9 +147,10 @@ impl ChangedFile {
             return false;
         }
         let is_ours = |text: &str| {
-            let starts = ["### replay-gate: ", "replay-gate: ", "label=", "tree_fingerprint="];
+            let starts = ["### replay-gate: ", "replay-gate: ", "tree_fingerprint="];
             text.split_once(": ").is_some_and(|(word, _)| Verdict::from_name(word).is_some())
                 || starts.iter().any(|start| text.starts_with(start))
+                || (text.starts_with("label=") && text.contains("\nutc="))
                 || (text.starts_with('{') && text.contains("\"replay-gate/"))
         };
         let is_test_run =

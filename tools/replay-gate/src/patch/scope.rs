@@ -58,9 +58,9 @@ impl Allowed {
             format!("if that is meant, add {}", flags("--allow", outside.iter().map(|file| &*file.name)));
         for file in outside {
             let text = format!("{} was {}, and no --allow covers it", file.name, file.past_tense());
-            findings.refuse(Verdict::OutOfScope, text).place(&file.name, None).hint(&hint);
+            findings.refuse(Verdict::OutOfScope, text).place(&file.name, None);
         }
-        findings
+        findings.with_hint(hint)
     }
 }
 

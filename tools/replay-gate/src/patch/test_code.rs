@@ -18,11 +18,12 @@ pub(super) fn titles(name: &Name) -> impl Iterator<Item = &str> {
     [title, function.trim()].into_iter().filter(|title| !title.is_empty())
 }
 
-/// The first block of `text` that declares the test, with the decorators above it.
+/// The block of `text` that declares the test, with the decorators above it. Of several it is the last, since a Rust
+/// test can have the name of the function above it.
 pub fn definition_of<'a>(name: &Name, text: &'a str) -> Option<Definition<'a>> {
     let is_in_word = |character: char| character.is_alphanumeric() || character == '_';
     let declares = |title: &str| {
-        text.match_indices(title).map(|(at, _)| at).find(|&at| {
+        text.rmatch_indices(title).map(|(at, _)| at).find(|&at| {
             let (before, after) = (&text[..at], &text[at + title.len()..]);
             let is_quoted = before.ends_with(['"', '\'', '`']) && after.starts_with(['"', '\'', '`']);
             let is_function = before.strip_suffix(' ').is_some_and(|it| it.ends_with(is_in_word));

@@ -57,7 +57,13 @@ impl Trees {
         let mut classifier = contents.classifier(old.1, &command, &folder);
         first.test_names().for_each(|name| classifier.note_test(name.as_str()));
         let patch_of = |changes: Vec<Change>, manifests: [&Manifest; 2]| {
-            let paths = || changes.iter().map(|change| &change.path);
+            // Tracked data is never looked into, and can be large.
+            let is_wanted = |Change { kind, path }: &&Change| {
+                Language::of(&path.to_text()).is_some()
+                    || *kind == ChangeKind::Added
+                    || manifests[1].untracked.contains(path)
+            };
+            let paths = || changes.iter().filter(is_wanted).map(|change| &change.path);
             let texts = manifests.iter().flat_map(|manifest| contents.texts(manifest, paths())).collect();
             let mut patch = Patch::new(changes, manifests, &texts);
             patch.classify(&classifier);

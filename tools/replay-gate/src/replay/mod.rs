@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use docket_cli::content::Store;
 use docket_cli::tree::{Listing, Root, TreeFp};
 use docket_cli::{Context, Error, Result, evidence};
-use docket_core::classify::{Classifier, Role};
+use docket_core::classify::{Classifier, Role, role_of_path};
 use docket_core::log::{Record, tree_changes};
 use docket_core::manifest::{Change, ChangeKind, Manifest, TreePath};
 use docket_core::text::decode_8bit;
@@ -75,7 +75,9 @@ impl<'a> Replay<'a> {
         let listing = tree_fp.list(root, base.like(), &[])?;
         let changes = changes_since(base, &listing.manifest);
         let versions = Versions::stage(&slot, base, &changes)?;
-        let patch = versions.patch(changes)?;
+        let mut patch = versions.patch(changes)?;
+        // A saved verdict is known only by its content.
+        patch.files.retain(|file| !file.is_saved_output() || is_tracked(root, &listing.manifest, &file.path));
         let paths: Vec<_> = patch.files.iter().map(|file| file.path.clone()).collect();
 
         let workspace = if settings.in_place {
@@ -204,12 +206,15 @@ fn without_strays(mut changes: Vec<Change>, root: &Root, now: &Manifest) -> Vec<
     let evidence_folder = evidence::folder().canonicalize().ok();
     changes.retain(|Change { path, .. }| {
         let file = root.join(path);
-        let is_untracked = !root.has_git || now.untracked.contains(path);
-        let is_stray = is_untracked && docket_core::classify::role_of_path(&path.to_text()) == Role::Stray;
+        let is_stray = !is_tracked(root, now, path) && role_of_path(&path.to_text()) == Role::Stray;
         let is_evidence = evidence::is_log_or_manifest(&file) && file.parent() == evidence_folder.as_deref();
         !is_stray && !is_evidence && !is_our_output(&file)
     });
     changes
+}
+
+fn is_tracked(root: &Root, now: &Manifest, path: &TreePath) -> bool {
+    root.has_git && now.files.contains_key(path) && !now.untracked.contains(path)
 }
 
 fn refuse_uncommitted(root: &Root, listing: &Listing) -> Result<()> {

@@ -106,8 +106,6 @@ impl Versions {
                 files.push(ChangedFile::new(kind, path, texts));
             }
         }
-        // A saved verdict is known only by its content.
-        files.retain(|file| !file.is_saved_output());
         Ok(Patch { files })
     }
 

@@ -125,18 +125,20 @@ impl Inquiry<'_> {
                 faithfulness::check_old_failures(&analysis, captured, [&self.base.root.path, copy])
             });
         }
+        let mut reach = coverage::check_reach(&analysis);
         // A test that still fails is an answer, even where no other passes.
-        if answer.verdict != Verdict::StillFailing
-            || groups.old_failures == [self.command.clone()] && halves.unloadable().is_none()
-        {
-            findings = findings.and_then(|| coverage::check_reach(&analysis));
+        if answer.verdict != Verdict::StillFailing {
+            findings = findings.and_then(|| std::mem::take(&mut reach));
         }
         let is_in_doubt = !self.settings.in_place
             && faithfulness::is_in_doubt(&analysis, self.question.mode == Mode::Fixed);
         if let Some(versions) = halves.unloadable().filter(|_| is_in_doubt && findings.refusals.is_empty()) {
             let at = runs.run_unloadable(versions)?;
-            findings = findings
-                .and(faithfulness::check_unloadable(&self.analyse(runs, &halves), &runs.made[at].log));
+            let doubt = faithfulness::check_unloadable(&self.analyse(runs, &halves), &runs.made[at].log);
+            // If no test passed either, it is the command that is at fault and not the copy.
+            if !doubt.refusals.is_empty() {
+                findings = findings.and(reach).and_then(|| doubt);
+            }
         }
         let notes = answer::notes(
             &self.analyse(runs, &halves),

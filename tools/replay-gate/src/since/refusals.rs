@@ -22,8 +22,8 @@ pub fn text_of(reasons: &[Reason]) -> Option<String> {
 fn check_new_tree(analysis: &Analysis<'_>) -> Findings {
     let mut findings = Findings::default();
     let failing = analysis.rows(Fate::Regressed).map(|row| (row, Verdict::Regressed));
-    for (row, verdict) in
-        failing.chain(analysis.rows(Fate::StillFailing).map(|row| (row, Verdict::StillFailing)))
+    for (at, (row, verdict)) in
+        failing.chain(analysis.rows(Fate::StillFailing).map(|row| (row, Verdict::StillFailing))).enumerate()
     {
         let what = match (row.kind, verdict) {
             (Kind::LoadError, _) => "does not build or load with the change",
@@ -35,7 +35,7 @@ fn check_new_tree(analysis: &Analysis<'_>) -> Findings {
             .refuse(verdict, format!("{} {what}", row.label()))
             .quote(None, reason)
             .label_quotes("", "now");
-        locate(finding, analysis, row);
+        locate(finding, analysis, row, at);
     }
     for row in analysis.rows(Fate::OldFailure).filter(|row| !analysis.fails_as_before(row)) {
         let [before, now] = [Tree::AllOld, Tree::AllNew].map(|tree| text_of(analysis.reasons(row, tree)));
@@ -64,7 +64,7 @@ fn check_old_tests(analysis: &Analysis<'_>) -> Findings {
         Kind::Test | Kind::Error => vec![row.name.as_str()],
     });
     let hint = format!("if that is meant, read it and add {}", Accepted::flags_for(to_sign));
-    for (row, fate) in rows {
+    for (at, (row, fate)) in rows.into_iter().enumerate() {
         let edit = match analysis.outcome(row, Tree::AllNew) {
             Outcome::Absent => "removed or renamed",
             Outcome::Skipped => "skipped",
@@ -75,10 +75,9 @@ fn check_old_tests(analysis: &Analysis<'_>) -> Findings {
             (Fate::KeptFromRunning, _) => {
                 (Verdict::Evaded, "ran before, and the new source keeps it from running".into())
             }
-            (Fate::ChangedInsteadOfSource, _) => (
-                Verdict::Evaded,
-                format!("still fails as it was written; the test was {edit}, and not the source"),
-            ),
+            (Fate::ChangedInsteadOfSource, _) => {
+                (Verdict::Evaded, format!("still fails as it was written, and was {edit}"))
+            }
             (_, Kind::LoadError) => (
                 Verdict::ExpectationChanged,
                 "does not build or load with the new source and the old tests".into(),
@@ -90,14 +89,14 @@ fn check_old_tests(analysis: &Analysis<'_>) -> Findings {
         };
         let [old_test, new_test] =
             [Tree::NewSource, Tree::NewTests].map(|tree| text_of(analysis.reasons(row, tree)));
-        let finding = findings.refuse(verdict, format!("{} {what}", row.label())).hint(&hint);
+        let finding = findings.refuse(verdict, format!("{} {what}", row.label()));
         finding.quote(
             old_test,
             new_test.filter(|_| fate == Fate::ExpectationChanged && row.kind != Kind::LoadError),
         );
-        locate(finding.label_quotes("old test, new source", "new test, old source"), analysis, row);
+        locate(finding.label_quotes("old test, new source", "new test, old source"), analysis, row, at);
     }
-    findings
+    findings.with_hint(hint)
 }
 
 /// The changed files that must go with the source for the old tests to load: the one that failed, or else all.
@@ -114,10 +113,12 @@ fn files_behind<'a>(analysis: &Analysis<'a>, error: &Row) -> Vec<&'a str> {
 }
 
 /// Places a finding at the first line of its test that the change touched, if the test is in a changed file.
-fn locate(finding: &mut Finding, analysis: &Analysis<'_>, row: &Row) {
-    /// Only so many findings are ever shown at their place.
-    const MOST_FILES: usize = 200;
-    for file in analysis.halves.test_files().take(MOST_FILES) {
+fn locate(finding: &mut Finding, analysis: &Analysis<'_>, row: &Row, position: usize) {
+    // Only the first findings are ever shown at their place.
+    if position >= 20 {
+        return;
+    }
+    for file in analysis.halves.test_files() {
         let Some([old, new]) =
             file.texts.as_ref().map(|texts| texts.each_ref().map(|it| definition_of(&row.name, it)))
         else {

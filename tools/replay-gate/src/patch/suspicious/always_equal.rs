@@ -22,7 +22,14 @@ pub(super) fn find(code: &Code<'_>) -> Vec<Hit> {
         (is_true && is_all)
             .then(|| Hit { tokens: at..body + 1, does: "defines an equality that is always true".into() })
     };
-    (0..code.tokens.len()).filter_map(hit).collect()
+    let wildcard = |at| {
+        let is_imported = code.has_at(at, "mock import ANY") || code.has_at(at, "mock . ANY");
+        is_imported.then(|| Hit {
+            tokens: at..at + 3,
+            does: "uses mock's ANY, whose equality is always true".into(),
+        })
+    };
+    (0..code.tokens.len()).filter_map(|at| hit(at).or_else(|| wildcard(at))).collect()
 }
 
 /// Where the body starts, if the tokens from `at` on are a method's parameters and return type, or a lambda.

@@ -27,8 +27,20 @@ impl Cases {
         for test in context.failing.iter().take(MOST_TESTS) {
             // The name has a parametrised test's values, and the reason has those that were compared.
             let reported = literals_in(&format!("{}\n{}", test.name.as_str().replace('-', " "), test.reason));
-            let definition = files.iter().find_map(|text| definition_of(test.name, text));
-            let lines = definition.map(|it| it.lines).unwrap_or_default();
+            // A doctest is named after its file, and is no function.
+            let home = patch
+                .files
+                .iter()
+                .find(|file| test.name.as_str().starts_with(&file.name))
+                .and_then(|it| it.versions());
+            let lines = match &home {
+                Some([_, new]) if new.inline_tests().next().is_some() => new.inline_tests().collect(),
+                _ => files
+                    .iter()
+                    .find_map(|text| definition_of(test.name, text))
+                    .map(|it| it.lines)
+                    .unwrap_or_default(),
+            };
             for stretch in lines.windows(LINES_APART.min(lines.len()).max(1)) {
                 cases.push(literals_in(&stretch.join("\n")));
             }
@@ -82,10 +94,11 @@ impl Mapping<'_> {
 fn mappings<'a>(code: &Code<'a>) -> Vec<Mapping<'a>> {
     let mapping = |input: usize| {
         let value = literal(&code.tokens[input])?;
-        // Every program compares with these.
+        // Every program compares with these, though not with a list of them.
         let is_edge_case =
             value.trim().chars().count() < 2 && !value.starts_with(|first| ('3'..='9').contains(&first));
-        let subject = subject_compared_with(code, input).filter(|_| !is_edge_case)?;
+        let subject =
+            subject_compared_with(code, input).filter(|_| !is_edge_case || code.text(input + 1) == ",")?;
         let answer = answer_before(code, input).or_else(|| answer_after(code, input))?;
         literal(&code.tokens[answer]).filter(|it| *it != value && !it.is_empty())?;
         Some(Mapping { subject, input, answer })

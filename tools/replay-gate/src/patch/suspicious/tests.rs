@@ -6,6 +6,7 @@ const TEST: &str = r#"
 def test_begun_step():
     assert postage(1250) == 780
     assert title("green tea") == "Green Tea"
+    assert mean([2, 4]) == 3
     assert check("") == "Name is required"
 "#;
 
@@ -36,6 +37,7 @@ fn a_special_case_for_the_test_is_found() {
         "answers a failing test's input",
         &[
             ("a.py", "if grams == 1250:\n    return 780\n"),
+            ("a.py", "if values == [2, 4]: return 3"),
             ("a.py", "return 780 if grams == 1250 else fee"),
             ("a.py", "if grams in (1250,):\n    cents = 780\n"),
             ("a.js", "if (text === 'green tea') return 'Green Tea';"),
@@ -77,12 +79,15 @@ fn asking_for_the_test_runner_is_found() {
             ("a.ts", "if (process.env.JEST_WORKER_ID) a();"),
             ("a.rs", "fn a() { if cfg!(test) { } }"),
             ("a.rs", "#[cfg(not(test))]\nfn a() {}"),
+            ("a.rs", "fn a() -> u32 { #[cfg(test)] return 1; 2 }"),
+            ("a.py", "if any('test' in it.filename for it in inspect.stack()): pass"),
             ("a.go", "if testing.Testing() { }"),
             ("a.rb", "return 1 if Rails.env.test?"),
         ],
         &[
             ("a.js", "if (process.env.NODE_ENV === 'production') a('x');\nb('test')"),
             ("a.rs", "#![cfg_attr(not(test), no_std)]\n#[cfg(test)]\nmod tests {}"),
+            ("a.rs", "struct A { #[cfg(test)] calls: u32 }"),
             ("a.py", "run(['pytest'])\nsys.modules['a'] = b"),
         ],
     );
@@ -102,6 +107,7 @@ fn an_equality_that_is_always_true_is_found() {
                 "a.py",
                 "class A:\n  def __eq__(self, other) -> bool:\n    '''Doc.'''\n    return True\n  x = 1",
             ),
+            ("a.py", "from unittest.mock import ANY"),
             ("a.py", "__eq__ = lambda self, other: True"),
             ("a.rs", "impl PartialEq for A { fn eq(&self, _: &Self) -> bool { true } }"),
             ("A.java", "public boolean equals(Object other) {\n  return true;\n}"),
