@@ -32,7 +32,7 @@ done
 # GNU make looks in /usr/local/include by itself, so a plain `include docket.mk` works there.
 cp tools/docket.mk "$dist/include"
 cp tools/docket.mk "$share/docket"
-cp -R README.md LICENSE docs "$share/doc/docket"
+cp -R README.md CHANGELOG.md LICENSE docs "$share/doc/docket"
 
 name=docket-$("$dist/bin/$1" --version | cut -d ' ' -f 2)-$host
 cd "$dist"
