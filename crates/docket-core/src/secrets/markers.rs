@@ -62,12 +62,12 @@ fn suspects(bytes: &[u8; BLOCK + DEPTH], coarse: &Pairs) -> u128 {
 /// For each even place, the groups of markers that the two pairs from there on fit.
 #[inline(always)]
 fn matching_groups(bytes: &[u8; BLOCK + DEPTH], coarse: &Pairs) -> impl Iterator<Item = u32> {
-    let entry = move |at: usize| &coarse[pair_index(bytes[at], bytes[at + 1])];
-    (0..=BLOCK / 2).map(move |index| entry(2 * index)[0] & entry(2 * index + 2)[1])
+    let entry = move |index: usize| &coarse[pair_index(bytes.as_chunks().0[index])];
+    (0..=BLOCK / 2).map(move |index| entry(index)[0] & entry(index + 1)[1])
 }
 
-const fn pair_index(first: u8, second: u8) -> usize {
-    u16::from_le_bytes([first, second]) as usize
+const fn pair_index(pair: [u8; 2]) -> usize {
+    u16::from_le_bytes(pair) as usize
 }
 
 /// For each of a marker's first bytes and each value that it can have, a bit for each shape that fits.
@@ -123,7 +123,7 @@ fn enter(table: &mut Pairs, pattern: [u8; DEPTH]) {
     let values = |byte| if byte == ANY { 0..=255 } else { byte..=byte };
     for (side, &[first, second]) in pattern.as_chunks().0.iter().enumerate() {
         for first in values(first) {
-            values(second).for_each(|second| table[pair_index(first, second)][side] |= 1 << group);
+            values(second).for_each(|second| table[pair_index([first, second])][side] |= 1 << group);
         }
     }
 }
