@@ -4,7 +4,7 @@ use std::fs;
 
 use docket_e2e::{Outcome, Sandbox, fixture};
 
-use crate::desk;
+use crate::{desk, token};
 
 #[test]
 fn nothing_is_not_a_docket() {
@@ -78,4 +78,26 @@ fn damaged(samples: &[Vec<u8>], random: &mut fastrand::Rng) -> Vec<u8> {
         bytes.splice(at..end, piece.iter().copied());
     }
     bytes
+}
+
+#[test]
+fn a_variables_secret_is_masked_before_any_text_is_cut() {
+    let (sandbox, secret) = (desk(), "Tr0ub4dor-and-3-horses");
+    let with_secret =
+        |command: &str| sandbox.sh(&format!("export DB_PASSWORD={secret}; {command}")).never_says("Tr0ub");
+    // Each padding puts the secret across one of the widths at which a draft or a finding cuts.
+    for padding in [70, 150, 190].map(|width| "x".repeat(width)) {
+        sandbox.write("plain.log", format!("1..1\nnot ok 1 - vat\n# {padding} {secret} is wrong\n"));
+        with_secret("docket-lint --new docket --from plain.log").exits(0).stdout_has("failing_check: vat");
+        sandbox.write("other.txt", sandbox.read("docket.txt") + &format!("status: {padding} {secret}\n"));
+        with_secret("docket-lint other.txt").exits(1).stdout_has("looks like a secret");
+    }
+}
+
+#[test]
+fn a_false_alarm_can_be_allowed() {
+    let sandbox = desk();
+    sandbox.write("docket.txt", sandbox.read("docket.txt") + &format!("\nA revoked sample: {}\n", token()));
+    sandbox.sh("docket-lint docket.txt").exits(1).stderr_has("DOCKET_ALLOW_SECRETS=github-token");
+    sandbox.sh("DOCKET_ALLOW_SECRETS=github-token docket-lint docket.txt").exits(0);
 }

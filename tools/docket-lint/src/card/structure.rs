@@ -33,9 +33,9 @@ pub fn claims(refusal: &str) -> Vec<String> {
     parts(refusal).map_or_else(|| sentences(refusal), |parts| parts.iter().map(Part::text).collect())
 }
 
-/// A pass as Markdown, without its client's colours. Text that was copied from a chat has `•` for its bullets.
+/// A pass as Markdown, without its client's colours. Text copied from a chat has `•` and no-break spaces.
 pub fn parse(pass: &str) -> Vec<Event<'static>> {
-    let shown = as_shown(pass);
+    let shown = as_shown(pass).replace('\u{A0}', " ");
     let lines = shown.lines().map(|line| {
         if line.trim_start().starts_with("• ") { line.replacen('•', "-", 1) } else { line.into() }
     });
@@ -160,6 +160,7 @@ mod tests {
         for (text, expected) in [
             ("No undo. No reason.", "No undo.|No reason."),
             ("No undo.\n\n[Risk]: irreversible", "No undo.|[Risk]: irreversible"),
+            ("#\u{A0}Undo\nNone.\n\n-\u{A0}No reason.", "Undo: None.|No reason."),
             ("> No undo. No reason.", "No undo.|No reason."),
             ("Thanks. No.\n\nNo undo. None at all.", "Thanks. No.|No undo. None at all."),
             (

@@ -19,7 +19,8 @@ use super::tree::Tree;
 
 /// The changes in the order of the reply. A code block with no path is among them, with an empty one.
 pub fn changes<'a>(reply: &'a str, tree: &Tree) -> Result<Vec<Change<'a>>, Problem> {
-    let lines: Vec<&str> = reply.lines().map(|line| line.trim_end_matches('\r')).collect();
+    let line_end = if reply.contains('\n') { '\n' } else { '\r' };
+    let lines: Vec<&str> = reply.split_terminator(line_end).map(|line| line.trim_end_matches('\r')).collect();
     let cursor = Cursor::new(&lines);
     let mut reader =
         Reader { cursor, tree, changes: Vec::new(), label: None, fence_indent: None, has_diff: false };

@@ -42,13 +42,16 @@ impl Project {
         Ok(changed.map(|(path, it)| (path, it.new.map_or("(deleted)".into(), |file| file.text))).collect())
     }
 
-    /// Checks the reply as it stands, with CRLF, and indented as under a list item.
+    /// Checks the reply as it stands, with other line ends, and indented as under a list item.
     #[track_caller]
     fn gives(&self, reply: &str, files: &[(&str, &str)]) {
         let expected = Ok(files.iter().map(|&(path, text)| (path.to_owned(), text.to_owned())).collect());
         let indented: String = reply.lines().map(|line| format!("   {line}\n")).collect();
         let with_fences = Some(indented).filter(|_| reply.contains("'''"));
-        for reply in [reply.to_owned(), reply.replace('\n', "\r\n")].into_iter().chain(with_fences) {
+        for reply in [reply.to_owned(), reply.replace('\n', "\r\n"), reply.replace('\n', "\r")]
+            .into_iter()
+            .chain(with_fences)
+        {
             assert_eq!(self.result(&reply), expected, "{reply}");
         }
     }
