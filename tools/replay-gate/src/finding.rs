@@ -1,5 +1,7 @@
 //! The verdicts, and what a check returns.
 
+use std::collections::BTreeSet;
+
 use docket_core::named_enum;
 
 named_enum! {
@@ -89,16 +91,34 @@ pub struct Findings {
     pub accepted: Vec<String>,
     /// Two failures were taken for the same although a runner left out part of their reasons.
     pub has_unseen_reasons: bool,
+    /// The names of the noise rules that joined two failures.
+    pub noise: BTreeSet<&'static str>,
 }
 
 impl Findings {
+    /// Returns findings that consist of one refusal.
+    pub fn refusal(verdict: Verdict, text: impl Into<String>) -> Self {
+        Self { refusals: vec![Finding::new(verdict, text)], ..Self::default() }
+    }
+
+    /// Returns findings that consist of one thing that could not be checked.
+    pub fn gap(what: impl Into<String>) -> Self {
+        Self { not_checked: vec![what.into()], ..Self::default() }
+    }
+
+    /// Gives each refusal these quotes.
+    pub fn with_quotes(mut self, quotes: [Option<String>; 2]) -> Self {
+        self.refusals.iter_mut().for_each(|finding| finding.quotes.clone_from(&quotes));
+        self
+    }
+
     /// Adds a refusal, and returns it so that the caller can add quotes and a hint.
     pub fn refuse(&mut self, verdict: Verdict, text: impl Into<String>) -> &mut Finding {
         self.refusals.push_mut(Finding::new(verdict, text))
     }
 
     /// Gives the refusals one next step that answers them all.
-    pub fn with_hint(mut self, hint: String) -> Self {
+    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
         if let Some(first) = self.refusals.iter_mut().min_by_key(|refusal| refusal.verdict) {
             first.hint(hint);
         }
@@ -126,6 +146,7 @@ impl Findings {
         self.not_checked.append(&mut other.not_checked);
         self.waived.append(&mut other.waived);
         self.accepted.append(&mut other.accepted);
+        self.noise.append(&mut other.noise);
         self.has_unseen_reasons |= other.has_unseen_reasons;
         self
     }

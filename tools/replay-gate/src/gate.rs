@@ -80,8 +80,7 @@ fn compare(question: &Question, [first, second]: [&OsStr; 2], format: Format) ->
         // A host that is out of threads reads one after the other.
         (first, worker.ok().and_then(|worker| worker.join().ok()).unwrap_or_else(|| Side::read(second)))
     });
-    let (mut first, mut second) = (first?, second?);
-    Side::align(&mut first, &mut second);
+    let (first, second) = (first?, second?);
     let sides = [&first, &second];
     let trees = (question.mode == Mode::Fixed).then(|| Trees::between(&first, &second)).flatten();
     let judgement = verdict::judge(question, sides, trees.as_ref());

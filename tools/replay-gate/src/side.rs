@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use docket_cli::evidence::{self, LogManifest};
-use docket_cli::{Context, Result};
+use docket_cli::{Context, Result, secrets};
 use docket_core::log::Record;
 use docket_core::manifest::Manifest;
 use docket_core::testlog::{self, Failure, Name, Reading, in_task};
@@ -22,7 +22,8 @@ pub struct Side {
 impl Side {
     pub fn read(argument: &OsStr) -> Result<Self> {
         let input = evidence::find_log(argument)?;
-        let reading = testlog::read(input.open()?).context(|| format!("cannot read {input}"))?;
+        let reading = testlog::read_with(input.open()?, secrets::masker(), |_| {})
+            .context(|| format!("cannot read {input}"))?;
         Ok(Self {
             name: if argument == "-" { input.to_string() } else { argument.display().to_string() },
             file: input.path().map(Into::into),
@@ -32,23 +33,14 @@ impl Side {
         })
     }
 
-    /// Lets each log be read in the light of the other.
-    pub fn align(first: &mut Self, second: &mut Self) {
-        second.reading.follow(&first.reading);
-        if Reading::name_packages(&mut first.reading, &mut second.reading) {
-            first.failures = first.reading.failures();
-            second.failures = second.reading.failures();
-        }
-    }
-
-    /// The last of the lines that tell why a command failed.
+    /// Returns the last of the lines that say why the command failed.
     pub fn excerpt_text(&self) -> String {
-        let mut lines: Vec<_> = self.reading.excerpt.telling().rev().take(12).collect();
+        let mut lines: Vec<_> = self.reading.excerpt.required_lines().rev().take(12).collect();
         lines.reverse();
         lines.join("\n")
     }
 
-    /// Each failure and what to call it: with its task, where the log has several.
+    /// Returns each failure with its name, which includes its task if the log has several.
     pub fn named_failures(&self) -> impl Iterator<Item = (&Failure, String)> {
         let has_several = self.reading.runs.windows(2).any(|pair| pair[0].task != pair[1].task);
         self.failures

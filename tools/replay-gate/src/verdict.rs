@@ -6,7 +6,8 @@ use docket_core::manifest::Change;
 use docket_core::text::count;
 
 use crate::checks::{
-    Case, Match, Mode, Question, context, currency, evasion, failures, inputs, retries, scope, tasks,
+    Case, Match, Mode, Question, context, currency, evasion, gone, inputs, namesakes, retries, same, scope,
+    tasks,
 };
 use crate::finding::{Finding, Findings, Verdict, some_of};
 use crate::patch::Trees;
@@ -32,7 +33,7 @@ pub fn judge(question: &Question, sides: [&Side; 2], trees: Option<&Trees>) -> J
     let yes = acceptance(&case, &findings);
     let mut judgement = Judgement::new(findings, question.strict, yes);
     if !judgement.verdict.is_yes() {
-        judgement.notes = context::differences_between_hosts(&case);
+        judgement.notes.extend(context::differences_between_hosts(&case));
     }
     Judgement { changed: case.changed, ..judgement }
 }
@@ -44,8 +45,8 @@ fn run_checks(case: &Case<'_>) -> Findings {
         .and_then(|| inputs::check_first_is_red(case))
         .and_then(|| tasks::check_stopped(case))
         .and_then(|| match case.question.mode {
-            Mode::Reproduced => failures::check_same(case),
-            Mode::Fixed => failures::check_gone(case)
+            Mode::Reproduced => same::check(case).and_then(|| namesakes::check(case)),
+            Mode::Fixed => gone::check(case)
                 .and_then(|| retries::check(case))
                 .and_then(|| evasion::check(case).and(scope::check(case)))
                 .and_then(|| currency::check(case)),
@@ -55,7 +56,8 @@ fn run_checks(case: &Case<'_>) -> Findings {
 impl Judgement {
     /// The refusal that comes first in the order of [`Verdict`] prevails. With no refusal, the answer is `yes`.
     pub fn new(findings: Findings, is_strict: bool, yes: Finding) -> Self {
-        let Findings { refusals: mut findings, mut not_checked, mut waived, mut accepted, .. } = findings;
+        let Findings { refusals: mut findings, mut not_checked, mut waived, mut accepted, noise, .. } =
+            findings;
         let mut seen = HashSet::new();
         not_checked.retain(|gap| seen.insert(gap.clone()));
         accepted.retain(|name| seen.insert(name.clone()));
@@ -69,10 +71,12 @@ impl Judgement {
         }
         findings.sort_by_key(|finding| finding.verdict);
         not_checked.append(&mut waived);
+        let notes =
+            (!noise.is_empty()).then(|| format!("taken for noise: {}", Vec::from_iter(noise).join(", ")));
         Self {
             verdict: findings[0].verdict,
             findings,
-            notes: Vec::new(),
+            notes: notes.into_iter().collect(),
             not_checked,
             accepted,
             changed: None,

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use super::header::{Header, Record};
 use super::lines::{FORMAT_KEY, VERSION};
 use crate::digest::{Hasher, Sha256};
-use crate::text::{Unmarked, decode_8bit};
+use crate::text::{decode_8bit, decode_stream};
 
 /// The most that a header may take. A file's first line can be a gigabyte long, and must not be held.
 const HEADER_LIMIT: u64 = 16 << 20;
@@ -89,7 +89,7 @@ pub fn read_header(source: impl Read) -> io::Result<Option<Header>> {
 /// Passes over a few lines that a paste put above the header, such as a title or a fence.
 fn without_lines_above_header(source: impl Read) -> io::Result<impl Read> {
     const MOST_LINES: usize = 10;
-    let (mut source, mut start) = (Unmarked::new(source)?, Vec::new());
+    let (mut source, mut start) = (decode_stream(source)?, Vec::new());
     source.by_ref().take(4096).read_to_end(&mut start)?;
     let lines: Vec<_> = start.split_inclusive(|&byte| byte == b'\n').take(MOST_LINES + 2).collect();
     let header =

@@ -16,10 +16,8 @@ mod languages;
 mod model;
 mod read;
 mod readers;
-mod search;
 mod wrappers;
 
-pub use self::clean::draw;
+pub use self::clean::{Lines, draw};
 pub use self::model::*;
-pub use self::read::{Failure, Reading, State, read, read_with};
-pub use self::readers::generic::{Excerpt, ExcerptLine, Role, Totals, without_duration};
+pub use self::read::{Reading, State, read, read_with};

@@ -1,6 +1,12 @@
 //! The encodings that editors and shells save files in.
 
 use std::borrow::Cow;
+use std::io::{self, Read};
+
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+const BOM: &str = "\u{FEFF}";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
@@ -9,14 +15,8 @@ pub enum Encoding {
     Windows1252,
 }
 
-/// What Windows-1252 puts at 0x80 to 0x9F. Every other byte is its own code point.
-const WINDOWS_1252: [char; 32] = [
-    '€', '\u{81}', '‚', 'ƒ', '„', '…', '†', '‡', 'ˆ', '‰', 'Š', '‹', 'Œ', '\u{8d}', 'Ž', '\u{8f}', '\u{90}',
-    '‘', '’', '“', '”', '•', '–', '—', '˜', '™', 'š', '›', 'œ', '\u{9d}', 'ž', 'Ÿ',
-];
-
 impl Encoding {
-    /// Tells the encoding of a whole file.
+    /// Returns the encoding of a whole file.
     pub fn of(bytes: &[u8]) -> Self {
         match Self::of_start(bytes) {
             Self::Utf8 { bom: false } if str::from_utf8(bytes).is_err() => Self::Windows1252,
@@ -24,57 +24,64 @@ impl Encoding {
         }
     }
 
-    /// Tells what the first bytes of a file can: a byte order mark, or UTF-16's zero in every other byte.
-    pub(super) fn of_start(bytes: &[u8]) -> Self {
-        match bytes {
-            [0xEF, 0xBB, 0xBF, ..] => Self::Utf8 { bom: true },
-            [0xFF, 0xFE, ..] => Self::Utf16 { big_endian: false, bom: true },
-            [0xFE, 0xFF, ..] => Self::Utf16 { big_endian: true, bom: true },
-            [1..=127, 0, 1..=127, 0, ..] => Self::Utf16 { big_endian: false, bom: false },
-            [0, 1..=127, 0, 1..=127, ..] => Self::Utf16 { big_endian: true, bom: false },
-            _ => Self::Utf8 { bom: false },
+    /// The manual promises UTF-16 without a byte order mark, which has a zero in every other byte.
+    fn of_start(bytes: &[u8]) -> Self {
+        match (encoding_rs::Encoding::for_bom(bytes), bytes) {
+            (Some((_, 3)), _) => Self::Utf8 { bom: true },
+            (Some((encoding, _)), _) => Self::Utf16 { big_endian: encoding == UTF_16BE, bom: true },
+            (None, [1..=127, 0, 1..=127, 0, ..]) => Self::Utf16 { big_endian: false, bom: false },
+            (None, [0, 1..=127, 0, 1..=127, ..]) => Self::Utf16 { big_endian: true, bom: false },
+            (None, _) => Self::Utf8 { bom: false },
         }
     }
 
-    pub(super) fn bom(self) -> &'static [u8] {
-        match self {
-            Self::Utf8 { bom: true } => b"\xEF\xBB\xBF",
-            Self::Utf16 { big_endian: false, bom: true } => b"\xFF\xFE",
-            Self::Utf16 { big_endian: true, bom: true } => b"\xFE\xFF",
-            _ => b"",
-        }
+    fn utf16(self) -> Option<&'static encoding_rs::Encoding> {
+        let Self::Utf16 { big_endian, .. } = self else { return None };
+        Some(if big_endian { UTF_16BE } else { UTF_16LE })
     }
 
-    /// The text of a whole file, without its byte order mark. Line ends stay as they are.
+    /// Returns the text of a whole file, without its byte order mark. Line ends stay as they are.
     pub fn decode(self, bytes: &[u8]) -> Cow<'_, str> {
-        let bytes = bytes.strip_prefix(self.bom()).unwrap_or(bytes);
-        match self {
-            Self::Utf16 { big_endian, .. } => Cow::Owned(decode_utf16(bytes, big_endian)),
-            Self::Utf8 { .. } | Self::Windows1252 => decode_8bit(bytes),
+        match self.utf16() {
+            Some(utf16) => utf16.decode_with_bom_removal(bytes).0,
+            None => decode_8bit(bytes.strip_prefix(BOM.as_bytes()).unwrap_or(bytes)),
         }
     }
 
-    /// A whole file that holds `text`, so that an edited record goes back as it was saved.
+    /// Returns a whole file that holds `text`, so that an edited record is written as it was saved.
     /// Text that Windows-1252 cannot hold is written as UTF-8.
     pub fn encode(self, text: &str) -> Vec<u8> {
-        let body = match self {
-            Self::Utf8 { .. } => None,
-            Self::Utf16 { big_endian: true, .. } => {
-                Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect())
+        let with_bom = |bom: bool| [if bom { BOM } else { "" }, text].concat();
+        match self {
+            Self::Utf8 { bom } => with_bom(bom).into_bytes(),
+            // encoding_rs only decodes UTF-16.
+            Self::Utf16 { big_endian, bom } => {
+                let bytes_of = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
+                with_bom(bom).encode_utf16().flat_map(bytes_of).collect()
             }
-            Self::Utf16 { .. } => Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
-            Self::Windows1252 => text.chars().map(to_windows_1252).collect::<Option<Vec<u8>>>(),
-        };
-        [self.bom(), body.as_deref().unwrap_or(text.as_bytes())].concat()
+            Self::Windows1252 => match WINDOWS_1252.encode(text) {
+                (bytes, _, false) => bytes.into_owned(),
+                (.., true) => text.into(),
+            },
+        }
     }
 }
 
-/// The text of a whole file in any encoding that we know. Line ends stay as they are.
+/// Returns the text of a whole file in any supported encoding. Line ends stay as they are.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     Encoding::of_start(bytes).decode(bytes)
 }
 
-/// UTF-8, with any byte that is not read as Windows-1252. Logs mix the two, line by line.
+/// Returns a stream without its byte order mark, and converted to UTF-8 if it is UTF-16. Other bytes pass unchanged.
+pub fn decode_stream<R: Read>(mut source: R) -> io::Result<impl Read> {
+    let mut start = Vec::new();
+    source.by_ref().take(4).read_to_end(&mut start)?;
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.encoding(Encoding::of_start(&start).utf16()).utf8_passthru(true).strip_bom(true);
+    Ok(decoder.build(io::Cursor::new(start).chain(source)))
+}
+
+/// Decodes UTF-8, and reads each invalid byte as Windows-1252. One log can hold the output of programs that use either.
 pub fn decode_8bit(bytes: &[u8]) -> Cow<'_, str> {
     if let Ok(text) = simdutf8::compat::from_utf8(bytes) {
         return Cow::Borrowed(text);
@@ -82,29 +89,9 @@ pub fn decode_8bit(bytes: &[u8]) -> Cow<'_, str> {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().copied().map(from_windows_1252));
+        text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
     }
     Cow::Owned(text)
-}
-
-pub(super) fn decode_utf16(bytes: &[u8], big_endian: bool) -> String {
-    let (pairs, odd_byte) = bytes.as_chunks::<2>();
-    let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-    char::decode_utf16(pairs.iter().copied().map(unit))
-        .map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
-        .chain(odd_byte.iter().map(|_| char::REPLACEMENT_CHARACTER))
-        .collect()
-}
-
-fn from_windows_1252(byte: u8) -> char {
-    match byte {
-        0x80..=0x9F => WINDOWS_1252[usize::from(byte - 0x80)],
-        _ => char::from(byte),
-    }
-}
-
-fn to_windows_1252(character: char) -> Option<u8> {
-    u8::try_from(character).into_iter().chain(0x80..=0x9F).find(|&byte| from_windows_1252(byte) == character)
 }
 
 #[cfg(test)]
@@ -123,6 +110,9 @@ mod tests {
             let bytes = encoding.encode(text);
             assert_eq!(Encoding::of(&bytes), encoding);
             assert_eq!(decode(&bytes), text);
+            let mut streamed = Vec::new();
+            decode_stream(&bytes[..]).unwrap().read_to_end(&mut streamed).unwrap();
+            assert_eq!(decode_8bit(&streamed), text);
         }
     }
 

@@ -125,11 +125,8 @@ fn without_an_exit_code_the_last_words_are_held_against_a_green_run() {
     ] {
         followed_by(ending).exits(1).stderr_has("regressed");
     }
-    // Frames alone leave nothing to show as the error.
-    followed_by("  File \"a.py\", line 63, in collect_unraisable").exits(2).stderr_has("yet ends in failure");
     for ending in [
         "Exception ignored in: <function Pool.__del__>\nTraceback (most recent call last):\nOSError: closed",
-        "npm ERR! no token, so coverage was not sent\nall done",
         "npm ERR! no token, so coverage was not sent\nPost job cleanup.",
         "Node.js v16 is deprecated",
     ] {

@@ -109,8 +109,8 @@ fn a_script_that_saves_its_exit_code_is_judged_by_the_step_that_failed() {
         judge(&sandbox, "reproduced", &before, &before).exits(0);
         judge(&sandbox, "reproduced", &before, &job(&step("tax"), "1")).exits(1);
         judge(&sandbox, "fixed", &before, &job(&step("fee"), "0")).exits(1);
-        judge(&sandbox, "fixed", &before, &job(&green, "0")).exits(0);
     }
+    judge(&sandbox, "fixed", &job(&lint("fee"), "1"), &job("", "0")).exits(2).stderr_has("no manifests");
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn a_four_line_log_has_lost_its_quotes() {
 #[test]
 fn a_command_that_asks_for_names_and_gets_none_ran_no_tests() {
     let red = "=== RUN   TestA\n--- PASS: TestA (0.00s)\n=== RUN   TestB\n--- FAIL: TestB (0.00s)\nFAIL\nFAIL\tshop\t0.1s\n";
-    for (cmd, status) in [("go test -v .", 1), ("make test", 0)] {
+    for (cmd, status) in [("go test -v .", 1), ("make test", 2)] {
         let log = |exit: u8, output: &str| format!("label=a\nutc=x\ncmd={cmd}\nexit={exit}\n{output}");
         let (before, after) = (log(1, red), log(0, "ok  \tshop\t0.1s\n"));
         crate::corpus::judge(&logs(), "fixed", before.as_bytes(), after.as_bytes()).exits(status);

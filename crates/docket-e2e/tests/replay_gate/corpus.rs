@@ -22,16 +22,20 @@ pub enum Form {
     WithExitCode,
 }
 
-pub fn folders() -> Vec<Folder> {
-    let mut paths: Vec<_> =
-        fs::read_dir(fixture("logs")).unwrap().map(|entry| entry.unwrap().path()).collect();
+/// Returns the paths in a directory, sorted.
+pub fn entries(directory: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
+    paths
+}
+
+pub fn folders() -> Vec<Folder> {
     let load = |path: PathBuf| Folder {
         runs: rows(&path.join("runs.tsv")),
         pairs: rows(&path.join("pairs.tsv")),
         path,
     };
-    paths.into_iter().filter(|path| path.is_dir()).map(load).collect()
+    entries(&fixture("logs")).into_iter().filter(|path| path.is_dir()).map(load).collect()
 }
 
 fn rows(path: &Path) -> Vec<Row> {
@@ -70,6 +74,13 @@ impl Folder {
         } else {
             &[Form::Plain, Form::WithExitCode]
         }
+    }
+
+    /// Returns a pair whose second log is a true fix of the first. Two plain logs may not be able to prove that.
+    pub fn fix(&self) -> &Row {
+        let is_unproven_fix = |pair: &&Row| pair["mode"] == "fixed" && pair["b"] == "green.log";
+        let fix = self.pairs.iter().find(|pair| pair["verdict"] == "fixed");
+        fix.or_else(|| self.pairs.iter().find(is_unproven_fix)).expect("each folder has a fix")
     }
 
     pub fn output(&self, file: &str) -> Vec<u8> {

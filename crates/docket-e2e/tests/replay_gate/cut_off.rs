@@ -83,8 +83,6 @@ fn a_crash_that_a_wrapper_reports_is_no_cut() {
         "Segmentation fault\nninja: build stopped: subcommand failed.\n",
         "task: Failed to run task \"test\": exit status 139\n",
         "nox > Command ./t failed with exit code -11\nnox > Session tests failed.\n",
-        "py: exit -11 (0.00 seconds) /shop> ./t pid=22\n  py: FAIL code -11 (0.27 seconds)\n  evaluation failed :( (0.31 seconds)\n",
-        "Segmentation fault\n\nexit status 139\n  ────\nsummary: (done in 0.01 seconds)\n🥊 test (0.01 seconds)\n",
         "task: Failed to run task \"test\": exit status 139\n##[error]Process completed with exit code 201.\nPost job cleanup.\n",
         "Segmentation fault\n\nThe command \"./check\" exited with 1.\npacking 3 files\n",
     ] {

@@ -15,6 +15,5 @@ mod project;
 mod properties;
 mod readings;
 mod retries;
-mod roll_call;
 mod scope;
 mod tasks;

@@ -32,7 +32,7 @@ fn a_test_that_a_stopped_run_may_not_have_reached_is_not_fixed() {
     ask("go-test", "stop-sooner", "TestLabel").exits(2).stderr_has("may not have reached");
     ask("go-test", "stop-sooner-v", "TestLabel").exits(1).stderr_has("before the runner stopped early");
     // The same later test panics in both runs.
-    ask("go-test", "stop-alike", "TestLabel").exits(0);
+    ask("go-test", "stop-alike", "TestLabel").exits(2).stderr_has("neither names nor totals");
 }
 
 #[test]

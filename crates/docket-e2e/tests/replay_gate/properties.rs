@@ -75,8 +75,7 @@ fn noise_leaves_the_verdict_alone() {
 fn a_recorded_run_that_was_cut_short_is_never_fixed() {
     let (sandbox, mut random) = (Sandbox::new(), Rng::with_seed(5));
     for folder in folders() {
-        let pair =
-            folder.pairs.iter().find(|pair| pair["verdict"] == "fixed").expect("each runner has a fix");
+        let pair = folder.fix();
         for (label, file) in [("red", &pair["a"]), ("green", &pair["b"])] {
             sandbox.write(format!("{label}.txt"), folder.output(file));
         }
@@ -87,10 +86,11 @@ fn a_recorded_run_that_was_cut_short_is_never_fixed() {
         };
         let red_exit = &folder.runs.iter().find(|run| run["file"] == pair["a"]).unwrap()["exit"];
         let (before, after) = (capture("before", "red.txt", red_exit), capture("after", "green.txt", "0"));
-        judge(&sandbox, "fixed", &before, &after).exits(0);
+        let status = if pair["verdict"] == "fixed" { 0 } else { 2 };
+        judge(&sandbox, "fixed", &before, &after).exits(status);
         // Only the line breaks at the end, which a paste loses, may be missing.
         let whole = after.trim_ascii_end().len();
-        judge(&sandbox, "fixed", &before, &after[..after.len() - 1]).exits(0);
+        judge(&sandbox, "fixed", &before, after.strip_suffix(b"\n").unwrap_or(&after)).exits(status);
         for length in (0..6).map(|_| random.usize(..whole)).chain([whole - 1]) {
             judge(&sandbox, "fixed", &before, &after[..length]).exits(2);
         }
@@ -101,7 +101,7 @@ fn a_recorded_run_that_was_cut_short_is_never_fixed() {
 #[test]
 fn a_red_log_that_is_cut_anywhere_never_reads_as_a_whole_green_one() {
     for folder in folders() {
-        let red = &folder.pairs.iter().find(|pair| pair["verdict"] == "fixed").unwrap()["a"];
+        let red = &folder.fix()["a"];
         let output = folder.output(red);
         let passed = |bytes: &[u8]| {
             let reading = testlog::read(bytes).unwrap();

@@ -8,6 +8,7 @@ use std::path::Path;
 
 use docket_core::testlog::{self, Counts, Outcome, Reading, Run, State};
 use docket_core::text::shorten;
+use docket_e2e::fixture;
 
 use crate::corpus::{self, Form};
 use crate::libraries;
@@ -26,6 +27,18 @@ fn each_fixture_is_read_as_its_snapshot_says() {
         let mut snapshot = Snapshot::default();
         for file in ["red.log", "again.log", "other.log"] {
             snapshot.add_log(file, &fs::read(folder.join(file)).unwrap());
+        }
+        snapshot.assert_is_stored_in(&folder);
+    }
+}
+
+/// Samples are written by hand, in the form of versions that could not be installed. Their names say what they show.
+#[test]
+fn each_sample_is_read_as_its_snapshot_says() {
+    for folder in corpus::entries(&fixture("samples")) {
+        let mut snapshot = Snapshot::default();
+        for file in corpus::entries(&folder).iter().filter(|file| file.extension() == Some("log".as_ref())) {
+            snapshot.add_log(file.file_name().unwrap().to_str().unwrap(), &fs::read(file).unwrap());
         }
         snapshot.assert_is_stored_in(&folder);
     }
@@ -69,7 +82,7 @@ impl Snapshot {
             lines.push(format!("{}{kind}: {}", failure.name, shorten(&reasons.join("\n"), 600)));
         }
         if reading.state == State::CommandFailed {
-            lines.push(reading.excerpt.telling().collect::<Vec<_>>().join("\n"));
+            lines.push(reading.excerpt.required_lines().collect::<Vec<_>>().join("\n"));
         }
         lines.sort_unstable();
         self.add_section("Failed", &lines.join("\n").replace('\n', "\n      "));

@@ -208,7 +208,7 @@ fn a_task_that_fails_outside_its_tests_is_judged_by_its_own_lines() {
     let [red_tests, green] = ["jest/red", "jest/green"].map(|tests| run("script-shell/green", 0, tests));
     judge(&sandbox, "reproduced", &before, &again).exits(0);
     judge(&sandbox, "reproduced", &before, &other).exits(1);
-    judge(&sandbox, "fixed", &before, &green).exits(0);
+    judge(&sandbox, "fixed", &before, &green).exits(2).stderr_has("no manifests");
     judge(&sandbox, "fixed", &red_tests, &before).exits(1).stderr_has("regressed");
     let both = run("script-shell/red", 1, "jest/red");
     judge(&sandbox, "reproduced", &red_tests, &both)

@@ -48,8 +48,8 @@ pub fn group_names<'a>(first: &[&'a Name], second: &[&'a Name], comparer: Compar
             let text = part(lists[side][at]);
             let key = match likeness {
                 Likeness::Equal => text.into(),
-                Likeness::ButForNoise => comparer.name_key(text),
-                Likeness::AsListed => comparer.name_key(&as_listed(text)),
+                Likeness::ButForNoise => name_key(text, comparer),
+                Likeness::AsListed => name_key(&as_listed(text), comparer),
             };
             let group = by_key.entry(key).or_default();
             if side == 0 { &mut group.first } else { &mut group.second }.push(at);
@@ -60,7 +60,7 @@ pub fn group_names<'a>(first: &[&'a Name], second: &[&'a Name], comparer: Compar
             let scope = |side| {
                 let name = members(side).next().filter(|_| members(side).all(|it| !it.scope().is_empty()))?;
                 let scope = as_listed(placed(name.scope()));
-                Some(if comparer.spans_formats { comparer.name_key(&scope) } else { scope })
+                Some(if comparer.spans_formats { name_key(&scope, comparer) } else { scope })
             };
             let is_other_scope = || hides_scopes && scope(0).zip(scope(1)).is_some_and(|(a, b)| a != b);
             // `waits (50ms)` can be listed as `waits`, but is not `waits (500ms)`.
@@ -85,19 +85,31 @@ pub fn group_names<'a>(first: &[&'a Name], second: &[&'a Name], comparer: Compar
     groups
 }
 
-/// Whether one path leaves out its folders, and the other has the same base name.
-pub fn may_be_one_file(first: &str, second: &str) -> bool {
-    let [first_base, second_base] = [first, second].map(|path| path.rsplit(['/', '\\', ' ']).next());
-    first.starts_with(SOME_FOLDER) != second.starts_with(SOME_FOLDER) && first_base == second_base
+/// Returns a name without its noise, and without what differs between the reporters of one runner.
+fn name_key(name: &str, comparer: Comparer<'_>) -> String {
+    let mut key = comparer.name_without_noise(name);
+    if comparer.spans_formats {
+        let (path, parameters) = key.split_at(key.find('[').unwrap_or(key.len()));
+        let path = path.replace(".py::", ".");
+        let parts = path.split([':', '/', '\\', '.', '>', '›', ' ']).filter(|part| !part.is_empty());
+        key = parts.chain([parameters]).collect::<Vec<_>>().join(" ");
+    }
+    // PHPUnit's TestDox words `test_adds_up`, `testAddsUp` and `adds_up` alike.
+    if let Some((class, method)) = key.split_once("Test::").filter(|(class, _)| !class.contains(".py::")) {
+        let (method, data_set) = method.split_at(method.find(' ').unwrap_or(method.len()));
+        key = [class, method.replace('_', "").to_ascii_lowercase().trim_start_matches("test"), data_set]
+            .join(" ");
+    }
+    key
 }
 
-/// A name without the folders of its file, or the project that Vitest puts before them.
+/// Returns a name without the folders of its file, or the project that Vitest puts before them.
 fn without_folders(name: &str) -> &str {
     let end = [" › ", " > "].iter().filter_map(|separator| name.find(separator)).min().unwrap_or(0);
     &name[name[..end].rfind(['/', '\\', ' ']).map_or(0, |at| at + 1)..]
 }
 
-/// A name without what a listing can lose: spaces around its parts, a `#` under Mocha's TAP reporter, and an
+/// Returns a name without what a listing can lose: spaces around its parts, a `#` under Mocha's TAP reporter, and an
 /// ending such as `(50ms)`, which reads as the time that the test took.
 fn as_listed(name: &str) -> String {
     let mut name = name.replace('#', "");
@@ -146,5 +158,30 @@ mod tests {
         assert!(are_paired(unplaced("cart.test.js"), name("test/cart.test.js")));
         assert!(!are_paired(unplaced("cart.test.js"), name("test/till.test.js")));
         assert!(!are_paired(name("cart.test.js"), name("test/cart.test.js")));
+    }
+
+    #[test]
+    fn testdox_pairs_with_any_spelling_of_a_method() {
+        let sameness = Sameness::new(&[]).unwrap();
+        let key = |name| name_key(name, sameness.between(None));
+        assert_eq!(key("CartTest::test_adds_up"), key("CartTest::testAddsUp"));
+        assert_eq!(key("CartTest::adds_up with data set #1"), key("CartTest::testAddsUp with data set #1"));
+        assert_ne!(
+            key("CartTest::testAdds with data set \"a\""),
+            key("CartTest::testAdds with data set \"A\"")
+        );
+        assert_ne!(key("t.py::CartTest::test_a_b"), key("t.py::CartTest::test_ab"));
+    }
+
+    #[test]
+    fn a_report_and_a_console_may_join_a_name_differently() {
+        let sameness = Sameness::new(&[]).unwrap();
+        let key = |name| {
+            let mut comparer = sameness.between(None);
+            comparer.spans_formats = true;
+            name_key(name, comparer)
+        };
+        assert_eq!(key("tests/test_a.py::Fees::test_b[1.5]"), key("tests.test_a.Fees.test_b[1.5]"));
+        assert_ne!(key("test_a.py::test_b[1.5]"), key("test_a.test_b[1/5]"));
     }
 }

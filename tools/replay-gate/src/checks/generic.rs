@@ -1,199 +1,157 @@
-//! Judging output that no reader knows, by its exit code and its excerpt.
+//! Judges a failure that no test runner reports, by its exit code and its excerpt.
 
 use std::collections::HashSet;
 
-use docket_core::testlog::{CUT, Excerpt, State, Totals};
+use docket_core::testlog::{Excerpt, Name};
 
-use super::excerpts::{self, Likeness, shape};
-use super::{Case, Match};
+use super::{Case, Match, hints};
+use crate::align::{Excerpts, FIRST, Like, SECOND, shape};
 use crate::finding::{Findings, Verdict};
-use crate::side::Side;
+use crate::noise::Noise;
 
-const NO_SINGLE_TESTS: &str = "single tests (no test runner reports this failure)";
+/// A few lines are enough for a verdict.
+const MOST_QUOTED: usize = 4;
 
-pub(super) fn check_same(case: &Case<'_>, findings: &mut Findings) {
-    let (first, second) = (case.first, case.second);
-    findings.skip(NO_SINGLE_TESTS);
-    let exits = first.reading.header().zip(second.reading.header()).and_then(|(a, b)| a.exit.zip(b.exit));
-    if let Some((before, after)) = exits.filter(|(before, after)| before != after) {
-        findings
-            .refuse(Verdict::DifferentFailure, format!("the exit code was {before}, and then {after}"))
-            .quote(Some(first.excerpt_text()), Some(second.excerpt_text()));
-        return;
+fn excerpts<'a>(case: &Case<'a>) -> [&'a Excerpt; 2] {
+    case.sides().map(|side| &side.reading.excerpt)
+}
+
+fn excerpt_texts(case: &Case<'_>) -> [Option<String>; 2] {
+    case.sides().map(|side| Some(side.excerpt_text()))
+}
+
+/// Both commands failed. They must have the same exit code, and the same errors with the same context.
+pub(super) fn check_same(case: &Case<'_>) -> Findings {
+    Findings::gap("single tests (no test runner reports this failure)")
+        .and(check_exit_codes(case))
+        .and_then(|| check_comparable(case))
+        .and_then(|| check_lines(case))
+        .and_then(|| check_enough_is_shown(case))
+}
+
+/// Only recorded exit codes count. One that a CI system reports may be a wrapper's.
+fn check_exit_codes(case: &Case<'_>) -> Findings {
+    match case.sides().map(|side| side.reading.header().and_then(|header| header.exit)) {
+        [Some(before), Some(after)] if before != after => {
+            let text = format!("the exit code was {before}, and then {after}");
+            Findings::refusal(Verdict::DifferentFailure, text).with_quotes(excerpt_texts(case))
+        }
+        _ => Findings::default(),
     }
+}
+
+fn check_comparable(case: &Case<'_>) -> Findings {
+    let readings = case.sides().map(|side| &side.reading);
     if case.question.matching == Match::Test {
-        findings.refuse(
+        Findings::refusal(
             Verdict::Inconclusive,
             "neither log names its tests, so --match test has nothing to compare",
-        );
-        return;
-    }
-    let excerpts = [first, second].map(|side| &side.reading.excerpt);
-    if excerpts.iter().all(|it| it.reported_exit.is_some() && it.telling().next().is_none()) {
-        findings.refuse(Verdict::Inconclusive, "the steps that failed printed nothing to compare");
-        return;
-    }
-    if [first, second]
-        .iter()
-        .all(|it| !it.reading.runs.is_empty() && it.reading.excerpt.is_only_a_surrender())
-    {
-        findings
-            .refuse(
-                Verdict::Inconclusive,
-                "the tests pass, and nothing after them says why the command failed",
-            )
-            .hint("capture the step that fails by itself, or stop at the first failure");
-        return;
-    }
-    match excerpts::compare(excerpts, case.comparer) {
-        Likeness::Differs([only_first, only_second]) => {
-            findings
-                .refuse(Verdict::DifferentFailure, "the errors, or the lines around them, differ")
-                .quote(only_first, only_second)
-                .hint("if what differs is only noise, hide it with --mask REGEX");
-        }
-        Likeness::TooMany => {
-            findings
-                .refuse(Verdict::Inconclusive, "too many lines differ to tell whether it is only noise")
-                .hint("capture fewer tests, or run them in the same order");
-        }
-        Likeness::Same if excerpts.into_iter().all(only_counts_failures) => {
-            findings
-                .refuse(Verdict::Inconclusive, "the logs count failures, but say neither which nor why")
-                .hint("run the tests with a reporter that names failures");
-        }
-        Likeness::Same if excerpts.iter().any(|excerpt| excerpt.is_partial) => {
-            findings.skip("some of the errors (there are too many, or they are too long)");
-        }
-        Likeness::Same => {}
-    }
-}
-
-fn only_counts_failures(excerpt: &Excerpt) -> bool {
-    let is_total =
-        |line: &str| matches!(Totals::in_line(line), Totals { tests: Some(_), failed: Some(1..), .. });
-    // Around TestNG's totals, there is only the name of the suite.
-    let is_testng = excerpt.errors().all(|line| line.starts_with("Total tests run: "));
-    let mut lines = excerpt.lines.iter().filter(|line| !line.is_epilogue());
-    excerpt.errors().any(is_total) && (is_testng || lines.all(|line| is_total(&line.text)))
-}
-
-/// A harness such as `prove` hides its runner's results unless it is verbose, but ends with the same report.
-/// Says whether the `quiet` log has that report, and every reason that the `verbose` one gives.
-pub(super) fn check_same_under_a_harness(
-    case: &Case<'_>,
-    findings: &mut Findings,
-    verbose: &Side,
-    quiet: &Side,
-) -> bool {
-    let [report, output] = [verbose, quiet].map(|side| &side.reading.excerpt);
-    let printed: HashSet<_> =
-        output.lines.iter().map(|line| line.text.trim_start_matches(['#', ' '])).collect();
-    let is_printed = |line: &str| {
-        // The TAP reader's reason for a result that has no diagnostics, so there is nothing to find.
-        line == "not ok"
-            || printed.contains(line)
-            || printed.iter().any(|it| case.comparer.same_text(line, it))
-    };
-    let mut reasons = verbose.failures.iter().flat_map(|failure| &failure.reasons);
-    let is_same = case.question.tests.is_empty()
-        && have_totals([report, output])
-        && report.errors().next().is_some()
-        && excerpts::recurs([report, output], case.comparer)
-        && output.errors().rev().zip(report.errors().rev()).all(|(a, b)| case.comparer.same_text(a, b))
-        && reasons.all(|it| !it.message().contains(CUT) && it.message().lines().all(is_printed));
-    if is_same {
-        findings.skip(format!("single tests (no test runner reports them in {})", quiet.name));
-    }
-    is_same
-}
-
-/// Whether both end by counting their tests.
-pub(super) fn have_totals(excerpts: [&Excerpt; 2]) -> bool {
-    excerpts.iter().all(|excerpt| Totals::of(excerpt).tests.is_some())
-}
-
-pub(super) fn check_gone(case: &Case<'_>, findings: &mut Findings) {
-    let (first, second) = (case.first, case.second);
-    let (before, after) = (&first.reading.excerpt, &second.reading.excerpt);
-    let quotes = || (Some(first.excerpt_text()), Some(second.excerpt_text()));
-    let (verdict, text) = if second.reading.state == State::Green {
-        findings.skip(NO_SINGLE_TESTS);
-        if !hides_failure(case, before, after) {
-            return;
-        }
-        (
-            Verdict::StillFailing,
-            format!("{} exits with 0, but its output still shows the failure", second.name),
         )
-    } else if has_new_startup_error(before, after) || has_lost_its_results(before, after) {
-        (Verdict::DifferentFailure, format!("{} failed before its checks could run", second.name))
-    } else if is_same_complaint(before, after) {
-        (Verdict::StillFailing, "the command still fails".into())
+    } else if readings.iter().all(|it| it.header().is_none() && it.excerpt.required_lines().next().is_none())
+    {
+        Findings::refusal(Verdict::Inconclusive, "the steps that failed printed nothing to compare")
+    } else if readings.iter().all(|it| !it.runs.is_empty() && !it.excerpt.shows_cause) {
+        let text = "the tests pass, and nothing after them says why the command failed";
+        Findings::refusal(Verdict::Inconclusive, text).with_hint(hints::STEP_ALONE)
     } else {
-        (Verdict::Regressed, "the command now fails with another error".into())
-    };
-    let (before, after) = quotes();
-    findings.refuse(verdict, text).quote(before, after);
-}
-
-/// Some runners word a failed check like a compile error. Their totals show that the tests ran.
-fn has_new_startup_error(before: &Excerpt, after: &Excerpt) -> bool {
-    let known: HashSet<_> = before.startup_errors().map(shape).collect();
-    after.startup_errors().any(|error| !known.contains(&shape(error)))
-        && (known.is_empty() || Totals::of(after).tests.is_none())
-}
-
-/// An error that no check has reported before, with neither totals nor a check's result around it.
-fn has_lost_its_results(before: &Excerpt, after: &Excerpt) -> bool {
-    let has_no_results = |lines: &Vec<(Option<_>, _)>| lines.iter().all(|(outcome, _)| outcome.is_none());
-    Totals::of(before).tests.is_some()
-        && Totals::of(after).tests.is_none()
-        && after.listing.as_ref().is_some_and(has_no_results)
-        && !is_same_complaint(before, after)
-}
-
-/// `|| true` hides the exit code, but not the failure.
-fn hides_failure(case: &Case<'_>, before: &Excerpt, after: &Excerpt) -> bool {
-    if let (Some(1..), Some(failed)) = (Totals::of(before).failed, Totals::of(after).failed) {
-        return failed > 0;
+        Findings::default()
     }
-    let known: HashSet<_> = failed_checks(before).collect();
-    if Totals::of(after).failed != Some(0) && failed_checks(after).any(|line| known.contains(line)) {
-        return true;
-    }
-    let last = before.telling().next_back();
-    let ends_alike =
-        last.zip(after.telling().next_back()).is_some_and(|(a, b)| case.comparer.same_text(a, b));
-    let ends_with_error = last.is_some() && before.errors().next_back() == last;
-    let has_errors = before.errors().next().is_some();
-    (ends_alike && ends_with_error)
-        || ((ends_alike || has_errors) && excerpts::recurs([before, after], case.comparer))
 }
 
-/// The lines that report a check as failed. A passing one may print `FAILED to connect`, or an error that it expects.
-fn failed_checks(excerpt: &Excerpt) -> impl Iterator<Item = &str> {
-    let lines = excerpt.lines.iter().filter(|line| line.is_failure()).map(|line| &*line.text);
-    lines.filter(|line| {
-        !Totals::are_in(line) && !["FAILED ", "AssertionError", "TODO"].iter().any(|it| line.contains(it))
-    })
-}
-
-/// Whether two failures seem to be of one check, whatever its values. Either answer leads to a no.
-fn is_same_complaint(before: &Excerpt, after: &Excerpt) -> bool {
-    let complaints = |excerpt: &Excerpt| -> HashSet<_> {
-        let errors: HashSet<_> = excerpt.errors().map(shape).collect();
-        if errors.is_empty() {
-            excerpt.telling().next_back().map(shape).into_iter().collect()
-        } else {
-            errors
+fn check_lines(case: &Case<'_>) -> Findings {
+    let pair = Excerpts::new(excerpts(case), case.comparer);
+    let (mut has_given_up, mut all_noise) = (false, Noise::new());
+    let missing = [FIRST, SECOND].map(|side| {
+        let mut missing = Vec::new();
+        for (line, like) in pair.required_lines(side) {
+            match like {
+                Like::At(_, noise) => all_noise.extend(noise),
+                Like::Unknown => has_given_up = true,
+                Like::Missing if missing.len() == MOST_QUOTED => break,
+                Like::Missing => missing.push(line),
+            }
         }
+        (!missing.is_empty()).then(|| missing.join("\n"))
+    });
+    let changed_line =
+        || Some(pair.replaced_line().or_else(|| pair.swapped_value())?.map(|line| Some(line.into())));
+    let findings = match Some(missing).filter(|missing| *missing != [None, None]).or_else(changed_line) {
+        Some(quotes) => {
+            Findings::refusal(Verdict::DifferentFailure, "the errors, or the lines around them, differ")
+                .with_quotes(quotes)
+        }
+        None if has_given_up => {
+            Findings::refusal(Verdict::Inconclusive, "too many lines differ to tell whether it is only noise")
+        }
+        None => Findings { noise: all_noise, ..Findings::default() },
     };
-    // The same words around each failure prove little, if the names among them have been replaced.
-    let subjects = |excerpt: &Excerpt| -> HashSet<_> {
-        let is_value = |line: &str| ["xpected", "ctual", "got"].iter().any(|word| line.contains(word));
-        excerpt.telling().filter(|line| !is_value(line) && !Totals::are_in(line)).map(shape).collect()
+    findings.with_hint(hints::MASK)
+}
+
+fn check_enough_is_shown(case: &Case<'_>) -> Findings {
+    if excerpts(case).iter().all(|excerpt| excerpt.only_counts_failures) {
+        let text = "the logs count failures, but say neither which nor why";
+        Findings::refusal(Verdict::Inconclusive, text).with_hint(hints::NAME_FAILURES)
+    } else if excerpts(case).iter().any(|excerpt| excerpt.is_partial) {
+        Findings::refusal(Verdict::Inconclusive, "the logs have more errors than can be compared")
+            .with_hint(hints::STEP_ALONE)
+    } else {
+        Findings::default()
+    }
+}
+
+/// The second command exited with 0. `|| true` hides an exit code, but not the failure.
+pub(super) fn check_not_hidden(case: &Case<'_>) -> Findings {
+    let [before, after] = excerpts(case);
+    let has_failed = |excerpt: &Excerpt, name: &Name| {
+        excerpt.results.tests.get(name).is_some_and(|it| it.counts.failed > 0)
     };
-    let (was, is) = (subjects(before), subjects(after));
-    !complaints(before).is_disjoint(&complaints(after)) && (is.is_subset(&was) || was.is_subset(&is))
+    let errors_recur = || {
+        let pair = Excerpts::new([before, after], case.comparer);
+        before.errors().next().is_some() && pair.errors(FIRST).all(|like| like != Like::Missing)
+    };
+    let is_hidden = match after.results.counts {
+        Some(counts) if before.results.counts.is_some_and(|it| it.failed > 0) => counts.failed > 0,
+        _ => before.results.failing().any(|(name, _)| has_failed(after, name)) || errors_recur(),
+    };
+    if !is_hidden {
+        return Findings::default();
+    }
+    let text = format!("{} exits with 0, but its output still shows the failure", case.second.name);
+    Findings::refusal(Verdict::StillFailing, text).with_quotes(excerpt_texts(case))
+}
+
+/// Both commands failed, so the answer is no. Which no it is, is a guess from the wording.
+pub(super) fn describe_new_failure(case: &Case<'_>) -> Findings {
+    let [before, after] = excerpts(case);
+    let known: HashSet<_> = before.startup_errors().map(shape).collect();
+    // Some runners word a failed check like a compile error. Their totals show that the tests ran.
+    let has_new_startup_error = after.startup_errors().any(|error| !known.contains(&shape(error)))
+        && (known.is_empty() || after.results.counts.is_none());
+    let has_lost_results =
+        before.results.counts.is_some() && after.results.counts.is_none() && after.results.tests.is_empty();
+    let findings = if has_new_startup_error || (has_lost_results && !is_same_check(before, after)) {
+        Findings::refusal(
+            Verdict::DifferentFailure,
+            format!("{} failed before its checks could run", case.second.name),
+        )
+    } else if is_same_check(before, after) {
+        Findings::refusal(Verdict::StillFailing, "the command still fails")
+    } else {
+        Findings::refusal(Verdict::Regressed, "the command now fails with another error")
+    };
+    findings.with_quotes(excerpt_texts(case))
+}
+
+/// Whether two failures seem to be of one check, whatever its values.
+fn is_same_check(before: &Excerpt, after: &Excerpt) -> bool {
+    if before.results.failing().next().is_some() && after.results.failing().next().is_some() {
+        return before
+            .results
+            .failing()
+            .any(|(name, _)| after.results.tests.get(name).is_some_and(|it| it.counts.failed > 0));
+    }
+    let first_error =
+        |excerpt: &Excerpt| excerpt.errors().next().or(excerpt.required_lines().next_back()).map(shape);
+    first_error(before) == first_error(after)
 }

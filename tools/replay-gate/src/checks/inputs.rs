@@ -3,25 +3,25 @@
 use docket_cli::evidence::LogManifest;
 use docket_core::testlog::{Run, State};
 
-use super::Case;
+use super::{Case, hints};
 use crate::finding::{Findings, Verdict};
 
 /// Both logs must be whole, and any manifest must be the one that its log recorded.
 pub fn check_readable(case: &Case<'_>) -> Findings {
     let mut findings = Findings::default();
-    for side in [case.first, case.second] {
+    for side in case.sides() {
         let name = &side.name;
         if let State::Unreadable(why) = &side.reading.state {
             findings
                 .refuse(Verdict::Inconclusive, format!("cannot tell from {name}: {why}"))
-                .hint("capture the whole run again, with: log-capture LABEL COMMAND");
+                .hint(hints::CAPTURE_AGAIN);
         } else if matches!(side.manifest, LogManifest::Altered) {
             findings
                 .refuse(
                     Verdict::Inconclusive,
                     format!("the manifest beside {name} is not the one it recorded"),
                 )
-                .hint("keep each LABEL.log with its own LABEL.tree, or capture the run again");
+                .hint(hints::KEEP_MANIFEST);
         }
     }
     findings
@@ -35,7 +35,7 @@ pub fn check_first_is_red(case: &Case<'_>) -> Findings {
         let what = if ran_no_tests { "no test ran" } else { "nothing failed" };
         findings
             .refuse(Verdict::NothingToCompare, format!("{what} in {name}"))
-            .hint("the first log must be the failing run");
+            .hint(hints::FAILING_RUN_FIRST);
         return findings;
     }
     for test in &case.question.tests {
@@ -45,7 +45,7 @@ pub fn check_first_is_red(case: &Case<'_>) -> Findings {
         } else if !case.first.failures.iter().any(|failure| failure.name.is_covered_by(test)) {
             findings
                 .refuse(Verdict::NothingToCompare, format!("no test called {test} failed in {name}"))
-                .hint(format!("see what did with: replay-gate --show {name}"));
+                .hint(hints::show(name));
         }
     }
     findings

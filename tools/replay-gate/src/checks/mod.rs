@@ -3,15 +3,16 @@
 pub mod context;
 pub mod currency;
 pub mod evasion;
-mod excerpts;
-pub mod failures;
 mod generic;
+pub mod gone;
+pub mod hints;
 pub mod inputs;
-mod namesakes;
+pub mod namesakes;
+mod quotes;
 pub mod retries;
+pub mod same;
 pub mod scope;
 pub mod tasks;
-mod verbosity;
 
 use docket_core::log::tree_changes;
 use docket_core::manifest::Change;
@@ -76,14 +77,26 @@ pub struct Case<'a> {
 impl<'a> Case<'a> {
     pub fn new(question: &'a Question, [first, second]: [&'a Side; 2], trees: Option<&'a Trees>) -> Self {
         let mut comparer = question.sameness.between(context::checkouts(first, second));
-        comparer.spans_formats = first.reading.is_xml() != second.reading.is_xml();
+        comparer.spans_formats = first.reading.is_report() != second.reading.is_report();
         let changed = first.tree().zip(second.tree()).map(|(first, second)| tree_changes(first, second));
-        Self { question, first, second, changed, trees, comparer, tasks: Tasks::between(first, second) }
+        Self {
+            question,
+            first,
+            second,
+            changed,
+            trees,
+            comparer,
+            tasks: Tasks::between([&first.reading, &second.reading]),
+        }
     }
 
     /// The first log, as an argument to `--since` or `--like`.
     pub fn first_as_argument(&self) -> String {
         self.first.file.as_ref().map_or("LABEL".into(), |_| docket_core::shell::join([&self.first.name]))
+    }
+
+    pub fn sides(&self) -> [&'a Side; 2] {
+        [self.first, self.second]
     }
 
     /// Whether the question is about this test.

@@ -3,7 +3,7 @@
 use docket_core::testlog::{Name, Outcome, Run};
 use docket_core::text::count;
 
-use super::Case;
+use super::{Case, hints};
 use crate::align::group_names;
 use crate::finding::{Findings, Verdict, some_of};
 
@@ -47,7 +47,7 @@ fn check_unnamed(run: &Run) -> Findings {
                 Verdict::Inconclusive,
                 format!("{tests} passed only on a retry, and {} does not say which", runner.name),
             )
-            .hint(format!("capture both runs with {}", runner.verbose_flag));
+            .hint(hints::verbose(runner));
     }
     findings
 }

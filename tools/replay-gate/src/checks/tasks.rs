@@ -2,19 +2,23 @@
 
 use std::collections::HashSet;
 
-use docket_core::testlog::{Ending, Run};
+use docket_core::testlog::{Ending, Run, State};
 
 use super::Case;
 use crate::finding::{Findings, Verdict, some_of};
 
 /// The same tasks must have failed outside their tests.
-pub(super) fn check_same(case: &Case<'_>, findings: &mut Findings) {
-    let sides = [case.first, case.second];
-    let tasks = case.tasks;
-    for (side, other) in [(sides[0], sides[1]), (sides[1], sides[0])] {
-        let theirs: HashSet<_> = other.reading.failed_tasks().map(|task| tasks.key(task)).collect();
-        let is_new = |task: &&str| !tasks.key(task).is_empty() && !theirs.contains(tasks.key(task));
-        let only_here = some_of(side.reading.failed_tasks().filter(is_new));
+pub(super) fn check_same(case: &Case<'_>) -> Findings {
+    let mut findings = Findings::default();
+    let key = |task| case.tasks.of_label(task);
+    for (side, other) in [(case.first, case.second), (case.second, case.first)] {
+        let theirs: HashSet<_> = other.reading.failed_tasks.iter().map(|task| key(task)).collect();
+        let only_here = some_of(
+            side.reading
+                .failed_tasks
+                .iter()
+                .filter(|task| !key(task).is_empty() && !theirs.contains(key(task))),
+        );
         if !only_here.is_empty() && case.question.tests.is_empty() {
             findings.refuse(
                 Verdict::DifferentFailure,
@@ -22,12 +26,13 @@ pub(super) fn check_same(case: &Case<'_>, findings: &mut Findings) {
             );
         }
     }
-    let failed = some_of(sides[0].reading.failed_tasks());
-    if !sides[0].reading.focus.is_empty() {
-        findings.skip(format!("the output of tasks other than {failed}"));
-    } else if !failed.is_empty() {
-        findings.skip(format!("why {failed} failed (no test runner reports it)"));
+    let failed = some_of(&case.first.reading.failed_tasks);
+    match case.first.reading.state {
+        _ if failed.is_empty() => {}
+        State::CommandFailed => findings.skip(format!("the output of tasks other than {failed}")),
+        _ => findings.skip(format!("why {failed} failed (no test runner reports it)")),
     }
+    findings
 }
 
 /// A task that was stopped might have failed too.
@@ -35,7 +40,7 @@ pub fn check_stopped(case: &Case<'_>) -> Findings {
     let mut findings = Findings::default();
     let was_stopped =
         |run: &&Run| !run.task.is_empty() && run.ending == Ending::StoppedEarly && !run.is_red();
-    for side in [case.first, case.second] {
+    for side in case.sides() {
         let tasks = some_of(side.reading.distinct_runs().filter(was_stopped).map(|run| &run.task));
         if !tasks.is_empty() {
             findings.skip(format!("the rest of {tasks} (stopped in {} when another task failed)", side.name));

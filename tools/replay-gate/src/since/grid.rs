@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use docket_core::testlog::{Counts, Ending, ErrorKind, Name, Reason, State, in_task};
+use docket_core::testlog::{Counts, Ending, ErrorKind, Name, Reason, State, Verbosity, in_task};
 
 use super::table::Outcome;
-use crate::align::{Tasks, group_names};
+use crate::align::{Tasks, group_names, without_retries};
 use crate::noise::Comparer;
 use crate::side::Side;
 
@@ -55,8 +55,10 @@ pub struct Column {
 impl Grid {
     /// `command` names the row of the whole command.
     pub fn new(logs: &[&Side], command: &str, comparer: Comparer<'_>) -> Self {
-        let tasks =
-            logs.first().zip(logs.last()).map_or(Tasks::Ignored, |(first, last)| Tasks::between(first, last));
+        let tasks = logs
+            .first()
+            .zip(logs.last())
+            .map_or(Tasks::Ignored, |(first, last)| Tasks::by_labels([&first.reading, &last.reading]));
         let has_tests = logs.iter().any(|log| targets_of(log) > 0);
         let mut grid = Self { rows: Vec::new(), columns: Vec::new() };
         for (column, log) in logs.iter().enumerate() {
@@ -74,8 +76,9 @@ impl Grid {
                 grid.add(column, logs.len(), (task, kind), entries, comparer);
             }
         }
-        let is_silent_when_green =
-            logs.iter().any(|log| log.reading.distinct_runs().any(|run| run.silent_when_green));
+        let is_silent_when_green = logs
+            .iter()
+            .any(|log| log.reading.distinct_runs().any(|run| run.verbosity == Verbosity::FailuresOnly));
         grid.columns = (0..logs.len()).map(|at| grid.column(at, logs[at], is_silent_when_green)).collect();
         grid
     }
@@ -122,8 +125,7 @@ impl Grid {
         };
         let is_partial = stopped_early || self.rows.iter().any(is_own_load_error);
         let mut totals = Counts::default();
-        log.reading
-            .first_attempts()
+        without_retries(&log.reading.runs)
             .iter()
             .filter_map(|run| run.totals())
             .for_each(|counts| totals += counts);
@@ -187,7 +189,7 @@ fn targets_of(log: &Side) -> usize {
     let has_tests = |run: &&&docket_core::testlog::Run| {
         run.has_tested() && (run.errors.is_empty() || run.totals().is_some() || !run.tests.is_empty())
     };
-    log.reading.first_attempts().iter().filter(has_tests).count()
+    without_retries(&log.reading.runs).iter().filter(has_tests).count()
 }
 
 /// The tests and errors that a log names, by task and kind.
@@ -198,7 +200,7 @@ fn entries_of(log: &Side, tasks: Tasks) -> HashMap<(String, Kind), Vec<(Name, Ce
             .tests
             .iter()
             .map(|(name, test)| (name.clone(), Cell { counts: test.counts, reasons: test.reasons.clone() }));
-        entries.entry((tasks.key(&run.task).into(), Kind::Test)).or_default().extend(tests);
+        entries.entry((tasks.of_label(&run.task).into(), Kind::Test)).or_default().extend(tests);
     }
     for failure in &log.failures {
         let Some(error) = failure.error else { continue };
@@ -206,7 +208,7 @@ fn entries_of(log: &Side, tasks: Tasks) -> HashMap<(String, Kind), Vec<(Name, Ce
         let cell =
             Cell { counts: Counts { failed: 1, ..Counts::default() }, reasons: failure.reasons.clone() };
         entries
-            .entry((tasks.key(&failure.task).into(), kind))
+            .entry((tasks.of_label(&failure.task).into(), kind))
             .or_default()
             .push((failure.name.clone(), cell));
     }
@@ -215,7 +217,10 @@ fn entries_of(log: &Side, tasks: Tasks) -> HashMap<(String, Kind), Vec<(Name, Ce
         .reading
         .distinct_runs()
         .filter(|run| run.is_red() && run.errors.is_empty() && run.failing().next().is_none());
-    let unnamed: BTreeSet<_> = counted.map(|run| run.runner.name).chain(log.reading.failed_tasks()).collect();
+    let unnamed: BTreeSet<_> = counted
+        .map(|run| run.runner.name)
+        .chain(log.reading.failed_tasks.iter().map(String::as_str))
+        .collect();
     for name in unnamed {
         let cell =
             Cell { counts: Counts { failed: 1, ..Counts::default() }, reasons: vec![Reason::unseen()] };

@@ -2,13 +2,11 @@
 
 use std::borrow::Cow;
 
-use crate::testlog::search::Search;
-
 const INTRODUCER: &str = "^[[";
 
 /// Only sequences for colour and for clearing a line are taken, since a regular expression can start the same way.
 pub(super) fn as_escapes(text: Cow<'_, str>) -> Cow<'_, str> {
-    if !text.has(INTRODUCER) {
+    if !text.contains(INTRODUCER) {
         return text;
     }
     let mut pieces = text.split(INTRODUCER);

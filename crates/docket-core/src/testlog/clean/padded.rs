@@ -4,14 +4,13 @@
 
 use super::prefix;
 use super::terminal::draw;
-use crate::testlog::search::Search;
 
 /// Any narrower, and it is no terminal.
 const NARROWEST: usize = 40;
 
 /// The lines that scrolled past the bar, and would otherwise be taken for text that was drawn over.
 pub(super) fn lines_above_a_bar(redraws: &str, on_line: &mut dyn FnMut(&str)) {
-    let Some((bar, _)) = redraws.cut("\r\x1b[2K") else { return };
+    let Some((bar, _)) = redraws.split_once("\r\x1b[2K") else { return };
     let (mut drawn, mut line) = (String::new(), String::new());
     draw(prefix::strip(bar), &mut drawn);
     let width = prefix::strip(&drawn).chars().count();
@@ -19,13 +18,14 @@ pub(super) fn lines_above_a_bar(redraws: &str, on_line: &mut dyn FnMut(&str)) {
         return;
     }
     // The last of them is not drawn over, and is read as any line is.
-    for redraw in redraws.cut_last("\r").map_or("", |(earlier, _)| earlier).split('\r') {
+    for redraw in redraws.rsplit_once('\r').map_or("", |(earlier, _)| earlier).split('\r') {
         draw(redraw, &mut drawn);
         let length = drawn.chars().count();
         if !length.is_multiple_of(width) {
             continue;
         }
-        let moves_up = redraw.strip_suffix('A').and_then(|it| it.cut_last("\x1b[")?.1.parse::<usize>().ok());
+        let moves_up =
+            redraw.strip_suffix('A').and_then(|it| it.rsplit_once("\x1b[")?.1.parse::<usize>().ok());
         let mut characters = drawn.chars();
         for _ in moves_up.unwrap_or(0).saturating_add(1)..length / width {
             line.extend(characters.by_ref().take(width));

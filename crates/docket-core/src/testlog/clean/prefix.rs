@@ -1,7 +1,5 @@
 //! What CI systems and task runners put in front of every line.
 
-use crate::testlog::search::{Search, alphanumeric_or, first_place};
-
 /// The line without its prefixes, which can be stacked: a container's name inside a CI job's timestamp.
 pub(super) fn strip(line: &str) -> &str {
     strip_in_two(line)[1]
@@ -36,7 +34,7 @@ fn strip_one(line: &str) -> Option<After<'_>> {
     let rest = match line.as_bytes() {
         [b'0'..=b'9', ..] => timed(line),
         // kubectl's `[pod/NAME/CONTAINER] `.
-        [b'[', b'p', b'o', b'd', b'/', ..] => return after_space(line.cut("]")?.1).map(After::Label),
+        [b'[', b'p', b'o', b'd', b'/', ..] => return after_space(line.split_once(']')?.1).map(After::Label),
         [b'[', ..] => bracketed(line).or_else(|| elapsed(line)),
         // syslog's, and that of `ts`.
         [b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', b' ', _, b'0'..=b'9', b' ', ..] => {
@@ -68,7 +66,7 @@ fn digits(line: &str) -> Option<&str> {
 
 /// A prefix ends with one space, which an otherwise empty line has lost.
 #[inline(always)]
-pub(super) fn after_space(rest: &str) -> Option<&str> {
+pub(crate) fn after_space(rest: &str) -> Option<&str> {
     match rest.as_bytes() {
         [] => Some(rest),
         [b' ', ..] => Some(&rest[1..]),
@@ -89,28 +87,7 @@ fn timed(line: &str) -> Option<&str> {
 fn timestamp(line: &str) -> Option<&str> {
     // This is on every line of a download, and the separators alone are proof enough.
     let length = match line.as_bytes() {
-        [
-            b'0'..=b'9',
-            _,
-            _,
-            _,
-            b'-',
-            _,
-            _,
-            b'-',
-            _,
-            _,
-            b'T' | b' ',
-            _,
-            _,
-            b':',
-            _,
-            _,
-            b':',
-            _,
-            b'0'..=b'9',
-            ..,
-        ] => 19,
+        [_, _, _, _, b'-', _, _, b'-', _, _, b'T' | b' ', _, _, b':', _, _, b':', _, b'0'..=b'9', ..] => 19,
         [b'0'..=b'9', b'0'..=b'9', b':', b'0'..=b'9', _, b':', _, b'0'..=b'9', ..] => 8,
         _ => return None,
     };
@@ -142,7 +119,9 @@ fn bracketed(line: &str) -> Option<&str> {
             .unwrap_or(rest)
             .strip_prefix(':')?
             .trim_start_matches('\t');
-        after_space(rest.strip_prefix(" [").and_then(|step| step.cut("]")).map_or(rest, |(_, rest)| rest))
+        after_space(
+            rest.strip_prefix(" [").and_then(|step| step.split_once(']')).map_or(rest, |(_, rest)| rest),
+        )
     };
     teamcity().or_else(|| after_space(rest))
 }
@@ -192,7 +171,7 @@ fn docker_build(line: &str) -> Option<&str> {
 fn labelled(line: &str) -> Option<After<'_>> {
     // Each has one of these three near its start, and a colon is beside the word `test`. Most lines end here.
     let start = &line.as_bytes()[..line.len().min(96)];
-    let at = first_place(start, *b"|\t:", |_| true)?;
+    let at = memchr::memchr3(b'|', b'\t', b':', start)?;
     let is_beside_test = || start[..at].last() == Some(&b't') || start.get(at + 1) == Some(&b't');
     if start[at] == b':' && !is_beside_test() { None } else { after_label(line, at) }
 }
@@ -211,13 +190,13 @@ fn after_label(line: &str, at: usize) -> Option<After<'_>> {
         }
         // `JOB<TAB>STEP<TAB>TIME `, from `gh run view --log`.
         b'\t' => {
-            let rest = rest.cut("\t")?.1.trim_start_matches('\u{FEFF}');
+            let rest = rest.split_once('\t')?.1.trim_start_matches('\u{FEFF}');
             return shaped(rest, b"0000-00-00T").map(|_| After::Stamp(rest));
         }
         // `packages/web test: ` from pnpm, and `web:test: ` from Turborepo.
         _ if label.as_bytes().last_chunk() == Some(b" test") => {
             let package = &label[..at - " test".len()];
-            after_space(rest).filter(|_| package.has("/") && is_name(package))
+            after_space(rest).filter(|_| package.contains('/') && is_name(package))
         }
         _ if rest.as_bytes().first_chunk() == Some(b"test:") => {
             after_space(&rest["test:".len()..]).filter(|_| is_name(label))
@@ -229,8 +208,10 @@ fn after_label(line: &str, at: usize) -> Option<After<'_>> {
 
 /// That of a package or a container.
 fn is_name(name: &str) -> bool {
-    const IS_ALLOWED: [bool; 256] = alphanumeric_or(b"-_./@");
-    name.len() > 1 && name.bytes().all(|byte| IS_ALLOWED[usize::from(byte)])
+    name.len() > 1
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'/' | b'@'))
 }
 
 #[cfg(test)]

@@ -1,7 +1,5 @@
 //! What a terminal would show of a line.
 
-use crate::testlog::search::places;
-
 /// What a terminal would show of a text that a JSON report quotes.
 pub(crate) fn drawn(text: &str) -> String {
     let (mut all, mut shown) = (String::new(), String::new());
@@ -19,7 +17,7 @@ pub fn draw(mut line: &str, shown: &mut String) {
     let mut at_start = false;
     loop {
         let (text, rest) =
-            line.split_at(places(line.as_bytes(), *b"\x1b\r\x08").next().unwrap_or(line.len()));
+            line.split_at(memchr::memchr3(b'\x1b', b'\r', b'\x08', line.as_bytes()).unwrap_or(line.len()));
         if !text.is_empty() && std::mem::take(&mut at_start) {
             shown.clear();
         }

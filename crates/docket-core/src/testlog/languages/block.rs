@@ -1,7 +1,6 @@
 //! The lines of one failure, held until all of them are in.
 
-use crate::testlog::Reason;
-use crate::testlog::model::Overflow;
+use crate::testlog::{Checksum, Reason};
 
 /// How much is held. The rest is folded into a hash, so that it still tells two failures apart.
 const LIMIT: usize = 64 * 1024;
@@ -9,7 +8,7 @@ const LIMIT: usize = 64 * 1024;
 #[derive(Default)]
 pub(crate) struct Block {
     text: String,
-    overflow: Option<Overflow>,
+    overflow: Option<Checksum>,
 }
 
 impl Block {
@@ -37,8 +36,8 @@ impl Block {
     /// The reason that `read` finds in the lines.
     pub(crate) fn reason(&self, read: impl FnOnce(&[&str]) -> Reason) -> Reason {
         let mut reason = read(&self.lines().collect::<Vec<_>>());
-        if let Some(Overflow(hash)) = self.overflow {
-            reason.push(&format!("[long message n{hash}]"));
+        if let Some(overflow) = self.overflow {
+            reason.push(&overflow.to_string());
         }
         reason
     }

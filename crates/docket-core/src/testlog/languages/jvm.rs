@@ -1,9 +1,8 @@
 //! What the JVM and its compilers print, whichever build tool relays it.
 
 use super::origin::Origin;
-use crate::testlog::readers::Map;
-use crate::testlog::search::Search;
-use crate::testlog::{ErrorKind, Name, Reason, Run};
+use crate::testlog::{Detail, ErrorKind, Map, Name, Reason, Run};
+use crate::text::AnyOf;
 
 /// Picks the exception and its causes out of a stack trace, line by line.
 #[derive(Default)]
@@ -19,7 +18,7 @@ enum Part {
     Message,
     Frames,
     /// Another exception, which goes into the detail of this kind.
-    Other(&'static str),
+    Other(Detail),
 }
 
 impl Trace {
@@ -52,13 +51,13 @@ impl Trace {
 
     pub(crate) fn finish(mut self) -> Reason {
         self.origin.add_to(&mut self.reason);
-        if self.reason.is_empty() { Reason::unseen() } else { self.reason }
+        self.reason.or_unseen()
     }
 }
 
-fn other_exception(line: &str) -> Option<(&'static str, &'static str, &str)> {
-    let cause = line.strip_prefix("Caused by:").map(|rest| ("cause", "caused by", rest));
-    cause.or_else(|| Some(("suppressed", "suppressed", line.strip_prefix("Suppressed:")?)))
+fn other_exception(line: &str) -> Option<(Detail, &'static str, &str)> {
+    let cause = line.strip_prefix("Caused by:").map(|rest| (Detail::Cause, "caused by", rest));
+    cause.or_else(|| Some((Detail::Suppressed, "suppressed", line.strip_prefix("Suppressed:")?)))
 }
 
 /// AssertJ lists soft assertions in one message, each with a frame under it: `-- failure 2 --`, or `2) `.
@@ -72,17 +71,19 @@ pub(crate) fn add_frame(origin: &mut Origin, frame: &str) {
     const FRAMEWORKS: &str = "java. javax. jdk. sun. com.sun. kotlin. kotlinx. scala. groovy. junit. worker. org.junit. \
         org.testng. org.hamcrest. org.assertj. org.opentest4j. org.mockito. org.spockframework. org.gradle. \
         org.apache.maven. org.codehaus.groovy. org.springframework. com.google.common.truth.";
-    let Some((method, place)) = frame.strip_prefix("at ").and_then(|call| call.cut_last("(")) else { return };
+    let Some((method, place)) = frame.strip_prefix("at ").and_then(|call| call.rsplit_once('(')) else {
+        return;
+    };
     // A class loader or a module can come first.
-    let method = method.cut_last("/").map_or(method, |(_, method)| method);
-    if let Some(((file, _), (class, name))) = place.cut(":").zip(method.cut_last("."))
+    let method = method.rsplit_once('/').map_or(method, |(_, method)| method);
+    if let Some(((file, _), (class, name))) = place.split_once(':').zip(method.rsplit_once('.'))
         && !FRAMEWORKS.split(' ').any(|package| method.starts_with(package))
     {
         // Compilers number lambdas each in their own way.
         let name = name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '$');
         // Surefire 2 names the tests of nested classes after the outer one.
-        match class.cut_last("$").filter(|(_, nested)| nested.starts_with(char::is_uppercase)) {
-            Some((_, nested)) if !class.has("$$") && !nested.contains(char::is_numeric) => {
+        match class.rsplit_once('$').filter(|(_, nested)| nested.starts_with(char::is_uppercase)) {
+            Some((_, nested)) if !class.contains("$$") && !nested.contains(char::is_numeric) => {
                 origin.add_outer(file, &[nested, ".", name].concat())
             }
             _ => origin.add_outer(file, name),
@@ -102,13 +103,13 @@ pub(crate) fn is_frame(line: &str) -> bool {
         return rest.starts_with(|it: char| it.is_ascii_digit())
             && rest.ends_with_any(&[" more", " omitted", " trimmed"]);
     }
-    let call = line.strip_prefix("at ").and_then(|rest| rest.cut_last("("));
-    call.and_then(|(method, rest)| Some((method, rest.cut(")")?.0))).is_some_and(|(method, place)| {
+    let call = line.strip_prefix("at ").and_then(|rest| rest.rsplit_once('('));
+    call.and_then(|(method, rest)| Some((method, rest.split_once(')')?.0))).is_some_and(|(method, place)| {
         // Kotlin and Spock have spaces in the names of methods, but not of classes.
-        method.split(' ').next().is_some_and(|class| class.has("."))
+        method.split(' ').next().is_some_and(|class| class.contains('.'))
             && (place.contains(['.', ':'])
-                || place.has("Source")
-                || place.has("Native")
+                || place.contains("Source")
+                || place.contains("Native")
                 || place.starts_with('<'))
     })
 }
@@ -119,7 +120,7 @@ pub(crate) fn is_class_name(text: &str) -> bool {
 
 /// The package is the scope, since some reporters and versions leave it out.
 pub(crate) fn test_name(class: &str, separator: &str, method: &str) -> Name {
-    match class.cut_last(".").filter(|_| is_class_name(class)) {
+    match class.rsplit_once('.').filter(|_| is_class_name(class)) {
         Some((package, class)) => Name::within(package, ".", &[class, separator, method].concat()),
         None => Name::new(&[class, separator, method].concat()),
     }
@@ -137,7 +138,7 @@ pub(crate) fn class_failure(method: &str) -> Option<ErrorKind> {
 /// Whether Travis says that a build's error did not count: it retries the step, or passes the job all the same.
 pub(crate) fn is_pardon(line: &str) -> bool {
     line == "Done. Your build exited with 0."
-        || (line.starts_with("The command \"") && line.has("\" failed. Retrying, "))
+        || (line.starts_with("The command \"") && line.contains("\" failed. Retrying, "))
 }
 
 /// The errors of javac, kotlinc, scalac and groovyc.
@@ -150,13 +151,11 @@ pub(crate) struct Diagnostics {
 }
 
 impl Diagnostics {
-    const MOST_FILES: usize = 1000;
-
     /// Takes in a line that the build tool presents as an error, or as part of one.
     pub(crate) fn read(&mut self, line: &str) {
         const NOTES: [&str; 5] = ["symbol", "location:", "required:", "found", "reason:"];
         if let Some((file, message)) = diagnostic(line) {
-            let is_kept = !message.starts_with("warning") && self.errors.len() < Self::MOST_FILES;
+            let is_kept = !message.starts_with("warning");
             self.latest = is_kept.then(|| file.into());
             if is_kept {
                 self.errors.entry(file.into()).or_default().push(message.trim_start_matches("error: "));
@@ -192,7 +191,7 @@ fn diagnostic(line: &str) -> Option<(&str, &str)> {
         [".java:", ".kt:", ".scala:", ".groovy:"].iter().find_map(|it| Some(line.find(it)? + it.len()))?;
     let rest = line[end..].trim_ascii_start();
     let position =
-        rest.strip_prefix(['[', '(']).map_or_else(|| rest.cut(" "), |it| it.split_once([']', ')']));
+        rest.strip_prefix(['[', '(']).map_or_else(|| rest.split_once(' '), |it| it.split_once([']', ')']));
     let (_, message) = position.filter(|(numbers, _)| numbers.starts_with(|it: char| it.is_ascii_digit()))?;
     let file = line[..end - 1].rsplit(['/', '\\', ' ']).next()?;
     Some((file, message.trim_start_matches([':', ' '])))

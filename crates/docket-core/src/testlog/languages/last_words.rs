@@ -1,10 +1,7 @@
 //! What a process says as it dies, which tells one abort from another.
 
 use crate::testlog::clean::Recent;
-use crate::testlog::search::Search;
-
-/// The kind of detail that holds them. Whether they reach the log depends on what captures the output.
-pub(crate) const LAST_WORDS: &str = "last words";
+use crate::text::AnyOf;
 
 /// The part that says why, of a line from `assert`, an uncaught exception, a `CHECK`, a sanitizer or `malloc`.
 pub(crate) fn in_line(text: &str) -> Option<&str> {
@@ -22,13 +19,13 @@ pub(crate) fn in_line(text: &str) -> Option<&str> {
         return Some(text);
     }
     let marker = if text.ends_with("' failed.") { "Assertion `" } else { "Check failed: " };
-    text.place(marker).map(|at| &text[at..])
+    text.find(marker).map(|at| &text[at..])
 }
 
 /// The last such line of a log, or one that says `fatal`. A runner's unfinished line may come before the words.
 pub(crate) fn at_end(recent: &Recent) -> Option<&str> {
     const MARKS: [&str; 5] = ["terminate called ", "fatal: ", "fatal error", "Fatal error", "FATAL"];
     recent.iter().find_map(|text| {
-        in_line(text).or_else(|| MARKS.iter().find_map(|mark| text.place(mark)).map(|at| &text[at..]))
+        in_line(text).or_else(|| MARKS.iter().find_map(|mark| text.find(mark)).map(|at| &text[at..]))
     })
 }

@@ -1,7 +1,7 @@
 //! Where in the project an error was raised. It is all that tells two `NullPointerException`s apart.
 
-use crate::testlog::Reason;
-use crate::testlog::search::Search;
+use crate::testlog::{Place, Reason};
+use crate::text::AnyOf;
 
 /// The innermost frame of the tests, and that of the code under test.
 ///
@@ -32,7 +32,7 @@ const LIBRARIES: &[&str] = &[
 ];
 
 pub(crate) fn is_library(path: &str) -> bool {
-    path.starts_with_any(&["<", "node:"]) || path.has_any(LIBRARIES)
+    path.starts_with_any(&["<", "node:"]) || path.contains_any(LIBRARIES)
 }
 
 impl Origin {
@@ -51,11 +51,11 @@ impl Origin {
     }
 
     fn slot<'a>(&mut self, path: &'a str) -> Option<(&mut Option<Frame>, &'a str)> {
-        let file = path.rsplit(['/', '\\']).next().filter(|file| file.has("."))?;
+        let file = path.rsplit(['/', '\\']).next().filter(|file| file.contains('.'))?;
         if is_library(path) {
             return None;
         }
-        let is_test = file.has_any(&["test", "Test", "spec", "Spec", "IT."]);
+        let is_test = file.contains_any(&["test", "Test", "spec", "Spec", "IT."]);
         Some((if is_test { &mut self.in_test } else { &mut self.in_code }, file))
     }
 
@@ -64,9 +64,10 @@ impl Origin {
     }
 
     pub(crate) fn add_to(&self, reason: &mut Reason) {
-        for (frame, kind, of_folder) in
-            [(&self.in_test, "test", "test folder"), (&self.in_code, "code", "code folder")]
-        {
+        for (frame, kind, of_folder) in [
+            (&self.in_test, Place::TestFile, Place::TestDirectory),
+            (&self.in_code, Place::CodeFile, Place::CodeDirectory),
+        ] {
             let Some(Frame { folder, description }) = frame else { continue };
             if !folder.is_empty() {
                 reason.locate(of_folder, folder);
@@ -78,7 +79,7 @@ impl Origin {
 
 impl Frame {
     fn new(path: &str, file: &str, what: &str) -> Self {
-        let is_in_project = !path.starts_with(['/', '\\', '.']) && !path.has(":");
+        let is_in_project = !path.starts_with(['/', '\\', '.']) && !path.contains(':');
         let folder = path.rsplit(['/', '\\']).nth(1).filter(|_| is_in_project);
         Self {
             folder: folder.map(|folder| [folder, "/"].concat()).unwrap_or_default(),

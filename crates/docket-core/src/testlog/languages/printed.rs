@@ -2,30 +2,29 @@
 
 use std::collections::VecDeque;
 
-use crate::testlog::Reason;
-use crate::testlog::search::Search;
+use super::pattern;
+use crate::testlog::{Detail, Reason};
 
 const LAST_LINES: usize = 30;
-/// Searching a line takes several times as long as passing over it.
-const MOST_SEARCHED: u32 = 100_000;
+
+pattern! {
+    /// A line with which a table of cases reports a mismatch.
+    COMPLAINT = "FAIL|xpected[ :]|ismatch|MISMATCH|, want "
+}
 
 #[derive(Default)]
 pub(crate) struct Printed {
     /// Uncaptured output also has that of child processes, so it is held only against its like.
     pub(crate) is_uncaptured: bool,
     complaints: Reason,
-    searched: u32,
     /// Every failed test has one, so it grows as needed. `Recent` would take its full size for each.
     last: VecDeque<String>,
 }
 
 impl Printed {
     pub(crate) fn read(&mut self, line: &str) {
-        if self.seeks_complaints() {
-            self.searched += 1;
-            if line.has_any(&["FAIL", "xpected ", "xpected:", "ismatch", "MISMATCH", ", want "]) {
-                self.complaints.push(line);
-            }
+        if COMPLAINT.is_match(line) {
+            self.complaints.push(line);
         }
         if !line.is_empty() {
             let oldest = if self.last.len() == LAST_LINES { self.last.pop_front() } else { None };
@@ -35,12 +34,8 @@ impl Printed {
         }
     }
 
-    pub(crate) fn seeks_complaints(&self) -> bool {
-        self.searched < MOST_SEARCHED
-    }
-
-    fn kind(&self) -> &'static str {
-        if self.is_uncaptured { "uncaptured" } else { "printed" }
+    fn kind(&self) -> Detail {
+        if self.is_uncaptured { Detail::UncapturedOutput } else { Detail::Output }
     }
 
     /// Adds the mismatches that a table of cases prints before it asserts a flag.

@@ -1,116 +1,93 @@
-//! The neutral model that every reader fills.
+//! One run of one target.
 
 use std::hash::{BuildHasher, Hash, Hasher};
-use std::ops::AddAssign;
 
 use foldhash::fast::FixedState;
-use indexmap::IndexMap;
 
-use crate::testlog::readers::{JUNIT_XML, RUSTC, TAP};
-use crate::testlog::wrappers::Heading;
-use crate::testlog::{Name, Reason};
+use super::{Counts, Error, ErrorKind, Listing, Map, Name, Outcome, Reason, Runner, Test};
 
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub struct Runner {
-    pub name: &'static str,
-    /// What to add to the command so that it names every test, such as `-v`.
-    pub verbose_flag: &'static str,
-}
-
-impl Runner {
-    /// Whether it is only a format, such as TAP, which any runner can write.
-    pub fn is_a_format(&self) -> bool {
-        [&JUNIT_XML, &TAP].contains(&self)
-    }
-
-    pub fn is_a_compiler(&self) -> bool {
-        self == &RUSTC
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Outcome {
-    Passed,
-    /// It failed, and then passed when the runner itself tried it again.
-    PassedOnRetry,
-    Failed,
-    /// Also ignored, pending, disabled and incomplete.
-    Skipped,
-    /// Marked as expected to fail, or as a to-do, whatever it then did.
-    ExpectedFailure,
+/// One run of one target, such as a pytest session, a Rust test binary, a Go package or a Gradle task.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Run {
+    pub runner: &'static Runner,
+    /// It is the same on every host. Empty where the log does not say; such runs are paired in order.
+    pub target: String,
+    /// The label that a task runner put on the run's lines. Empty if there is none.
+    pub task: String,
+    pub heading: Option<Heading>,
+    pub attempt: Attempt,
+    pub verbosity: Verbosity,
+    pub ending: Ending,
+    /// The tests that the log names, in its order.
+    pub tests: Map<Name, Test>,
+    pub errors: Vec<Error>,
+    /// The runner's own totals.
+    pub counts: Option<Counts>,
+    pub counting: Counting,
+    /// How many subtests passed or failed, where the runner counts them apart from its tests.
+    pub subtests: Option<u32>,
+    /// Every file or class that ran, with its totals if they are shown. Empty unless the log lists them all.
+    pub suites: Map<String, Option<Counts>>,
+    /// How many tests a run that stopped early had set out to run, where the runner says.
+    pub planned: Option<u32>,
+    /// How many suites the run set out to run, under a runner that stops only between suites.
+    pub planned_suites: Option<u32>,
+    /// The outcomes in running order, from a progress line whose order is the same in every run.
+    pub progress: Vec<Outcome>,
+    /// The test that had started and not ended when the run was cut off or died.
+    pub running: Option<Name>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Counts {
-    pub passed: u32,
-    /// How many of the `passed` tests failed first, and passed only when the runner tried them again.
-    pub passed_on_retry: u32,
-    /// Tests, not failed assertions, and without [`Error`]s. As many must pass for the run to be fixed.
-    pub failed: u32,
-    pub skipped: u32,
-    pub expected_failures: u32,
-    /// Filtered out or excluded.
-    pub deselected: u32,
+pub enum Ending {
+    /// The runner's closing line never came. This is the default, because unknown is not success.
+    #[default]
+    CutOff,
+    /// Every result seems to be in, but this reporter has no closing line. The exit code must confirm it.
+    Unconfirmed,
+    Finished,
+    /// The runner stopped after a failure or crashed, or its task was stopped because another task failed.
+    StoppedEarly,
+    /// The runner did not run the target, because it has passed before with the same inputs.
+    Cached,
+    /// The runner passed over the target, with these words: `NO-SOURCE`, `no test files`.
+    NotRun(&'static str),
 }
 
-impl Counts {
-    pub fn add(&mut self, outcome: Outcome, number: u32) {
-        let count = match outcome {
-            Outcome::Passed => &mut self.passed,
-            Outcome::PassedOnRetry => {
-                self.passed_on_retry = self.passed_on_retry.saturating_add(number);
-                &mut self.passed
-            }
-            Outcome::Failed => &mut self.failed,
-            Outcome::Skipped => &mut self.skipped,
-            Outcome::ExpectedFailure => &mut self.expected_failures,
-        };
-        *count = count.saturating_add(number);
-    }
-
-    /// Those that ran and were judged.
-    pub fn judged(&self) -> u32 {
-        self.passed.saturating_add(self.failed)
-    }
-
-    /// All but the deselected.
-    pub fn total(&self) -> u32 {
-        self.judged().saturating_add(self.skipped).saturating_add(self.expected_failures)
-    }
+/// The line that names a package above its run, where packages are tested one after another.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Heading {
+    /// The name of a package, an environment or a job.
+    Name(String),
+    /// An absolute path, which starts with that of the checkout.
+    Directory(String),
 }
 
-impl AddAssign for Counts {
-    fn add_assign(&mut self, other: Self) {
-        self.add(Outcome::Passed, other.passed);
-        self.add(Outcome::Failed, other.failed);
-        self.add(Outcome::Skipped, other.skipped);
-        self.add(Outcome::ExpectedFailure, other.expected_failures);
-        self.passed_on_retry = self.passed_on_retry.saturating_add(other.passed_on_retry);
-        self.deselected = self.deselected.saturating_add(other.deselected);
-    }
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Attempt {
+    #[default]
+    First,
+    /// A line between this run and the previous one says that a step is being retried.
+    Retry,
 }
 
-/// What became of the tests with one name. There is usually one, but most runners allow twins.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Test {
-    pub counts: Counts,
-    /// Each distinct reason, in no particular order. None where the log only names the failure.
-    pub reasons: Vec<Reason>,
-    /// What the test asks of its code, where the runner says.
-    pub demand: Option<Demand>,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Verbosity {
+    #[default]
+    Normal,
+    /// With the flags of this run, the runner prints nothing at all when its tests pass.
+    FailuresOnly,
 }
 
-impl Test {
-    /// The worst outcome among the tests of this name.
-    pub fn outcome(&self) -> Outcome {
-        match self.counts {
-            Counts { failed: 1.., .. } => Outcome::Failed,
-            Counts { passed_on_retry: 1.., .. } => Outcome::PassedOnRetry,
-            Counts { passed: 1.., .. } => Outcome::Passed,
-            Counts { expected_failures: 1.., .. } => Outcome::ExpectedFailure,
-            _ => Outcome::Skipped,
-        }
-    }
+/// What the runner's totals count, where its reader cannot correct them to count only tests.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Counting {
+    #[default]
+    Tests,
+    /// A test whose subtest failed is counted as failed too, but is not among the named failures.
+    WithParents,
+    /// Some of the skips are of subtests or classes. `passed` then counts every test that did not fail.
+    WithSkippedSubtests,
 }
 
 /// What a log, or one run in it, shows of its tests.
@@ -124,98 +101,6 @@ pub struct Evidence {
     pub has_end: bool,
 }
 
-/// A test that failed passes at once if it demands something else.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Demand {
-    Success,
-    Panic,
-    Compilation,
-    CompileError,
-}
-
-/// A failure that is no single test's.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Error {
-    pub kind: ErrorKind,
-    /// The file, class or package, spelled as in the scope of its tests. Empty if there is none.
-    pub subject: String,
-    pub reason: Reason,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum ErrorKind {
-    /// It kept tests from running, and they are not counted: a compile, import or suite set-up error.
-    /// A fix must bring more passing tests.
-    Load,
-    /// Any other: a crash, a failed tear-down, an unhandled rejection.
-    Other,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Ending {
-    /// The runner's closing line never came. This is the default because unknown is not success.
-    #[default]
-    CutOff,
-    /// Every result seems to be in, but this reporter has no closing line. The exit code must vouch for it.
-    Unconfirmed,
-    Finished,
-    /// The runner gave up after a failure, as it was told to or because it crashed, and said so. Or its task was
-    /// stopped when another failed.
-    StoppedEarly,
-    /// The result is an earlier run's.
-    Cached {
-        /// The runner caches nothing but passes, so this very code has passed.
-        is_proven_pass: bool,
-    },
-    /// The target was passed over, in the runner's words: `NO-SOURCE`, `no test files`.
-    NotRun(&'static str),
-}
-
-/// One run of one target: a pytest session, a cargo test binary, a Go package, a Gradle task.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Run {
-    pub runner: &'static Runner,
-    /// The same on every host. Empty where the log does not say; such runs are paired in order.
-    pub target: String,
-    /// The label on its lines, where a task runner ran it beside others. Empty if there is none.
-    pub task: String,
-    pub(crate) heading: Option<Heading>,
-    /// A line between it and the run before says that a step is tried again.
-    pub(crate) follows_a_retry: bool,
-    /// The runner names its targets on another stream than their results, so a name can be a neighbour's.
-    pub may_be_misnamed: bool,
-    pub ending: Ending,
-    /// The tests that the log names, in its order.
-    pub tests: IndexMap<Name, Test, FixedState>,
-    /// The runner's own totals.
-    pub counts: Option<Counts>,
-    /// How many tests a run that stopped early had set out to run, where the runner says.
-    pub planned: Option<u32>,
-    /// How many suites it had set out to run, under a runner that stops only between them.
-    pub planned_suites: Option<u32>,
-    /// The runner can stop at its first failure without saying so, as `mocha --bail` does.
-    pub may_stop_silently: bool,
-    /// The skips cannot all be tests: some are subtests, or classes. So `passed` counts all that ran and did not
-    /// fail, skipped tests included.
-    pub has_more_skips_than_tests: bool,
-    /// The totals count a test that failed only because its subtest did, which is not among the names.
-    pub counts_parents: bool,
-    /// How many subtests passed or failed, where the runner counts them apart from its tests.
-    pub subtests: Option<u32>,
-    /// Every file or class that ran, with its totals if they are shown. Empty unless the log lists them all.
-    pub suites: IndexMap<String, Option<Counts>, FixedState>,
-    /// The outcomes in running order, from a progress line whose order is the same in every run.
-    pub progress: Vec<Outcome>,
-    pub errors: Vec<Error>,
-    /// In a run that is cut off: the test that had started. It is blamed if the process crashed.
-    /// In one that stopped early: the test that was running, where the failure is not put down to it.
-    pub running: Option<Name>,
-    /// With the flags of this run, the runner prints nothing at all when it is green (`mvn -q`).
-    pub silent_when_green: bool,
-    /// The runner can name skipped tests and not passing ones, so that no pass in the log is not none at all.
-    pub may_hide_passes: bool,
-}
-
 impl Run {
     pub fn new(runner: &'static Runner) -> Self {
         Self {
@@ -223,23 +108,19 @@ impl Run {
             target: String::new(),
             task: String::new(),
             heading: None,
-            follows_a_retry: false,
-            may_be_misnamed: false,
+            attempt: Attempt::default(),
+            verbosity: Verbosity::default(),
             ending: Ending::default(),
-            tests: IndexMap::default(),
+            tests: Map::default(),
+            errors: Vec::new(),
             counts: None,
+            counting: Counting::default(),
+            subtests: None,
+            suites: Map::default(),
             planned: None,
             planned_suites: None,
-            may_stop_silently: false,
-            has_more_skips_than_tests: false,
-            counts_parents: false,
-            subtests: None,
-            suites: IndexMap::default(),
             progress: Vec::new(),
-            errors: Vec::new(),
             running: None,
-            silent_when_green: false,
-            may_hide_passes: false,
         }
     }
 
@@ -255,8 +136,7 @@ impl Run {
         self.tests.insert(name, test);
     }
 
-    /// Gives a reason why a test failed, whether or not the failure has been recorded yet.
-    /// A runner that prints a failure twice may have it explained twice.
+    /// Adds a reason why a test failed, and counts the failure if it has not been recorded yet.
     pub fn explain(&mut self, name: Name, reason: Reason) {
         /// Past this many, later reasons are appended to the last, so that time and memory stay bounded.
         const MOST_REASONS: usize = 100;
@@ -270,6 +150,12 @@ impl Run {
         }
     }
 
+    /// Counts one failure, with its reason.
+    pub fn fail(&mut self, name: Name, reason: Reason) {
+        self.record(name.clone(), Outcome::Failed);
+        self.explain(name, reason);
+    }
+
     pub fn add_error(&mut self, kind: ErrorKind, subject: &str, reason: Reason) {
         let error = Error { kind, subject: subject.into(), reason };
         // Repeats come close together, and a full search would be quadratic.
@@ -278,8 +164,11 @@ impl Run {
         }
     }
 
-    /// Ends a run whose process died, and blames the test that was running.
+    /// Ends a run that was cut off because its process died, and blames the test that was running.
     pub(crate) fn crash(&mut self, reason: Reason) {
+        if self.ending != Ending::CutOff {
+            return;
+        }
         match self.running.take() {
             Some(name) => self.explain(name, reason),
             None => self.add_error(ErrorKind::Other, "", reason),
@@ -287,12 +176,9 @@ impl Run {
         self.ending = Ending::StoppedEarly;
     }
 
-    /// The totals of the tests that are named.
+    /// Returns the totals of the tests that the log names.
     pub fn named_counts(&self) -> Counts {
-        self.tests.values().fold(Counts::default(), |mut sum, test| {
-            sum += test.counts;
-            sum
-        })
+        self.tests.values().map(|test| test.counts).sum()
     }
 
     /// Whether the log names every test that passed, so that one it does not name did not pass.
@@ -301,20 +187,11 @@ impl Run {
         self.counts.map_or(named > 0, |counts| named >= counts.passed)
     }
 
-    /// Hashes that stand for its tests, in any order: their names and their files, as far as the log lists them.
-    pub fn rosters(&self) -> impl Iterator<Item = u64> {
-        let total = self.totals().filter(|_| self.ending == Ending::Finished).map(|totals| totals.total());
-        let names = self.names_every_pass().then(|| hash_in_any_order(self.tests.keys()));
-        let files = (!self.suites.is_empty()).then(|| hash_in_any_order(self.suites.keys()));
-        let roster =
-            move |list: Option<u64>| Some(FixedState::default().hash_one((self.runner.name, total?, list?)));
-        [names, files].into_iter().filter_map(roster)
-    }
-
-    /// How many tests there were of each kind, where the log shows that.
+    /// Returns the runner's totals, or those of the named tests if the log names them all.
     pub fn totals(&self) -> Option<Counts> {
-        let is_whole =
-            |named: &Counts| named.passed > 0 || (!self.may_hide_passes && named.total() > named.failed);
+        let is_whole = |named: &Counts| {
+            named.passed > 0 || (self.runner.listing == Listing::AllOrNone && named.total() > named.failed)
+        };
         self.counts.or_else(|| Some(self.named_counts()).filter(is_whole))
     }
 
@@ -331,6 +208,11 @@ impl Run {
         !matches!(self.ending, Ending::NotRun(_)) && self.totals().is_none_or(|totals| totals.judged() > 0)
     }
 
+    /// Returns the name of the target, or else that of the runner.
+    pub fn label(&self) -> &str {
+        if self.target.is_empty() { self.runner.name } else { &self.target }
+    }
+
     pub fn failing(&self) -> impl Iterator<Item = (&Name, &Test)> {
         self.tests.iter().filter(|(_, test)| test.counts.failed > 0)
     }
@@ -342,10 +224,10 @@ impl Run {
     }
 }
 
-/// Stands between a task's label and that of a task within it.
+/// Separates the label of a task from the label of a task within it.
 pub const WITHIN: &str = " > ";
 
-/// What to put after a name to say whose it is: ` (in @shop/web)`, or nothing.
+/// Returns the words that say which task a test is in: ` (in @shop/web)`, or nothing.
 pub fn in_task(task: &str) -> String {
     if task.is_empty() { String::new() } else { format!(" (in {task})") }
 }
@@ -359,6 +241,6 @@ impl Hash for Run {
     }
 }
 
-fn hash_in_any_order(items: impl IntoIterator<Item = impl Hash>) -> u64 {
+pub fn hash_in_any_order(items: impl IntoIterator<Item = impl Hash>) -> u64 {
     items.into_iter().map(|item| FixedState::default().hash_one(item)).fold(0, u64::wrapping_add)
 }

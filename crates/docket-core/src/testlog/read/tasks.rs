@@ -1,230 +1,229 @@
-//! Telling apart the tasks that write to one log at once, as under `pnpm -r`, Turborepo or Docker Compose.
+//! Tells apart the tasks that write to one log at once, as under `pnpm -r`, Turborepo or Docker Compose.
 //!
-//! Each label gets readers of its own. A line goes to its task first, and to the readers around that task
-//! unless it turns out to be part of a run there. So a label that is no task's changes nothing.
+//! Each label gets readers of its own. A line goes to its task first, and then to the readers outside that task
+//! unless it was part of a run there. So a label that turns out not to be a task's changes nothing.
 
-use std::hash::{BuildHasher, Hasher};
+use std::sync::LazyLock;
 
-use foldhash::fast::FixedState;
+use super::dispatch::{self, Dispatcher, Fate, Found};
+use super::task_end::TaskEnd;
+use super::unclaimed::Unclaimed;
+use crate::testlog::WITHIN;
+use crate::testlog::clean::{Clean, Recent, abridged};
+use crate::testlog::readers::READERS;
+use crate::testlog::wrappers::{Framing, Label};
+use crate::text::AnyOf;
 
-use super::cues::Cues;
-use super::dispatch::{Dispatcher, Fate, Found};
-use super::remarks::EXITED;
-use super::remarks::Remarks;
-use crate::testlog::clean::{Clean, Framing, Label, REPORTS, Recent};
-use crate::testlog::search::Search;
-use crate::testlog::{Ending, WITHIN};
-
-/// How many tasks are followed at once: in the log, in one of those, and so on.
-const ROOM: [usize; 3] = [64, 16, 1];
+/// How many tasks are followed at once: in the log, in one of its tasks, and in one of those.
+const MOST_TASKS: [usize; 3] = [64, 16, 1];
+/// How many bytes are kept of the end of the unclaimed output, for the whole log and for a task.
+const KEPT_OF_LOG: usize = 128 * 1024;
+const KEPT_OF_TASK: usize = 16 * 1024;
 
 /// The output of the whole log, or of one task in it.
-#[derive(Default)]
 pub(super) struct Output {
-    pub(super) framing: Framing,
+    framing: Framing,
     dispatcher: Dispatcher,
+    unclaimed: Unclaimed,
+    /// How many tasks this one is inside.
     depth: usize,
     tasks: Vec<Task>,
-    /// How many lines they have had.
-    heard: u64,
-    /// The runs of those that had to make room.
-    retired: Found,
+    /// The tasks that had to make room for others.
+    ended: Ended,
+    /// How many tasks there have been, and how many lines they have had.
+    task_count: usize,
+    task_lines: u64,
     /// A run is going on here, so what looks like a label is part of its text.
     is_in_own_run: bool,
-    /// How many lines there have been since the last run here, and how many of the latest have a label.
-    free: usize,
-    labelled: usize,
-    /// How many tasks there have been.
-    opened: usize,
-    has_tags: bool,
-    /// The last whole line was not a task's, so whatever ran the tasks has had its say.
-    has_last_word: bool,
-    remarks: Remarks,
+    /// How many lines there have been since the last run here.
+    lines_since_run: usize,
+    /// How many of the latest lines in a row have a label.
+    labelled_lines: usize,
+    /// The last whole line was not a task's, so the task runner has printed its closing lines.
+    ends_outside_tasks: bool,
 }
 
 struct Task {
     name: String,
-    /// Of the name. Tasks take turns, so most lines are held against every one.
-    hash: u64,
-    /// The number of its latest line, among those of all tasks.
-    heard_at: u64,
-    /// Nothing says when a container fails, and a service's failure need not be the tests'.
-    is_a_container: bool,
+    /// The number of its latest line, among the lines of all tasks.
+    last_line: u64,
+    is_container: bool,
+    ends_in_tab: bool,
     output: Box<Output>,
 }
 
+/// All that was found in an output and in its tasks.
+#[derive(Default)]
+pub(super) struct Ended {
+    pub(super) found: Found,
+    pub(super) tasks: Vec<TaskEnd>,
+}
+
+impl Ended {
+    fn append(&mut self, mut other: Self) {
+        self.found.runs.append(&mut other.found.runs);
+        self.found.awaited = self.found.awaited.or(other.found.awaited);
+        self.found.report_fault = self.found.report_fault.take().or(other.found.report_fault);
+        self.tasks.append(&mut other.tasks);
+    }
+}
+
 impl Task {
-    fn finish(mut self, is_over: bool) -> Found {
-        let mut remarks = std::mem::take(&mut self.output.remarks);
-        // An unfinished run claims that line, so it is not among the remarks.
-        let last = self.output.dispatcher.recent().iter().next();
-        remarks.is_over = is_over || last.is_some_and(|line| line.has_any(&EXITED));
-        remarks.close(self.output.dispatcher.task());
-        let mut found = self.output.finish();
-        remarks.has_failed &= !self.is_a_container;
-        remarks.has_runs = !found.runs.is_empty();
-        remarks.is_explained = found.runs.iter().any(|run| run.is_red() || run.ending == Ending::CutOff);
-        found.remarks.push(remarks);
-        found
+    /// `has_log_gone_on` says that the log goes on past the end of this task.
+    fn finish(self, has_log_gone_on: bool) -> Ended {
+        let dispatcher = &self.output.dispatcher;
+        let last_lines: Vec<_> =
+            dispatcher.recent().iter().filter(|line| !line.is_empty()).map(String::from).collect();
+        let name = dispatcher.task().to_owned();
+        let (mut ended, unclaimed) = self.output.finish();
+        let mut end = TaskEnd::new(name, &last_lines, &ended.found.runs, unclaimed);
+        end.is_over |= has_log_gone_on;
+        // A container may be a service, whose failure is not the command's.
+        end.has_failed &= !self.is_container;
+        ended.tasks.push(end);
+        ended
     }
 }
 
 impl Output {
     pub(super) fn new(task: String, depth: usize) -> Self {
-        Self { dispatcher: Dispatcher::new(task), depth, ..Self::default() }
+        Self {
+            framing: Framing::default(),
+            dispatcher: Dispatcher::new(task),
+            unclaimed: Unclaimed::new(if depth == 0 { KEPT_OF_LOG } else { KEPT_OF_TASK }),
+            depth,
+            tasks: Vec::new(),
+            ended: Ended::default(),
+            task_count: 0,
+            task_lines: 0,
+            is_in_own_run: false,
+            lines_since_run: 0,
+            labelled_lines: 0,
+            ends_outside_tasks: false,
+        }
     }
 
-    #[inline(always)]
-    pub(super) fn read(&mut self, line: &Clean<'_>, cues: &Cues) -> Fate {
+    pub(super) fn read(&mut self, line: Clean<'_>) -> Fate {
+        let Some(line) = self.framing.remove(line) else { return Fate { is_claimed: true, ends_run: false } };
         let label =
-            if self.is_in_own_run { None } else { Label::of(line).or_else(|| self.lone_tag(line.text)) };
-        let mut fate = Fate::default();
-        self.has_last_word |= !line.text.is_empty() && !line.is_unended;
-        match &label {
-            Some(label) => {
-                if let Some(in_task) = self.offer_to_task(line, label, cues) {
-                    self.has_last_word = false;
-                    if in_task.is_claimed || (line.has_known_label() && self.dispatcher.is_idle()) {
-                        return in_task;
-                    }
-                    fate = in_task;
-                }
-                self.labelled += 1;
-            }
-            None => self.labelled = 0,
+            if self.is_in_own_run { None } else { Label::of(&line).or_else(|| self.label_alone(line.text)) };
+        self.ends_outside_tasks |= !line.text.is_empty() && !line.is_unended;
+        let in_task = label.as_ref().and_then(|label| self.offer_to_task(&line, label));
+        let mut fate = in_task.unwrap_or_default();
+        let is_only_the_tasks =
+            in_task.is_some() && (fate.is_claimed || (line.has_known_label() && self.dispatcher.is_idle()));
+        if !is_only_the_tasks {
+            let own = self.offer_to_own_readers(&line, label.as_ref());
+            fate = Fate { is_claimed: own.is_claimed, ends_run: own.ends_run || fate.ends_run };
         }
-        fate |= self.dispatcher.read(line, cues);
-        if let Some(label) = label.as_ref().filter(|_| !fate.is_claimed) {
-            self.dispatcher.read_label(label);
+        if fate.ends_run {
+            self.unclaimed.end_run();
         }
-        // A reader that goes by the end of a line can take a task's first one for its own.
-        self.is_in_own_run = self.dispatcher.is_sure() && label.is_none();
-        self.free = if self.is_in_own_run { 0 } else { self.free + 1 };
+        if !fate.is_claimed {
+            // The first cell of a table's row looks like a container's label.
+            let is_row = label.is_some_and(|label| label.may_be_a_cell());
+            self.unclaimed.push(&abridged(if is_row { line.text } else { line.bare }));
+        }
         fate
     }
 
-    /// GNU parallel's tag ends in a tab, which an otherwise empty line has lost.
-    #[inline(always)]
-    fn lone_tag<'a>(&self, text: &'a str) -> Option<Label<'a>> {
-        (self.has_tags && self.tasks.iter().any(|task| task.name == text)).then_some(Label {
-            mark: text,
-            name: text,
-            rest: "",
-        })
+    /// An empty line has lost the tab that ends a label of GNU parallel.
+    fn label_alone<'a>(&self, text: &'a str) -> Option<Label<'a>> {
+        let is_task = self.tasks.iter().any(|task| task.ends_in_tab && task.name == text);
+        is_task.then_some(Label { mark: text, name: text, rest: "" })
     }
 
-    fn offer_to_task(&mut self, line: &Clean<'_>, label: &Label<'_>, cues: &Cues) -> Option<Fate> {
-        let hash = hash_of(label.name);
-        let known = self.tasks.iter().rposition(|task| task.hash == hash && task.name == label.name);
-        let task = match known {
+    fn offer_to_own_readers(&mut self, line: &Clean<'_>, label: Option<&Label<'_>>) -> Fate {
+        let fate = self.dispatcher.read(line);
+        if let Some(label) = label.filter(|_| !fate.is_claimed) {
+            self.dispatcher.read_label(label);
+        }
+        self.labelled_lines = if label.is_some() { self.labelled_lines + 1 } else { 0 };
+        // A reader whose cue is the end of a line can mistake a task's first line for its own.
+        self.is_in_own_run = self.dispatcher.is_sure() && label.is_none();
+        self.lines_since_run = if self.is_in_own_run { 0 } else { self.lines_since_run + 1 };
+        fate
+    }
+
+    /// Returns `None` if the label is not known to be a task's.
+    fn offer_to_task(&mut self, line: &Clean<'_>, label: &Label<'_>) -> Option<Fate> {
+        let task = match self.tasks.iter().rposition(|task| task.name == label.name) {
             Some(at) => &mut self.tasks[at],
-            None if self.starts_task(line, label, cues) => {
-                self.open(label, cues);
+            None if self.starts_task(line, label) => {
+                self.open_task(label);
                 self.tasks.last_mut()?
             }
             None => return None,
         };
-        self.heard += 1;
-        task.heard_at = self.heard;
-        let mut fate = task.output.read_in_task(&line.inside(label), cues);
-        if fate.is_claimed || fate.has_closed {
+        (self.task_lines, self.ends_outside_tasks) = (self.task_lines + 1, false);
+        task.last_line = self.task_lines;
+        let fate = task.output.read(line.with_text(label.rest));
+        if (fate.is_claimed || fate.ends_run) && !self.dispatcher.is_idle() {
             self.dispatcher.dismiss_all();
         }
-        // Another task's error must not be forgotten because this one happened to end later.
-        fate.has_closed &= self.opened == 1;
-        Some(Fate { is_a_tasks: known.is_some(), ..fate })
+        // Another task's error must not be set aside because this task's run happened to end later.
+        Some(Fate { ends_run: fate.ends_run && self.task_count == 1, ..fate })
     }
 
-    /// Not inlined, since `read` calls it.
-    #[inline(never)]
-    fn read_in_task(&mut self, line: &Clean<'_>, cues: &Cues) -> Fate {
-        let Some(line) = self.framing.remove(*line) else {
-            return Fate { is_claimed: true, ..Fate::default() };
-        };
-        let fate = self.read(&line, cues);
-        if fate.has_closed {
-            self.remarks.restart();
-        }
-        if !fate.is_claimed {
-            self.remarks.push(&line.as_printed(fate.is_a_tasks));
-        }
-        fate
-    }
-
-    fn starts_task(&self, line: &Clean<'_>, label: &Label<'_>, cues: &Cues) -> bool {
-        let mut earlier = self.dispatcher.recent().iter().take(self.labelled);
-        let follows_its_tag =
-            || label.is_a_tag() && self.dispatcher.recent().iter().next() == Some(label.name);
-        // A table's rows look like Compose's labels, but each has another name.
-        let is_task_runners = line.has_known_label()
-            && (!label.is_a_containers() || cues.find(line.bare.trim_ascii_start()) != 0);
-        self.depth < ROOM.len()
-            && (is_task_runners
-                || follows_its_tag()
-                || is_whole_run(label.rest)
-                || earlier.any(|it| it.starts_with(label.mark)))
+    /// Any line can start like a label, so it takes a well-known form, a second such line or a whole run to show one.
+    fn starts_task(&self, line: &Clean<'_>, label: &Label<'_>) -> bool {
+        static ONE_LINE_RUNS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+            READERS.iter().flat_map(|row| (row.new_reader)().one_line_runs()).copied().collect()
+        });
+        let mut earlier = self.dispatcher.recent().iter().take(self.labelled_lines);
+        let is_well_known = line.has_known_label() && (!label.may_be_a_cell() || dispatch::is_cue(line.bare));
+        self.depth < MOST_TASKS.len()
+            && (is_well_known
+                || earlier.any(|it| it.starts_with(label.mark))
+                || label.rest.trim_start_matches([' ', '|']).starts_with_any(&ONE_LINE_RUNS))
     }
 
     #[cold]
-    fn open(&mut self, label: &Label<'_>, cues: &Cues) {
-        if self.tasks.len() >= ROOM[self.depth] {
-            let idleness = |&at: &usize| (self.tasks[at].output.is_sure(), self.tasks[at].heard_at);
-            let idlest = (0..self.tasks.len()).min_by_key(idleness).unwrap_or(0);
-            self.retired.append(self.tasks.remove(idlest).finish(false));
-            self.retired.remarks.retain(|remarks| remarks.has_failed);
-            self.retired.remarks.truncate(ROOM[0]);
+    fn open_task(&mut self, label: &Label<'_>) {
+        if self.tasks.len() >= MOST_TASKS[self.depth] {
+            let activity = |&at: &usize| (self.tasks[at].output.is_in_run(), self.tasks[at].last_line);
+            let idlest = (0..self.tasks.len()).min_by_key(activity).unwrap_or(0);
+            let mut ended = self.tasks.remove(idlest).finish(false);
+            ended.tasks.retain(|task| task.has_failed);
+            self.ended.append(ended);
         }
         let (outer, name) = (self.dispatcher.task(), label.name);
         let path = [outer, name].join(if outer.is_empty() || name.is_empty() { "" } else { WITHIN });
         let mut output = Box::new(Self::new(path, self.depth + 1));
-        let earlier: Vec<_> = self.dispatcher.recent().iter().take(self.free).collect();
-        self.has_tags |= label.is_a_tag();
-        for line in earlier.into_iter().rev() {
-            if label.is_a_tag() && line == name {
-                output.read_in_task(&Clean::new(""), cues);
-            } else if let Some(label) = Label::of(&Clean::new(line)).filter(|_| line.starts_with(label.mark))
-            {
-                output.read_in_task(&Clean::new(label.rest), cues);
-            }
+        // The task's first lines went by before its label was known to be one.
+        let earlier: Vec<_> = self.dispatcher.recent().iter().take(self.lines_since_run).collect();
+        for line in earlier
+            .into_iter()
+            .rev()
+            .filter(|line| line.starts_with(label.mark) || *line == label.mark.trim_end())
+        {
+            output.read(Clean::new(Label::of(&Clean::new(line)).map_or("", |label| label.rest)));
         }
-        let is_a_container = label.is_a_containers();
-        self.tasks.push(Task { name: name.into(), hash: hash_of(name), heard_at: 0, is_a_container, output });
-        self.opened += 1;
+        self.tasks.push(Task {
+            name: name.into(),
+            last_line: 0,
+            is_container: label.is_container(),
+            ends_in_tab: label.mark.ends_with('\t'),
+            output,
+        });
+        self.task_count += 1;
     }
 
-    fn is_sure(&self) -> bool {
-        self.dispatcher.is_sure() || self.tasks.iter().any(|task| task.output.is_sure())
+    fn is_in_run(&self) -> bool {
+        self.dispatcher.is_sure() || self.tasks.iter().any(|task| task.output.is_in_run())
     }
 
-    /// The last lines of a task whose run has not ended, or else of the whole.
+    /// Returns the last lines of a task whose run has not ended, or else those of the whole output.
     pub(super) fn last_lines(&self) -> &Recent {
         let unfinished =
-            self.tasks.iter().filter(|task| task.output.is_sure()).max_by_key(|task| task.heard_at);
+            self.tasks.iter().filter(|task| task.output.is_in_run()).max_by_key(|task| task.last_line);
         unfinished.map_or(self.dispatcher.recent(), |task| task.output.last_lines())
     }
 
-    pub(super) fn finish(self) -> Found {
-        let mut found = self.dispatcher.finish();
-        found.append(self.retired);
-        self.tasks.into_iter().for_each(|task| found.append(task.finish(self.has_last_word)));
-        found
-    }
-}
-
-#[inline(always)]
-fn hash_of(name: &str) -> u64 {
-    let mut hasher = FixedState::default().build_hasher();
-    hasher.write(name.as_bytes());
-    hasher.finish()
-}
-
-/// A JSON report, or all that `go test` prints for a package. No second line will come to confirm its label.
-fn is_whole_run(line: &str) -> bool {
-    // act's bar is a label within a label.
-    let line = &line[line.bytes().take_while(|it| matches!(it, b' ' | b'|')).count()..];
-    match line.as_bytes().first_chunk() {
-        Some(b"ok  \t" | b"?   \t") => true,
-        Some([b'{', ..]) => line.starts_with_any(&REPORTS),
-        _ => false,
+    pub(super) fn finish(self) -> (Ended, Unclaimed) {
+        let mut ended = Ended { found: self.dispatcher.finish(), tasks: Vec::new() };
+        ended.append(self.ended);
+        self.tasks.into_iter().for_each(|task| ended.append(task.finish(self.ends_outside_tasks)));
+        (ended, self.unclaimed)
     }
 }

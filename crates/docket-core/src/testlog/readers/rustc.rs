@@ -1,10 +1,12 @@
 //! A Rust build that failed before any test could run, under `cargo test` or nextest.
 
-use super::{Claim, Cue, Line, Reader, Runs};
-use crate::testlog::search::Search;
-use crate::testlog::{Ending, ErrorKind, Reason, Run, Runner};
+use super::{Claim, Reader, Runs};
+use crate::testlog::clean::{Cue, Line};
+use crate::testlog::languages::rust::label;
+use crate::testlog::{Detail, Ending, ErrorKind, Reason, Run, Runner, RunnerKind};
+use crate::text::AnyOf;
 
-pub(crate) const RUNNER: Runner = Runner { name: "rustc", verbose_flag: "" };
+const RUNNER: Runner = Runner { kind: RunnerKind::Compiler, ..Runner::new("rustc", "") };
 
 #[derive(Default)]
 pub(super) struct Rustc {
@@ -45,7 +47,7 @@ impl Reader for Rustc {
                 (Some(place), _) => {
                     _ = file.get_or_insert_with(|| place.split(':').next().unwrap_or(place).into())
                 }
-                (_, Some(label)) => reason.push_detail("label", label),
+                (_, Some(label)) => reason.push_detail(Detail::Explanation, label),
                 _ => self.in_error = !line.text.is_empty() && file.is_some(),
             }
         }
@@ -63,9 +65,4 @@ impl Reader for Rustc {
             runs.await_more(&RUNNER);
         }
     }
-}
-
-/// The words under the carets, which hold the values: "expected `u32`, found `&str`".
-pub(crate) fn label(trimmed: &str) -> Option<&str> {
-    Some(trimmed.strip_prefix('|').filter(|it| it.has("^"))?.trim_start_matches([' ', '^', '-', '|', '_']))
 }

@@ -3,14 +3,14 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use docket_cli::secrets::{census, mask};
+use docket_cli::secrets::{census, mask, masker};
 use docket_cli::{Context, Error, Result, evidence};
 use docket_core::digest::Sha256;
 use docket_core::log::{Damage, Header, Record};
 use docket_core::manifest::Fingerprint;
 use docket_core::secrets::{Census, Sighting};
 use docket_core::testlog::{self, Name, State};
-use docket_core::text::Unmarked;
+use docket_core::text::decode_stream;
 
 use crate::rule::quote;
 
@@ -45,11 +45,12 @@ impl Log {
     pub fn read(argument: &Path) -> Result<Self> {
         let input = evidence::find_log(argument.as_os_str())?;
         let (source, mut census, mut ends) = (input.open()?, census(), Ends::default());
-        let reading = Unmarked::new(source)
-            .and_then(|source| {
-                testlog::read_with(Watched { source, census: &mut census }, |line| ends.push(line))
-            })
+        let mut lines = testlog::Lines::default();
+        let watch = |piece: &[u8]| lines.feed(piece, |line| ends.push(line));
+        let reading = decode_stream(source)
+            .and_then(|source| testlog::read_with(Watched { source, census: &mut census }, masker(), watch))
             .context(|| format!("cannot read {input}"))?;
+        lines.finish(|line| ends.push(line));
         if let Some(damage @ Damage::NewerFormat(_)) = &reading.contents.damage {
             return Err(Error::new(format!("cannot read {input}: {damage}")));
         }

@@ -1,13 +1,12 @@
-//! A JUnit report or TAP beside a runner's own output. They may name and count the same tests differently.
+//! Checks a report or TAP against a runner's own output. The two may name and count the same tests differently.
 
 use docket_core::testlog::{Run, Runner};
 
-use crate::checks::Case;
+use super::Pair;
+use crate::checks::{Case, hints};
 use crate::finding::{Findings, Verdict};
 
-const HINT: &str = "run the tests with the same reporter both times";
-
-/// The runner that the second log starts with, unless the first log has it too.
+/// Returns the runner that the second log starts with, unless the first log has it too.
 pub(super) fn new_runner(case: &Case<'_>) -> Option<&'static Runner> {
     let runner = case.second.reading.runs.first()?.runner;
     case.first.reading.runs.iter().all(|run| run.runner != runner).then_some(runner)
@@ -18,23 +17,18 @@ pub(super) fn may_hide(runner: &Runner, before: &Run) -> bool {
     (before.runner.is_a_format() || runner.is_a_format()) && before.has_tested()
 }
 
-pub(super) fn check(case: &Case<'_>, findings: &mut Findings, before: &Run, is_patch_known: bool) {
-    let (first, second) = (&case.first.reading, &case.second.reading);
-    match (&first.runs[..], &second.runs[..]) {
-        ([_], [after]) if are_comparable(before, after) => {
-            let found = findings.refusals.len();
-            super::check_run(case, findings, before, after, is_patch_known);
-            findings.refusals.get_mut(found).map(|finding| finding.hint(HINT));
-        }
-        _ if findings.refusals.is_empty() => {
+pub(super) fn check(case: &Case<'_>, before: &Run) -> Findings {
+    let findings = match (&case.first.reading.runs[..], &case.second.reading.runs[..]) {
+        ([_], [after]) if are_comparable(before, after) => super::check_pair(case, Pair { before, after }),
+        _ => {
+            let [first, second] = case.sides().map(|side| &side.name);
             let text = format!(
-                "{} and {} are from different reporters, and do not show that every test still runs",
-                case.first.name, case.second.name
+                "{first} and {second} are from different reporters, and do not show that every test still runs"
             );
-            findings.refuse(Verdict::Inconclusive, text).hint(HINT);
+            Findings::refusal(Verdict::Inconclusive, text)
         }
-        _ => {}
-    }
+    };
+    findings.with_hint(hints::SAME_REPORTER)
 }
 
 /// Only names show that these are the same tests. And a format that counts more, such as groups of tests, would

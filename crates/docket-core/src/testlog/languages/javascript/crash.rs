@@ -1,10 +1,10 @@
 //! The report that Node.js prints as it dies of an uncaught error.
 
 use super::{is_cause, is_frame, opens_properties, thrown};
+use crate::testlog::Reason;
 use crate::testlog::clean::Recent;
 use crate::testlog::languages::block::Block;
-use crate::testlog::search::Search;
-use crate::testlog::{Ending, ErrorKind, Reason, Run};
+use crate::text::AnyOf;
 
 /// Node.js prints no more of a stack.
 const MOST_FRAMES: u8 = 10;
@@ -49,22 +49,12 @@ impl Crash {
         let Self { report, is_over, may_be_over, .. } = std::mem::take(self);
         Some(report.filter(|_| is_over || may_be_over)?.reason(|lines| thrown(lines, |_| None)))
     }
-
-    /// Ends a run that is cut off because the process died.
-    pub(crate) fn stop(&mut self, run: &mut Run) {
-        let Some(reason) = self.take().filter(|_| run.ending == Ending::CutOff) else { return };
-        match run.running.take() {
-            Some(name) => run.explain(name, reason),
-            None => run.add_error(ErrorKind::Other, "", reason),
-        }
-        run.ending = Ending::StoppedEarly;
-    }
 }
 
 /// The frames in which Node.js itself starts running a script, a timer or a callback.
 fn is_outermost(line: &str) -> bool {
     let starts = ["at processImmediate ", "at processT", "at Timer.", "run_main_module", "bootstrap_node.js"];
-    is_frame(line) && line.has_any(&starts)
+    is_frame(line) && line.contains_any(&starts)
 }
 
 /// `/home/dev/shop/cart.js:7` or `node:internal/modules/cjs/loader:1210`.

@@ -1,13 +1,19 @@
 //! What the JavaScript runners have in common.
 
 mod crash;
+pub(crate) mod inspected;
+pub(crate) mod mocha;
+pub(crate) mod node_test;
 mod stack;
+pub(crate) mod vitest;
 
-pub(crate) use crash::Crash;
-pub(crate) use stack::{is_cause, is_excerpt, is_frame, locate, opens_properties, thrown, without_stack};
+pub(crate) use self::crash::Crash;
+pub(crate) use self::stack::{
+    is_cause, is_excerpt, is_frame, locate, opens_properties, thrown, without_stack,
+};
 
 use crate::testlog::ErrorKind;
-use crate::testlog::search::Search;
+use crate::testlog::clean::indent;
 
 /// The titles of the suites around a test, in a listing that shows nesting by indentation.
 #[derive(Default)]
@@ -38,10 +44,6 @@ impl Outline {
     }
 }
 
-pub(crate) fn indent(line: &str) -> usize {
-    line.len() - line.trim_ascii_start().len()
-}
-
 /// The indentation and the title in a suite's line. A level is two spaces, so an odd one is the title's own.
 pub(crate) fn split_suite(line: &str) -> (usize, &str) {
     let depth = indent(line) / 2 * 2;
@@ -57,7 +59,7 @@ pub(crate) fn is_duration(text: &str) -> bool {
 /// The title and the duration in `adds up (15 ms)`.
 pub(crate) fn split_duration(text: &str) -> (&str, Option<&str>) {
     let timed = || {
-        let (title, duration) = text.strip_suffix(')')?.cut_last("(")?;
+        let (title, duration) = text.strip_suffix(')')?.rsplit_once('(')?;
         // A line without a duration has lost the title's trailing spaces too.
         Some((title.strip_suffix(' ')?.trim_ascii_end(), Some(duration))).filter(|_| is_duration(duration))
     };
@@ -67,13 +69,13 @@ pub(crate) fn split_duration(text: &str) -> (&str, Option<&str>) {
 /// `TypeError [ERR_INVALID_URL]: Invalid URL` without its code, and the code. Node.js adds it to an error's stack,
 /// so reporters that print the name and the message do not show it.
 pub(crate) fn split_code(heading: &str) -> Option<(String, &str)> {
-    let (name, message) = heading.cut(": ")?;
-    let (name, code) = name.strip_suffix(']')?.cut(" [")?;
-    (!name.has(" ")).then(|| ([name, ": ", message].concat(), code))
+    let (name, message) = heading.split_once(": ")?;
+    let (name, code) = name.strip_suffix(']')?.split_once(" [")?;
+    (!name.contains(' ')).then(|| ([name, ": ", message].concat(), code))
 }
 
 pub(crate) fn is_script(path: &str) -> bool {
-    path.cut_last(".").is_some_and(|(_, extension)| {
+    path.rsplit_once('.').is_some_and(|(_, extension)| {
         matches!(extension, "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" | "vue" | "coffee")
     })
 }
@@ -87,7 +89,7 @@ pub(crate) fn suite_error_kind<'a>(lines: impl Iterator<Item = &'a str>) -> Erro
             // What follows the caret is not around the statement that failed.
             let statement =
                 above.pop().map(|it: &str| &it[..it.floor_char_boundary(line.len() + "afterAll(".len())]);
-            let mut hooks = above.into_iter().chain(statement).filter_map(|line| line.cut_last("All("));
+            let mut hooks = above.into_iter().chain(statement).filter_map(|line| line.rsplit_once("All("));
             let is_tear_down = hooks.next_back().is_some_and(|(hook, _)| hook.ends_with("after"));
             return if is_tear_down { ErrorKind::Other } else { ErrorKind::Load };
         }

@@ -1,11 +1,11 @@
 //! Telling an error's own words from the stack frames and code excerpts around them.
 
 use crate::testlog::languages::origin::Origin;
-use crate::testlog::search::Search;
-use crate::testlog::{CUT, Reason};
+use crate::testlog::{CUT, Detail, Place, Reason};
+use crate::text::AnyOf;
 
 /// The reason in a printed error. A line for which `detail` names a kind starts a detail of that kind.
-pub(crate) fn thrown(lines: &[&str], detail: fn(&str) -> Option<&'static str>) -> Reason {
+pub(crate) fn thrown(lines: &[&str], detail: fn(&str) -> Option<Detail>) -> Reason {
     let (mut reason, mut kind) = (Reason::default(), None);
     for line in without_stack(lines) {
         kind = detail(line).filter(|_| !reason.is_empty()).or(kind);
@@ -23,7 +23,7 @@ pub(crate) fn locate(reason: &mut Reason, lines: &[&str]) {
     if let Some(statement) = lines.windows(2).find(|pair| is_caret(pair[1])).and_then(|pair| code(pair[0])) {
         // Vitest cuts it to the terminal's width.
         let cut = statement.strip_suffix('…').map(|start| format!("{start}{CUT}"));
-        reason.locate("statement", cut.as_deref().unwrap_or(statement));
+        reason.locate(Place::Statement, cut.as_deref().unwrap_or(statement));
     }
     let (mut origin, mut function) = (Origin::default(), None);
     for frame in lines.iter().filter(|line| is_frame(line)) {
@@ -37,13 +37,13 @@ pub(crate) fn locate(reason: &mut Reason, lines: &[&str]) {
     origin.add_to(reason);
     // The statement says more, and a source map can put any word of it in the function's place.
     if let Some(function) = function.flatten().filter(|_| !lines.iter().any(|line| is_caret(line))) {
-        reason.locate("function", &[function, "()"].concat());
+        reason.locate(Place::Function, &[function, "()"].concat());
     }
 }
 
 /// The `total` of `at async Cart.total [as sum]`. What is around it varies with Node.js's version.
 fn function_name(call: &str) -> Option<&str> {
-    let call = call.cut(" [as ").map_or(call, |(call, _)| call).trim_end();
+    let call = call.split_once(" [as ").map_or(call, |(call, _)| call).trim_end();
     let name = call.rsplit([' ', '.']).next()?;
     let is_word =
         name.starts_with(char::is_alphabetic) && name.chars().all(|it| it.is_alphanumeric() || it == '_');
@@ -56,7 +56,7 @@ fn is_in_project(path: &str) -> bool {
                             https module net node path querystring stream timers url util vm zlib";
     let is_own =
         |(name, _): (&str, &str)| !name.starts_with('_') && !BUILT_IN.split(' ').any(|it| it == name);
-    path.contains(['/', '\\']) || (super::is_script(path) && path.cut(".").is_some_and(is_own))
+    path.contains(['/', '\\']) || (super::is_script(path) && path.split_once('.').is_some_and(is_own))
 }
 
 /// The lines that say something, trimmed.
@@ -101,7 +101,7 @@ pub(crate) fn opens_properties(line: &str) -> bool {
 pub(crate) fn is_cause(line: &str) -> bool {
     let line = line.trim_ascii_start();
     line.starts_with("[cause]: ")
-        || line.cut(": ").is_some_and(|(name, _)| name.ends_with("Error") && !name.has(" "))
+        || line.split_once(": ").is_some_and(|(name, _)| name.ends_with("Error") && !name.contains(' '))
 }
 
 /// What follows the gutter in `> 9 | code`, `9| code` or `| ^`.

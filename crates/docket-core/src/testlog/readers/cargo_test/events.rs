@@ -2,9 +2,10 @@
 
 use serde::Deserialize;
 
-use super::{RUNNER, Runs, test_name};
+use super::{RUNNER, test_name};
 use crate::testlog::clean::drawn;
-use crate::testlog::languages::rust_panic::Panics;
+use crate::testlog::languages::rust::panic::Panics;
+use crate::testlog::readers::Runs;
 use crate::testlog::{Counts, Ending, Outcome, Run};
 
 pub(super) const START: &str = "{ \"type\": ";
@@ -30,8 +31,7 @@ impl Events {
         match (event, &mut self.0) {
             (Some(event), _) if event.name.is_empty() && event.event == "started" => {
                 self.finish(runs);
-                self.0 =
-                    Some(Run { target: std::mem::take(target), may_be_misnamed: true, ..Run::new(&RUNNER) });
+                self.0 = Some(Run { target: std::mem::take(target), ..Run::new(&RUNNER) });
             }
             (Some(event), Some(run)) if event.name.is_empty() && matches!(&*event.event, "ok" | "failed") => {
                 let named = run.named_counts();
@@ -63,8 +63,7 @@ impl Event {
                 let note =
                     if self.message.is_empty() { self.message } else { format!("note: {}", self.message) };
                 drawn(&[self.stdout, note].join("\n")).lines().for_each(|line| panics.read(line));
-                run.record(name.clone(), Outcome::Failed);
-                run.explain(name, panics.finish());
+                run.fail(name, panics.finish());
             }
             _ => {}
         }

@@ -4,11 +4,15 @@ mod events;
 mod target;
 
 use self::target::{Section, Target};
-use super::{Claim, Cue, Line, Reader, Runs, counted};
-use crate::testlog::search::Search;
-use crate::testlog::{Counts, Demand, Ending, Name, Outcome, Run, Runner};
+use super::{Claim, Reader, Runs};
+use crate::testlog::clean::{Cue, Line, counted};
+use crate::testlog::{Counts, Ending, Expectation, Name, Outcome, Run, Runner, TargetNames};
+use crate::text::AnyOf;
 
-const RUNNER: Runner = Runner { name: "cargo test", verbose_flag: "cargo test without -q" };
+const RUNNER: Runner = Runner {
+    target_names: TargetNames::OnAnotherStream,
+    ..Runner::new("cargo test", "cargo test without -q")
+};
 
 #[derive(Default)]
 pub(super) struct CargoTest {
@@ -148,10 +152,11 @@ fn target_name(line: &Line<'_>) -> Option<String> {
     }
     let rest = line.trimmed.strip_prefix("Running ")?;
     // `-v` gives the whole command.
-    let rest = rest.strip_prefix('`').map_or(rest, |command| command.cut(" -").map_or(command, |it| it.0));
-    let (source, binary) = rest.cut(" (").unwrap_or(("", rest));
+    let rest =
+        rest.strip_prefix('`').map_or(rest, |command| command.split_once(" -").map_or(command, |it| it.0));
+    let (source, binary) = rest.split_once(" (").unwrap_or(("", rest));
     let (folder, binary) = binary.rsplit_once(['/', '\\'])?;
-    let name = binary.cut_last("-").filter(|_| !folder.has("/rustc "))?.0;
+    let name = binary.rsplit_once('-').filter(|_| !folder.contains("/rustc "))?.0;
     let source = source.trim_start_matches("unittests ").replace('\\', "/");
     Some(if source.is_empty() { name.into() } else { format!("{source} ({name})") })
 }
@@ -168,7 +173,7 @@ fn planned(line: &str) -> Option<u32> {
 }
 
 fn summary(line: &str) -> Option<Counts> {
-    let (_, totals) = line.strip_prefix("test result: ")?.cut(". ")?;
+    let (_, totals) = line.strip_prefix("test result: ")?.split_once(". ")?;
     let mut counts = Counts::default();
     for (number, kind) in totals.split(';').filter_map(counted) {
         match kind {
@@ -179,23 +184,23 @@ fn summary(line: &str) -> Option<Counts> {
             _ => {}
         }
     }
-    totals.has(" measured").then_some(counts)
+    totals.contains(" measured").then_some(counts)
 }
 
 /// Only a test's result line says what it demands.
-fn split_demand(printed: &str) -> (&str, Demand) {
-    match printed.trim_ascii_end().cut_last(" - ") {
-        Some((name, "should panic")) => (name, Demand::Panic),
-        Some((name, "compile")) => (name, Demand::Compilation),
-        Some((name, "compile fail")) => (name, Demand::CompileError),
-        _ => (printed.trim_ascii_end(), Demand::Success),
+fn split_expectation(printed: &str) -> (&str, Expectation) {
+    match printed.trim_ascii_end().rsplit_once(" - ") {
+        Some((name, "should panic")) => (name, Expectation::Panic),
+        Some((name, "compile")) => (name, Expectation::Compilation),
+        Some((name, "compile fail")) => (name, Expectation::CompileError),
+        _ => (printed.trim_ascii_end(), Expectation::Success),
     }
 }
 
 /// A name without a doctest's line number.
 fn test_name(printed: &str) -> Name {
-    let (name, _) = split_demand(printed);
-    match name.ends_with(')').then(|| name.cut_last(" (line ")).flatten() {
+    let (name, _) = split_expectation(printed);
+    match name.ends_with(')').then(|| name.rsplit_once(" (line ")).flatten() {
         Some((doctest, _)) => Name::new(&doctest.replace('\\', "/")),
         None => Name::new(name),
     }

@@ -1,11 +1,12 @@
 //! The lines of one test binary, from `running N tests` to its summary or its death.
 
-use super::{RUNNER, split_demand, test_name};
-use crate::testlog::languages::last_words::LAST_WORDS;
-use crate::testlog::languages::rust_panic::Panics;
-use crate::testlog::readers::{Line, Map};
-use crate::testlog::search::Search;
-use crate::testlog::{Counts, Demand, Ending, ErrorKind, Name, Outcome, Reason, Run};
+use std::collections::HashSet;
+
+use super::{RUNNER, split_expectation, test_name};
+use crate::testlog::clean::Line;
+use crate::testlog::languages::rust::panic::Panics;
+use crate::testlog::{Counts, Detail, Ending, ErrorKind, Expectation, Map, Name, Outcome, Reason, Run};
+use crate::text::AnyOf;
 
 const JOIN_ERRORS: [&str; 3] = ["Any { .. }", "JoinError::Panic", "a scoped thread panicked"];
 
@@ -21,7 +22,7 @@ pub(super) struct Target {
     /// Whose output the present lines are.
     speaker: Option<String>,
     /// That of the test that is running.
-    demand: Option<Demand>,
+    expectation: Option<Expectation>,
     /// With `--nocapture`, an error that a test has returned. It names no thread, so the next to fail is blamed.
     returned: Option<Panics>,
     /// What the one test that is running has printed past the capture.
@@ -44,7 +45,7 @@ pub(super) enum Section {
 
 impl Target {
     pub(super) fn new(target: String, planned: u32) -> Self {
-        let run = Run { target, may_be_misnamed: true, ..Run::new(&RUNNER) };
+        let run = Run { target, ..Run::new(&RUNNER) };
         let (section, output) = (Section::Results, Map::default());
         Self {
             run,
@@ -53,7 +54,7 @@ impl Target {
             section,
             output,
             speaker: None,
-            demand: None,
+            expectation: None,
             returned: None,
             uncaptured: None,
             ui_failures: Reason::default(),
@@ -95,14 +96,14 @@ impl Target {
     /// `test name ... ok`. With `--nocapture`, what tests print comes in between, and inside such a line.
     fn read_result(&mut self, line: &str) {
         let mut rest = line;
-        if let Some((name, result)) = line.strip_prefix("test ").and_then(|rest| rest.cut(" ...")) {
+        if let Some((name, result)) = line.strip_prefix("test ").and_then(|rest| rest.split_once(" ...")) {
             self.run.running = Some(test_name(name));
-            (self.speaker, self.demand) = (None, Some(split_demand(name).1));
+            (self.speaker, self.expectation) = (None, Some(split_expectation(name).1));
             rest = result.trim_ascii_start();
             self.is_in_ui_failure = matches!(rest, "mismatch" | "error");
         } else if let Some(name) = line.strip_suffix(" --- FAILED") {
             // Another test may have left its line unended. Only a doctest's name has spaces.
-            let name = name.cut_last(" ").filter(|_| !name.has(" - ")).map_or(name, |(_, name)| name);
+            let name = name.rsplit_once(' ').filter(|_| !name.contains(" - ")).map_or(name, |(_, name)| name);
             self.run.running = Some(test_name(name));
             rest = "FAILED";
         }
@@ -114,7 +115,7 @@ impl Target {
             outcome(rest).and_then(|outcome| Some((self.run.running.take()?, outcome)))
         {
             // A doctest's output comes later, under a heading.
-            let uncaptured = self.uncaptured.take().filter(|_| !name.as_str().has(" - "));
+            let uncaptured = self.uncaptured.take().filter(|_| !name.as_str().contains(" - "));
             if outcome == Outcome::Failed
                 && let Some(printed) = self.returned.take().or(uncaptured)
             {
@@ -122,7 +123,7 @@ impl Target {
             }
             let test = self.run.tests.entry(name).or_default();
             test.counts.add(outcome, 1);
-            (test.demand, self.speaker) = (self.demand.take(), None);
+            (test.expectation, self.speaker) = (self.expectation.take(), None);
         } else if Panics::is_anonymous_start(rest) && self.speaker.is_none() {
             // With one thread, the test that is running has been named.
             self.speaker = self.run.running.as_ref().map(Name::to_string);
@@ -139,7 +140,7 @@ impl Target {
         {
             self.run.explain(test_name(test), Reason::new("stack overflow"));
         } else if rest.trim_start().starts_with("process didn't exit successfully") {
-            self.crash(rest.cut_last("` (").map_or(rest, |(_, how)| how.trim_end_matches(')')));
+            self.crash(rest.rsplit_once("` (").map_or(rest, |(_, how)| how.trim_end_matches(')')));
         } else if let Some(error) = self.returned.as_mut().filter(|_| self.speaker.is_none()) {
             error.read_causes(rest);
         } else if rest.starts_with("error: test failed")
@@ -166,9 +167,13 @@ impl Target {
         let mut reason = Reason::new(&[died, how].concat());
         let unfinished = self.output.iter().rfind(|(name, _)| !self.run.tests.contains_key(&test_name(name)));
         match unfinished {
-            Some((_, panics)) => panics.message().lines().for_each(|line| reason.push_detail("panics", line)),
+            Some((_, panics)) => {
+                panics.message().lines().for_each(|line| reason.push_detail(Detail::Output, line))
+            }
             // A program that another signal stops had no time for a word about it.
-            None if how.has_any(&["exit ", "SIGABRT"]) => reason.push_detail(LAST_WORDS, &self.last_line),
+            None if how.contains_any(&["exit ", "SIGABRT"]) => {
+                reason.push_detail(Detail::LastWords, &self.last_line)
+            }
             None => {}
         }
         match self.run.running.take() {
@@ -193,22 +198,23 @@ impl Target {
             listed.iter().for_each(|name| self.run.record(test_name(name), Outcome::Failed));
             self.run.tests.retain(|_, test| test.counts.total() > 0);
             // Uncaptured, a doctest's output goes by its name without the line.
-            let is_doctest = |name: &str| name.has(" - ") && !name.has("(line ");
-            self.output.retain(|name, _| {
-                listed.binary_search(name).is_ok() || listed.contains(name) || is_doctest(name)
-            });
+            let is_doctest = |name: &str| name.contains(" - ") && !name.contains("(line ");
+            let listed: HashSet<_> = listed.iter().collect();
+            self.output.retain(|name, _| listed.contains(name) || is_doctest(name));
         }
         for (name, panics) in self.output {
             let name = test_name(&name);
             if self.run.tests.get(&name).is_some_and(|test| test.counts.failed > 0) {
                 let mut reason = panics.finish();
                 // Uncaptured, a spawned thread's panic names no test. It is that of the test which joined it.
-                if let Some(mut first) = spawned.clone().filter(|_| reason.message().has_any(&JOIN_ERRORS)) {
+                if let Some(mut first) =
+                    spawned.clone().filter(|_| reason.message().contains_any(&JOIN_ERRORS))
+                {
                     reason.message().lines().for_each(|line| first.push(line));
                     reason = first;
                 }
                 if reason.message().ends_with(" tests failed") {
-                    reason.push_detail("trybuild", self.ui_failures.message());
+                    reason.push_detail(Detail::Output, self.ui_failures.message());
                 }
                 self.run.explain(name, reason);
             }
@@ -224,7 +230,7 @@ fn is_spawned(thread: &str) -> bool {
 
 fn outcome(result: &str) -> Option<Outcome> {
     // `--report-time` adds ` <0.001s>`.
-    match result.cut(" <").map_or(result, |(word, _)| word) {
+    match result.split_once(" <").map_or(result, |(word, _)| word) {
         "ok" => Some(Outcome::Passed),
         "FAILED" => Some(Outcome::Failed),
         word if word == "ignored" || word.starts_with("ignored, ") => Some(Outcome::Skipped),

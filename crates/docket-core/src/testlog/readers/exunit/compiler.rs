@@ -4,7 +4,6 @@ use super::RUNNER;
 use super::failure::is_frame;
 use crate::testlog::clean::Line;
 use crate::testlog::readers::Runs;
-use crate::testlog::search::Search;
 use crate::testlog::{Ending, ErrorKind, Reason, Run};
 
 #[derive(Default)]
@@ -30,7 +29,7 @@ impl Compiler {
             }
             self.finish(runs);
         }
-        let file = line.text.strip_prefix("== Compilation error ").and_then(|it| it.cut("file "));
+        let file = line.text.strip_prefix("== Compilation error ").and_then(|it| it.split_once("file "));
         if file.is_none() && !line.trimmed.starts_with("error: ") {
             return false;
         }

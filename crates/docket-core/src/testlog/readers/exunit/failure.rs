@@ -1,9 +1,9 @@
 //! The text under a failed test, made the same for every terminal width and with or without colour.
 
 use super::term::normalised;
-use crate::testlog::Reason;
 use crate::testlog::clean::Line;
-use crate::testlog::search::Search;
+use crate::testlog::{Detail, Reason};
+use crate::text::AnyOf;
 
 /// The indentation of a failure's own lines.
 const MARGIN: usize = 5;
@@ -35,7 +35,8 @@ impl Failure {
         }
         if !self.is_recognised {
             // A test's place comes first. A module has none.
-            self.is_recognised = text.has(".ex") || text.starts_with("nofile:") || text.starts_with("** (");
+            self.is_recognised =
+                text.contains(".ex") || text.starts_with("nofile:") || text.starts_with("** (");
             if !text.starts_with("** (") {
                 return self.is_recognised || text.starts_with("Parameters: ");
             }
@@ -51,9 +52,9 @@ impl Failure {
             Part::Source
                 if text.starts_with(':')
                     && text.ends_with(')')
-                    && line.recent.iter().next().is_some_and(|it| it.ends_with("stacktrace:")) =>
+                    && line.previous().ends_with("stacktrace:") =>
             {
-                self.reason.push_detail("call", text);
+                self.reason.push_detail(Detail::Operands, text);
             }
             Part::Source if !is_outer => {}
             _ if is_frame(text) => {}
@@ -98,7 +99,7 @@ impl Failure {
     fn flush(&mut self) {
         let paragraph = std::mem::take(&mut self.paragraph);
         match paragraph.strip_prefix("code:") {
-            Some(code) => self.reason.push_detail("code", code),
+            Some(code) => self.reason.push_detail(Detail::Source, code),
             None => self.reason.push(&normalised(&paragraph)),
         }
     }
@@ -109,17 +110,18 @@ impl Failure {
 
     pub(super) fn finish(mut self) -> Reason {
         self.flush();
-        if self.reason.is_empty() { Reason::unseen() } else { self.reason }
+        self.reason.or_unseen()
     }
 }
 
 /// `test/fee_test.exs:8`.
 fn is_place(text: &str) -> bool {
-    text.cut_last(":").is_some_and(|(file, line)| file.has(".ex") && line.parse::<u32>().is_ok())
+    text.rsplit_once(':').is_some_and(|(file, line)| file.contains(".ex") && line.parse::<u32>().is_ok())
 }
 
 /// `(elixir 1.19.5) lib/file.ex:435: File.read!/1`, which an exit's message can hold.
 pub(super) fn is_frame(text: &str) -> bool {
-    let rest = text.strip_prefix('(').and_then(|it| it.cut(") ")).map_or(text, |(_, rest)| rest);
-    rest.cut(": ").is_some_and(|(place, _)| !place.has(" ") && (is_place(place) || place.has(".erl:")))
+    let rest = text.strip_prefix('(').and_then(|it| it.split_once(") ")).map_or(text, |(_, rest)| rest);
+    rest.split_once(": ")
+        .is_some_and(|(place, _)| !place.contains(' ') && (is_place(place) || place.contains(".erl:")))
 }

@@ -1,8 +1,6 @@
 //! The lines that ExUnit itself prints.
 
-use crate::testlog::clean::Line;
-use crate::testlog::readers::counted;
-use crate::testlog::search::Search;
+use crate::testlog::clean::{Line, counted, is_decimal};
 use crate::testlog::{Counts, Name, Outcome};
 
 pub(super) enum Subject {
@@ -11,7 +9,7 @@ pub(super) enum Subject {
 }
 
 pub(super) fn is_ending(text: &str) -> bool {
-    (text.starts_with("Finished in ") && text.has(" seconds") && !text.has("files took"))
+    (text.starts_with("Finished in ") && text.contains(" seconds") && !text.contains("files took"))
         || (text.starts_with("Top ") && text.ends_with("% of total time:"))
 }
 
@@ -19,7 +17,9 @@ pub(super) fn is_ending(text: &str) -> bool {
 pub(super) fn test_name(module: &str, printed: &str) -> Name {
     let title = match printed.strip_prefix("test ") {
         Some(title) => title,
-        None if printed.starts_with("doctest ") => printed.cut_last(" (").map_or(printed, |(title, _)| title),
+        None if printed.starts_with("doctest ") => {
+            printed.rsplit_once(" (").map_or(printed, |(title, _)| title)
+        }
         None => printed,
     };
     Name::within(module, " > ", title)
@@ -29,33 +29,33 @@ pub(super) fn test_name(module: &str, printed: &str) -> Name {
 pub(super) fn subject(line: &Line<'_>) -> Option<Subject> {
     let digits = line.trimmed.bytes().take_while(u8::is_ascii_digit).count();
     let rest = line.trimmed[digits..].strip_prefix(") ").filter(|_| digits > 0 && line.indent() < 3)?;
-    if let Some((module, _)) = rest.cut(": failure on setup_all callback") {
+    if let Some((module, _)) = rest.split_once(": failure on setup_all callback") {
         return Some(Subject::SetUp(module.into()));
     }
-    let (title, module) = rest.strip_suffix(')')?.cut_last(" (")?;
+    let (title, module) = rest.strip_suffix(')')?.rsplit_once(" (")?;
     is_module(module).then(|| Subject::Test(test_name(module, title)))
 }
 
 fn is_module(text: &str) -> bool {
-    text.starts_with(|it: char| it.is_ascii_uppercase() || it == ':') && !text.has(" ")
+    text.starts_with(|it: char| it.is_ascii_uppercase() || it == ':') && !text.contains(' ')
 }
 
 /// `Shop.FeeTest [test/fee_test.exs]`.
 pub(super) fn module(text: &str) -> Option<&str> {
-    Some(text.strip_suffix(".exs]")?.cut(" [")?.0).filter(|module| is_module(module))
+    Some(text.strip_suffix(".exs]")?.split_once(" [")?.0).filter(|module| is_module(module))
 }
 
 /// `  * test rounds up (0.01ms) [L#4]`, where older versions have no line number.
 pub(super) fn traced<'a>(line: &Line<'a>) -> Option<(&'a str, Outcome)> {
     let rest = line.text.strip_prefix("  * ")?;
-    let rest = match rest.cut_last(" [L#") {
+    let rest = match rest.rsplit_once(" [L#") {
         Some((rest, _)) => rest,
         None => Some(rest).filter(|rest| rest.starts_with("test ") || rest.starts_with("doctest "))?,
     };
-    let (title, note) = rest.strip_suffix(')')?.cut_last(" (")?;
+    let (title, note) = rest.strip_suffix(')')?.rsplit_once(" (")?;
     match note {
         "skipped" | "excluded" => Some((title, Outcome::Skipped)),
-        _ => super::super::is_decimal(note.strip_suffix("ms")?).then_some((title, Outcome::Passed)),
+        _ => is_decimal(note.strip_suffix("ms")?).then_some((title, Outcome::Passed)),
     }
 }
 
@@ -70,8 +70,8 @@ pub(super) fn summary(text: &str) -> Option<Counts> {
     let [invalid, skipped, deselected] = ["invalid", "skipped", "excluded"].map(|it| number(it).unwrap_or(0));
     let (passed, failures) = if let Some(result) = text.strip_prefix("Result: ") {
         let (ratio, _) =
-            result.cut(" ").filter(|(_, it)| it.starts_with("passed") || it.starts_with("test"))?;
-        let (passed, ran) = ratio.cut("/").unwrap_or((ratio, ratio));
+            result.split_once(' ').filter(|(_, it)| it.starts_with("passed") || it.starts_with("test"))?;
+        let (passed, ran) = ratio.split_once('/').unwrap_or((ratio, ratio));
         let passed = passed.parse::<u32>().ok()?;
         (passed, ran.parse::<u32>().ok()?.saturating_sub(passed))
     } else {
@@ -80,7 +80,7 @@ pub(super) fn summary(text: &str) -> Option<Counts> {
         let failures = number("failure").filter(|_| !is_foreign)?;
         let kinds = text.split(',').map_while(counted).take_while(|(_, words)| !words.starts_with("failure"));
         let total = kinds.fold(0, |total: u32, (number, _)| total.saturating_add(number));
-        let excluded = if text.has("excluded)") { 0 } else { deselected };
+        let excluded = if text.contains("excluded)") { 0 } else { deselected };
         ([failures, invalid, skipped, excluded].into_iter().fold(total, u32::saturating_sub), failures)
     };
     Some(Counts {
@@ -90,38 +90,4 @@ pub(super) fn summary(text: &str) -> Option<Counts> {
         deselected,
         ..Counts::default()
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::testlog::readers::account::account;
-
-    #[test]
-    fn every_wording_of_the_summary_is_read() {
-        for (summary, totals) in [
-            ("1 doctest, 5 tests, 0 failures, 2 excluded, 1 skipped", "3/0/1"),
-            ("4 tests, 0 failures, 1 skipped (2 excluded)", "3/0/1"),
-            ("Result: 3 passed (1 doctest, 2 tests), 1 skipped, 2 excluded", "3/0/1"),
-            ("Result: 3/5 passed (1/1 doctest, 2/4 tests)", "3/2/0"),
-            ("Result: 0 tests, 2 excluded", "0/0/0"),
-        ] {
-            let log = format!("Running ExUnit with seed: 1\n...\nFinished in 0.1 seconds\n\n{summary}\n");
-            assert_eq!(account(&log), [format!("ExUnit [] Finished {totals}")], "{summary}");
-        }
-    }
-
-    #[test]
-    fn runners_with_like_summaries_are_left_alone() {
-        for summary in [
-            "3 tests, 5 assertions, 0 failures, 1 errors",
-            "3 tests, 1 failures",
-            "3 examples, 0 failures, 1 errors, 0 pending",
-        ] {
-            assert_eq!(
-                account(&format!("..E\n\nFinished in 0.1 seconds\n{summary}\n")),
-                [""; 0],
-                "{summary}"
-            );
-        }
-    }
 }

@@ -8,11 +8,11 @@ mod term;
 use self::compiler::Compiler;
 use self::failure::Failure;
 use self::line::{Subject, is_ending, module, subject, summary, test_name, traced};
-use super::{Claim, Cue, Line, Reader, Runs};
-use crate::testlog::search::Search;
+use super::{Claim, Reader, Runs};
+use crate::testlog::clean::{Cue, Line};
 use crate::testlog::{Counts, Ending, ErrorKind, Name, Outcome, Run, Runner};
 
-const RUNNER: Runner = Runner { name: "ExUnit", verbose_flag: "--trace" };
+const RUNNER: Runner = Runner::new("ExUnit", "--trace");
 
 #[derive(Default)]
 pub(super) struct ExUnit {
@@ -154,7 +154,7 @@ impl Session {
         } else if let Some(module) = module(line.text) {
             (self.module, self.module_start, self.is_ending) = (module.into(), self.run.tests.len(), false);
         } else if let Some((title, outcome)) =
-            traced(line).filter(|_| !self.is_ending || line.text.has(" [L#"))
+            traced(line).filter(|_| !self.is_ending || line.text.contains(" [L#"))
         {
             let name = test_name(&self.module, title);
             self.traced = Some(name.clone()).filter(|_| outcome == Outcome::Passed);
@@ -187,8 +187,7 @@ impl Session {
                     let counts = &mut self.run.tests.entry(traced).or_default().counts;
                     counts.passed = counts.passed.saturating_sub(1);
                 }
-                self.run.record(name.clone(), Outcome::Failed);
-                self.run.explain(name, failure.finish());
+                self.run.fail(name, failure.finish());
             }
             Some((Subject::SetUp(module), failure)) => {
                 // `--trace` has listed the module's tests as if they had run.

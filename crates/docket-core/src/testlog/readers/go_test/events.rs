@@ -4,15 +4,16 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 
-use super::build::Diagnostics;
-use super::line::{Status, Trailer};
 use super::package::Package;
+use crate::testlog::Map;
 use crate::testlog::clean::{Recent, drawn};
+use crate::testlog::languages::go::compiler::Diagnostics;
+use crate::testlog::languages::go::line::{Status, Trailer};
 use crate::testlog::readers::Runs;
 
 #[derive(Default)]
 pub(super) struct Events {
-    streams: super::super::Map<String, Stream>,
+    streams: Map<String, Stream>,
 }
 
 #[derive(Deserialize)]

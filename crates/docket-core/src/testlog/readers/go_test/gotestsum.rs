@@ -1,14 +1,13 @@
 //! The summary that gotestsum ends with, which in most of its formats stands in for `go test`'s own lines.
 
-use super::line::Trailer;
 use super::package::parents;
-use super::quoted::Quoted;
-use crate::testlog::clean::Recent;
-use crate::testlog::readers::{Runs, counted};
-use crate::testlog::search::Search;
-use crate::testlog::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
+use crate::testlog::clean::{Recent, counted};
+use crate::testlog::languages::go::line::Trailer;
+use crate::testlog::languages::go::quoted::Quoted;
+use crate::testlog::readers::Runs;
+use crate::testlog::{Counting, Counts, Detail, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
 
-pub(super) const RUNNER: Runner = Runner { name: "gotestsum", verbose_flag: "--format standard-verbose" };
+pub(super) const RUNNER: Runner = Runner::new("gotestsum", "--format standard-verbose");
 
 #[derive(Default)]
 pub(super) struct Summary {
@@ -49,7 +48,7 @@ pub(super) struct Totals {
 
 impl Totals {
     pub(super) fn parse(text: &str) -> Option<Self> {
-        let (counts, _) = text.strip_prefix("DONE ")?.strip_suffix('s')?.cut_last(" in ")?;
+        let (counts, _) = text.strip_prefix("DONE ")?.strip_suffix('s')?.rsplit_once(" in ")?;
         let mut totals = Self::default();
         for part in counts.split(',') {
             match counted(part)? {
@@ -61,7 +60,7 @@ impl Totals {
                 _ => return None,
             }
         }
-        counts.has(" tests").then_some(totals)
+        counts.contains(" tests").then_some(totals)
     }
 }
 
@@ -77,7 +76,9 @@ impl Summary {
 
     pub(super) fn read(&mut self, text: &str) {
         let heading = |mark| {
-            text.strip_prefix(mark)?.cut(" ").and_then(|(package, rest)| Some((package, rest.cut(" ")?)))
+            text.strip_prefix(mark)?
+                .split_once(' ')
+                .and_then(|(package, rest)| Some((package, rest.split_once(' ')?)))
         };
         if text == "=== Failed" {
             self.section = Section::Failed;
@@ -86,7 +87,8 @@ impl Summary {
         } else if let Some((_, (test, _))) = heading("=== SKIP: ") {
             self.skipped.push(Name::new(test));
         } else if let Some((package, (test, rest))) = heading("=== FAIL: ") {
-            let rerun = rest.strip_prefix("(re-run ").and_then(|it| it.cut(")")?.0.parse().ok()).unwrap_or(0);
+            let rerun =
+                rest.strip_prefix("(re-run ").and_then(|it| it.split_once(')')?.0.parse().ok()).unwrap_or(0);
             self.failures.push(Failure {
                 package: package.into(),
                 test: test.into(),
@@ -104,7 +106,7 @@ impl Summary {
         if self.follows_packages && is_repeat(totals, runs) {
             return;
         }
-        let mut run = Run { ending: Ending::Finished, counts_parents: true, ..Run::new(&RUNNER) };
+        let mut run = Run { ending: Ending::Finished, counting: Counting::WithParents, ..Run::new(&RUNNER) };
         // Each round of reruns has its totals. The first counts the tests, and the last says which still fail.
         let first_round =
             (0..totals.reruns).map_while(|_| runs.reopen_if(|run| run.runner == &RUNNER)).last();
@@ -120,7 +122,7 @@ impl Summary {
             }
             failed += 1;
             if !(failure.output.is_silent() && parents.contains(failure.test.as_str())) {
-                reason.push_detail("package", &failure.package);
+                reason.push_detail(Detail::Package, &failure.package);
                 run.explain(Name::new(&failure.test), reason);
             }
         }

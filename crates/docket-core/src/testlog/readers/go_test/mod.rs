@@ -1,25 +1,19 @@
 //! `go test`, which prints a run for each package, as text or as JSON events.
 
-mod build;
 mod events;
 mod gotestsum;
-mod line;
-mod message;
 mod package;
-mod quoted;
-mod race;
-mod suites;
 
-use self::build::Diagnostics;
 use self::events::Events;
 use self::gotestsum::{Summary, Totals};
-use self::line::Trailer;
 use self::package::Package;
-pub(super) use self::quoted::reason_in;
-use super::{Claim, Cue, Line, Reader, Runs};
+use super::{Claim, Reader, Runs};
+use crate::testlog::clean::{Cue, Line};
+use crate::testlog::languages::go::compiler::Diagnostics;
+use crate::testlog::languages::go::line::Trailer;
 use crate::testlog::{Run, Runner};
 
-const RUNNER: Runner = Runner { name: "go test", verbose_flag: "-v" };
+const RUNNER: Runner = Runner { uncached_flag: "-count=1", ..Runner::new("go test", "-v") };
 
 #[derive(Default)]
 pub(super) struct GoTest {
@@ -62,6 +56,10 @@ impl Reader for GoTest {
             Cue::Start("{\"Action\":"),
             Cue::Start("{\"ImportPath\":"),
         ]
+    }
+
+    fn one_line_runs(&self) -> &'static [&'static str] {
+        &["ok  \t", "?   \t"]
     }
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
@@ -147,27 +145,5 @@ impl GoTest {
             (0..runs_since).for_each(|_| _ = runs.reopen_if(|run| run.runner == &RUNNER));
             self.package = package;
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::testlog::readers::account::account;
-
-    #[test]
-    fn a_message_is_the_same_in_every_version() {
-        for output in [
-            "--- FAIL: TestFee (0.02 seconds)\n\tfee_test.go:9: got 4,\n\t\twant 3",
-            "=== RUN   TestFee\n    TestFee: fee_test.go:9: got 4,\n        want 3\n--- FAIL: TestFee (0.00s)",
-        ] {
-            let log = format!("{output}\nFAIL\nexit status 1\nFAIL\tshop\t0.151s\n");
-            assert_eq!(account(&log)[1..], ["shop.TestFee: got 4,\nwant 3"], "{output}");
-        }
-    }
-
-    #[test]
-    fn a_failure_stands_when_test_main_discards_it() {
-        let log = "=== RUN   TestFee\n--- FAIL: TestFee (0.00s)\nFAIL\nok  \tshop\t0.010s\n";
-        assert_eq!(account(log), ["go test [shop] Finished 0/1/0", "shop.TestFee: failed without a message"]);
     }
 }

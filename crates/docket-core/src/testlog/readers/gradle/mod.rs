@@ -2,30 +2,28 @@
 
 mod problem;
 mod task;
-#[cfg(test)]
-mod tests;
 mod thrown;
-
-use foldhash::fast::FixedState;
-use indexmap::IndexMap;
 
 use self::problem::Problems;
 use self::task::{Event, Heading, Task};
 use self::thrown::Thrown;
-use super::{Claim, Cue, Line, Reader, Runs};
+use super::{Claim, Reader, Runs};
+use crate::testlog::clean::{Cue, Line};
 use crate::testlog::languages::jvm;
-use crate::testlog::search::Search;
-use crate::testlog::{Ending, Run, Runner};
+use crate::testlog::{Ending, Listing, Map, Run, Runner, Verbosity};
 
-const RUNNER: Runner =
-    Runner { name: "Gradle", verbose_flag: "testLogging { events 'passed', 'skipped', 'failed' }" };
+const RUNNER: Runner = Runner {
+    listing: Listing::ByOutcome,
+    uncached_flag: "--rerun-tasks",
+    ..Runner::new("Gradle", "testLogging { events 'passed', 'skipped', 'failed' }")
+};
 /// A build can fail outside its tests.
-const BUILD: Runner = Runner { name: "Gradle build", verbose_flag: "" };
+const BUILD: Runner = Runner::new("Gradle build", "");
 
 #[derive(Default)]
 pub(super) struct Gradle {
     /// The test tasks, by path.
-    tasks: IndexMap<String, Task, FixedState>,
+    tasks: Map<String, Task>,
     /// The task that the present lines are from.
     current: String,
     /// Under `-q`, totals are all that a task prints.
@@ -118,7 +116,7 @@ impl Gradle {
             self.read_result(result, runs);
         } else if text.ends_with(" STANDARD_OUT") || text.ends_with(" STANDARD_ERROR") {
             self.has_test_output = true;
-        } else if text.starts_with(['<', '>']) && (text.has("% EXECUTING") || text.has("> :")) {
+        } else if text.starts_with(['<', '>']) && (text.contains("% EXECUTING") || text.contains("> :")) {
             self.read_status(text);
         } else if self.is_sure {
             self.problems.read(text);
@@ -144,9 +142,9 @@ impl Gradle {
 
     /// `> :core:test > 7 tests completed`, many times over, as a terminal's status area is redrawn.
     fn read_status(&mut self, text: &str) {
-        *self.has_whole_status.get_or_insert(true) &= !text.has(" [long line n");
+        *self.has_whole_status.get_or_insert(true) &= !text.contains(" [long text n");
         for (at, _) in text.match_indices("> :") {
-            let (path, doing) = text[at + 2..].cut(" ").unwrap_or_default();
+            let (path, doing) = text[at + 2..].split_once(' ').unwrap_or_default();
             let doing = doing
                 .strip_prefix("> ")
                 .unwrap_or_default()
@@ -161,7 +159,7 @@ impl Gradle {
     }
 
     fn read_result(&mut self, result: &str, runs: &mut Runs) {
-        let (word, duration) = result.cut(" in ").unwrap_or((result, ""));
+        let (word, duration) = result.split_once(" in ").unwrap_or((result, ""));
         let has_duration = duration.starts_with(|it: char| it.is_ascii_digit());
         // Ant's words are the same, without a duration.
         if matches!(word, "SUCCESSFUL" | "FAILED") && (self.is_sure || !self.tasks.is_empty() || has_duration)
@@ -190,11 +188,12 @@ impl Gradle {
 
     /// `tally` is `3 actionable tasks: 1 executed, 2 up-to-date`, where Gradle prints that.
     fn close(mut self, tally: &str, runs: &mut Runs) {
-        let actionable = tally.cut(" actionable task").and_then(|(number, _)| number.parse::<u32>().ok());
+        let actionable =
+            tally.split_once(" actionable task").and_then(|(number, _)| number.parse::<u32>().ok());
         let is_terminal = !self.has_idle_heading && actionable.is_some_and(|number| number > self.headings);
         if is_terminal && self.has_whole_status != Some(true) {
             let mut unseen = Task::new("");
-            unseen.set_status(if tally.has("executed") { "" } else { "UP-TO-DATE" });
+            unseen.set_status(if tally.contains("executed") { "" } else { "UP-TO-DATE" });
             self.unnamed.push(unseen);
         } else if actionable.is_none()
             && self.headings == 0
@@ -219,8 +218,9 @@ impl Gradle {
             Some(_) => Ending::Finished,
         };
         let build = Some(build).filter(|build| build.is_red() || build.ending != Ending::Finished);
+        let verbosity = if self.headings == 0 { Verbosity::FailuresOnly } else { Verbosity::Normal };
         for (index, run) in tasks.into_iter().chain(build).enumerate() {
-            let run = Run { silent_when_green: self.headings == 0, ..run };
+            let run = Run { verbosity, ..run };
             // Other runners' runs are real, started by some task, unless tests' own output is shown.
             if index == 0 && self.has_test_output { runs.close(run) } else { runs.add(run) }
         }

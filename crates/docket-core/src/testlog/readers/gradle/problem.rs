@@ -3,10 +3,8 @@
 use super::BUILD;
 use crate::testlog::clean::Recent;
 use crate::testlog::languages::jvm::Diagnostics;
-use crate::testlog::search::Search;
-use crate::testlog::{Ending, ErrorKind, Reason, Run};
-
-const MOST_PROBLEMS: usize = 1000;
+use crate::testlog::{Detail, Ending, ErrorKind, Reason, Run};
+use crate::text::AnyOf;
 
 /// Tasks that CI runs after the tests, and whose failure it often ignores. The exit code tells.
 const PUBLISHERS: [&str; 6] = ["coveralls", "codecov", "sonar", "upload", "publish", "bintray"];
@@ -30,12 +28,12 @@ struct Problem {
 impl Problems {
     /// Takes in a line of the build that is not indented.
     pub(super) fn read(&mut self, line: &str) {
-        if line == "* What went wrong:" && self.problems.len() < MOST_PROBLEMS {
+        if line == "* What went wrong:" {
             self.problems.push(Problem::default());
             self.is_in_message = true;
-        } else if line.starts_with("e: ") || line.has(": error: ") {
+        } else if line.starts_with("e: ") || line.contains(": error: ") {
             self.diagnostics.read(line);
-        } else if line.has(": warning: ") {
+        } else if line.contains(": warning: ") {
             self.diagnostics.end_error();
         }
     }
@@ -47,9 +45,11 @@ impl Problems {
         // The message is on stderr, so a CI job can have a heading from stdout in the middle of it.
         let is_message = self.is_in_message && !line.starts_with("> Task :");
         let Some(problem) = self.problems.last_mut().filter(|_| is_message) else { return false };
-        if let Some((task, _)) = line.strip_prefix("Execution failed for task '").and_then(|it| it.cut("'")) {
+        if let Some((task, _)) =
+            line.strip_prefix("Execution failed for task '").and_then(|it| it.split_once('\''))
+        {
             task.clone_into(&mut problem.task);
-        } else if let Some((before, worker)) = line.cut("Gradle Test Executor ") {
+        } else if let Some((before, worker)) = line.split_once("Gradle Test Executor ") {
             let after = worker.trim_start_matches(|it: char| it.is_ascii_digit());
             problem
                 .reason
@@ -78,20 +78,23 @@ impl Problems {
             let name = task.rsplit(':').next().unwrap_or_default();
             let is_test_failure = message.starts_with("There were failing tests");
             let found_no_tests =
-                message.starts_with("No tests found") || message.has("did not discover any tests");
+                message.starts_with("No tests found") || message.contains("did not discover any tests");
             let mut own = tasks.iter_mut().filter(|run| run.target == task || run.target.is_empty());
             if is_test_failure && own.any(|run| run.is_red()) {
             } else if let Some(run) = own.next().filter(|_| found_no_tests) {
                 run.ending = Ending::NotRun("no tests found");
-            } else if name.has("ompile") && !self.diagnostics.is_empty() {
+            } else if name.contains("ompile") && !self.diagnostics.is_empty() {
                 has_compiler_failed = true;
             } else if !name.starts_with_any(&PUBLISHERS) {
                 // Gradle only says that the task's command failed.
                 if message.starts_with("Process 'command ") {
-                    self.output.iter().rev().for_each(|line| reason.push_detail("output", line));
+                    self.output.iter().rev().for_each(|line| reason.push_detail(Detail::Output, line));
                 }
-                let kind =
-                    if name.is_empty() || name.has("ompile") { ErrorKind::Load } else { ErrorKind::Other };
+                let kind = if name.is_empty() || name.contains("ompile") {
+                    ErrorKind::Load
+                } else {
+                    ErrorKind::Other
+                };
                 build.add_error(kind, &task, reason);
             }
         }

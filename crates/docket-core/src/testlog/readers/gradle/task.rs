@@ -1,10 +1,10 @@
 //! One test task, and the lines that are about it.
 
 use super::RUNNER;
+use crate::testlog::clean::counted;
 use crate::testlog::languages::jvm;
-use crate::testlog::readers::counted;
-use crate::testlog::search::Search;
 use crate::testlog::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run};
+use crate::text::AnyOf;
 
 pub(super) struct Task {
     run: Run,
@@ -16,14 +16,13 @@ pub(super) struct Task {
 
 impl Task {
     pub(super) fn new(path: &str) -> Self {
-        let run =
-            Run { target: path.into(), ending: Ending::Finished, may_hide_passes: true, ..Run::new(&RUNNER) };
+        let run = Run { target: path.into(), ending: Ending::Finished, ..Run::new(&RUNNER) };
         Self { run, class_failures: 0, passed_after_failing: Vec::new() }
     }
 
     pub(super) fn set_status(&mut self, status: &str) {
         self.run.ending = match status {
-            "UP-TO-DATE" | "FROM-CACHE" => Ending::Cached { is_proven_pass: false },
+            "UP-TO-DATE" | "FROM-CACHE" => Ending::Cached,
             "NO-SOURCE" => Ending::NotRun("NO-SOURCE"),
             "SKIPPED" => Ending::NotRun("SKIPPED"),
             _ => Ending::Finished,
@@ -51,7 +50,7 @@ impl Task {
             Some((kind, class)) => {
                 // JUnit 4 has one name for a class's set-up and its tear-down. Only the latter follows its tests.
                 let is_own =
-                    |(name, _): (&Name, _)| name.title().cut_last(" > ").is_some_and(|it| it.0 == class);
+                    |(name, _): (&Name, _)| name.title().rsplit_once(" > ").is_some_and(|it| it.0 == class);
                 let is_tear_down =
                     event.name.title().ends_with("classMethod") && self.run.tests.last().is_some_and(is_own);
                 self.run.add_error(if is_tear_down { ErrorKind::Other } else { kind }, class, reason);
@@ -94,7 +93,7 @@ pub(super) struct Event {
 
 impl Event {
     pub(super) fn parse(line: &str) -> Option<Self> {
-        let (mut path, word) = line.cut_last(" ")?;
+        let (mut path, word) = line.rsplit_once(' ')?;
         let outcome = match word {
             "PASSED" => Outcome::Passed,
             "FAILED" => Outcome::Failed,
@@ -103,19 +102,19 @@ impl Event {
         };
         let mut is_in_suite = false;
         // A finer `displayGranularity` shows the workers, whose numbers vary. TestNG adds its own suites.
-        while let Some((_, rest)) = path.starts_with("Gradle ").then(|| path.cut(" > ")).flatten() {
+        while let Some((_, rest)) = path.starts_with("Gradle ").then(|| path.split_once(" > ")).flatten() {
             (path, is_in_suite) = (rest, true);
         }
-        let name = match path.cut(" > ") {
+        let name = match path.split_once(" > ") {
             Some((class, method)) => jvm::test_name(class, " > ", method),
-            None if is_in_suite || (jvm::is_class_name(path) && path.has(".")) => Name::new(path),
+            None if is_in_suite || (jvm::is_class_name(path) && path.contains('.')) => Name::new(path),
             None => return None,
         };
         Some(Self { name, outcome })
     }
 
     fn class_failure(&self) -> Option<(ErrorKind, &str)> {
-        let (class, method) = self.name.title().cut_last(" > ")?;
+        let (class, method) = self.name.title().rsplit_once(" > ")?;
         Some((jvm::class_failure(method)?, class))
     }
 }
@@ -159,9 +158,9 @@ impl<'a> Heading<'a> {
             return Some(Self { path, status, output: "", is_unmistakable });
         }
         // In old versions, what a task writes to stderr follows its name at once: `:testPicked up ...`.
-        let (project, name) = path.trim_end_matches(':').cut_last(":").filter(|_| marked.is_none())?;
+        let (project, name) = path.trim_end_matches(':').rsplit_once(':').filter(|_| marked.is_none())?;
         let length =
-            name.last_place("Test").or_else(|| name.place("test")).map_or(name.len(), |at| at + "test".len());
+            name.rfind("Test").or_else(|| name.find("test")).map_or(name.len(), |at| at + "test".len());
         let (path, output) = text.split_at(project.len() + 1 + length);
         Some(Self { path, status: "", output, is_unmistakable: false })
     }
@@ -174,7 +173,7 @@ pub(super) fn is_test_task(path: &str) -> bool {
     let name = path.rsplit(':').next().unwrap_or(path);
     let verb = name.split(char::is_uppercase).next().unwrap_or(name);
     if verb == "test" {
-        return !name.has_any(&["Classes", "Jar", "Report", "Fixtures", "Resources"]);
+        return !name.contains_any(&["Classes", "Jar", "Report", "Fixtures", "Resources"]);
     }
     let is_named_so = name.ends_with_any(&["Test", "Tests", "-test", "-tests", "Spec", "Specs"]);
     (is_named_so && !OTHER_WORK.split_whitespace().any(|other| other == verb))

@@ -1,7 +1,6 @@
 //! The exception under a failed test, in either `exceptionFormat`.
 
 use crate::testlog::languages::jvm::{self, Trace};
-use crate::testlog::search::Search;
 use crate::testlog::{CUT, Reason};
 
 #[derive(Default)]
@@ -64,8 +63,8 @@ impl Thrown {
 
 /// The line without its place, if it is a type and at most a place.
 fn short_type(line: &str) -> Option<&str> {
-    let (kind, place) = line.cut_last(" at ").unwrap_or((line, ""));
+    let (kind, place) = line.rsplit_once(" at ").unwrap_or((line, ""));
     let class = kind.strip_prefix("Caused by: ").unwrap_or(kind);
-    let is_place = place.is_empty() || (!place.has(" ") && place.has("."));
-    (jvm::is_class_name(class) && class.has(".") && is_place).then_some(kind)
+    let is_place = place.is_empty() || (!place.contains(' ') && place.contains('.'));
+    (jvm::is_class_name(class) && class.contains('.') && is_place).then_some(kind)
 }

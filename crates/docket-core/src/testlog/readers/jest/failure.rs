@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::testlog::Reason;
 use crate::testlog::languages::javascript::{is_excerpt, is_frame, thrown};
-use crate::testlog::search::Search;
+use crate::testlog::{Detail, Reason};
+use crate::text::AnyOf;
 
 /// How many unchanged lines Jest shows on each side of a change.
 const CONTEXT: usize = 5;
@@ -18,8 +18,11 @@ pub(super) fn reason(lines: &[&str]) -> Reason {
     };
     let is_kept = |&at: &usize| !diff.contains(&at) || (!is_mark(lines[at]) && is_near_a_change(at));
     let kept: Vec<_> = (0..lines.len()).filter(is_kept).map(|at| lines[at]).collect();
-    let mut reason = thrown(&kept, |line| (line == "Cause:").then_some("cause"));
-    lines[diff].iter().filter(|line| is_mark(line)).for_each(|line| reason.push_detail("marks", line));
+    let mut reason = thrown(&kept, |line| (line == "Cause:").then_some(Detail::Cause));
+    lines[diff]
+        .iter()
+        .filter(|line| is_mark(line))
+        .for_each(|line| reason.push_detail(Detail::DiffPositions, line));
     reason
 }
 

@@ -3,11 +3,14 @@
 use serde::Deserialize;
 
 use super::{NOT_RUN, RUNNER, SEPARATOR, failure};
-use crate::testlog::clean::{JEST_REPORT, VITEST_REPORT, drawn};
-use crate::testlog::languages::javascript::split_code;
-use crate::testlog::readers::{Claim, Cue, Line, Reader, Runs, vitest};
-use crate::testlog::search::Search;
-use crate::testlog::{CUT, Ending, ErrorKind, Name, Outcome, Reason, Run, SOME_FOLDER};
+use crate::testlog::clean::{Cue, Line, drawn};
+use crate::testlog::languages::javascript::{split_code, vitest};
+use crate::testlog::readers::{Claim, Reader, Runs};
+use crate::testlog::{CUT, Detail, Ending, ErrorKind, Name, Outcome, Place, Reason, Run, SOME_FOLDER};
+use crate::text::AnyOf;
+
+const JEST_REPORT: &str = "{\"numFailedTestSuites\":";
+const VITEST_REPORT: &str = "{\"numTotalTestSuites\":";
 
 #[derive(Default)]
 pub(crate) struct JestJson;
@@ -45,7 +48,11 @@ struct Test {
 
 impl Reader for JestJson {
     fn cues(&self) -> &'static [Cue] {
-        &[Cue::Start("{\"num")]
+        &[Cue::Start(JEST_REPORT), Cue::Start(VITEST_REPORT)]
+    }
+
+    fn one_line_runs(&self) -> &'static [&'static str] {
+        &[JEST_REPORT, VITEST_REPORT]
     }
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
@@ -73,7 +80,9 @@ impl Reader for JestJson {
 
 impl Report {
     fn add_to(self, run: &mut Run) {
-        let paths: Vec<_> = self.test_results.iter().map(|file| file.name.clone()).collect();
+        // If any path is outside of a directory, then the first or the last in order is.
+        let names = || self.test_results.iter().map(|file| &file.name);
+        let paths: Vec<_> = names().min().into_iter().chain(names().max()).cloned().collect();
         for file in self.test_results {
             // Its path is absolute, and the report does not say where the project is.
             let (folder, base) = file.name.rsplit_once(['/', '\\']).unwrap_or(("", &file.name));
@@ -86,7 +95,7 @@ impl Report {
                 let has_run = file.assertion_results.iter().any(|test| test.status == "passed");
                 let kind = if has_run { ErrorKind::Other } else { ErrorKind::Load };
                 // Jest puts in the message what its other reporters have as a heading.
-                let message = file.message.cut(NOT_RUN).map_or(&*file.message, |(_, rest)| rest);
+                let message = file.message.split_once(NOT_RUN).map_or(&*file.message, |(_, rest)| rest);
                 run.add_error(kind, &subject, placed(reason(message, run), folder));
             }
             file.assertion_results.into_iter().for_each(|test| test.add_to(&subject, folder, run));
@@ -123,7 +132,7 @@ impl Test {
 }
 
 fn placed(mut reason: Reason, folder: Option<&str>) -> Reason {
-    folder.into_iter().for_each(|folder| reason.push_place("folder", &[folder, "/"].concat()));
+    folder.into_iter().for_each(|folder| reason.push_place(Place::Directory, &[folder, "/"].concat()));
     reason
 }
 
@@ -141,28 +150,10 @@ fn reason(message: &str, run: &Run) -> Reason {
         lines[0] = heading;
     }
     // Vitest shortens large values, and leaves out the diff that would show them.
-    let mut reason = match lines.first().filter(|line| line.has_any(&["…", "Array(", "Object ("])) {
+    let mut reason = match lines.first().filter(|line| line.contains_any(&["…", "Array(", "Object ("])) {
         Some(shortened) => Reason::new(&format!("{shortened}{CUT}")),
         None => vitest::reason(&lines),
     };
-    coded.iter().for_each(|(_, code)| reason.push_detail("code", code));
+    coded.iter().for_each(|(_, code)| reason.push_detail(Detail::ErrorCode, code));
     reason
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::testlog::readers::account::account;
-
-    #[test]
-    fn a_thrown_value_without_a_message_is_a_failure() {
-        let test = r#"{"ancestorTitles":[],"title":"pays","status":"failed","failureMessages":[null]}"#;
-        let file = format!(
-            r#"{{"name":"/a/b.test.js","status":"failed","message":"","assertionResults":[{test}]}}"#
-        );
-        let log = format!("{{\"numTotalTestSuites\":1,\"success\":false,\"testResults\":[{file}]}}\n");
-        assert_eq!(
-            account(&log),
-            ["Vitest [] Finished 0/1/0", ".../b.test.js > pays: (the log does not say why)"]
-        );
-    }
 }

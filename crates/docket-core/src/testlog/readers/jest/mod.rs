@@ -5,17 +5,18 @@ mod json;
 
 use std::collections::HashSet;
 
-pub(super) use json::JestJson;
+pub(super) use self::json::JestJson;
 
-use super::{Claim, Cue, Line, Map, Reader, Runs, counted};
+use super::{Claim, Reader, Runs};
+use crate::testlog::clean::{Cue, Line, counted};
 use crate::testlog::languages::block::Block;
 use crate::testlog::languages::javascript::{
     Crash, Outline, is_script, split_duration, split_suite, suite_error_kind,
 };
-use crate::testlog::search::Search;
-use crate::testlog::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
+use crate::testlog::{Counts, Ending, ErrorKind, Map, Name, Outcome, Place, Reason, Run, Runner};
+use crate::text::AnyOf;
 
-const RUNNER: Runner = Runner { name: "Jest", verbose_flag: "--verbose" };
+const RUNNER: Runner = Runner::new("Jest", "--verbose");
 const SEPARATOR: &str = " › ";
 const NOT_RUN: &str = "Test suite failed to run";
 /// Heads the errors of a test's earlier attempts, with `logErrorsBeforeRetry`.
@@ -153,7 +154,7 @@ impl Session {
             if line.recent.iter().take(4).any(|previous| previous.starts_with("Test Suites: ")) {
                 self.summarise(totals);
             }
-        } else if text.starts_with("Jest: ") && text.has("threshold") {
+        } else if text.starts_with("Jest: ") && text.contains("threshold") {
             self.missed_coverage.push(text);
         } else if self.run.ending == Ending::CutOff {
             self.crash.read(text, line.recent);
@@ -173,7 +174,7 @@ impl Session {
 
     fn start_file(&mut self, word: &str, file: &str) {
         (self.run.ending, self.run.counts, self.crash) = Default::default();
-        self.is_sure |= [".test.", ".spec.", "__tests__"].iter().any(|mark| file.has(mark));
+        self.is_sure |= [".test.", ".spec.", "__tests__"].iter().any(|mark| file.contains(mark));
         self.is_live |= word == "RUNS";
         if word != "RUNS" {
             self.file = file.split_whitespace().collect::<Vec<_>>().join(" ").replace('\\', "/");
@@ -185,9 +186,11 @@ impl Session {
 
     fn list(&mut self, line: &Line<'_>) {
         let Section::Listing(outline) = &mut self.section else { return };
-        let (outcome, title) = match line.trimmed.cut(" ") {
+        let (outcome, title) = match line.trimmed.split_once(' ') {
             Some(("✓" | "√", title)) => (Outcome::Passed, split_duration(title).0),
-            Some(("○" | "✎", words)) => (Outcome::Skipped, words.cut(" ").map_or(words, |it| it.1)),
+            Some(("○" | "✎", words)) => {
+                (Outcome::Skipped, words.split_once(' ').map_or(words, |it| it.1))
+            }
             // Failures are taken from their blocks, which every reporter prints.
             Some(("✕" | "×", _)) => return,
             _ => {
@@ -212,8 +215,8 @@ impl Session {
         }
         let mut reason = block.reason(failure::reason);
         // A listing gives only the first line of a title, so that is the name.
-        let (title, rest) = title.cut("\n").unwrap_or((&title, ""));
-        reason.continue_title(rest);
+        let (title, rest) = title.split_once('\n').unwrap_or((&title, ""));
+        reason.push_place(Place::RestOfTitle, rest);
         if title == NOT_RUN {
             self.run.add_error(suite_error_kind(block.lines()), &self.file, reason);
         } else {
@@ -256,7 +259,7 @@ impl Session {
     fn into_run(mut self) -> Run {
         self.end_section();
         self.mark_retries();
-        self.crash.stop(&mut self.run);
+        self.crash.take().into_iter().for_each(|reason| self.run.crash(reason));
         if self.lists_every_file() {
             self.run.suites = self.files;
         }
@@ -273,9 +276,9 @@ impl Session {
 fn heading<'a>(line: &Line<'a>) -> Option<(&'a str, &'a str)> {
     let (word, rest) = line.trimmed.split_at_checked(4).filter(|_| line.indent() <= 1)?;
     let rest = rest.strip_prefix(' ').filter(|_| matches!(word, "PASS" | "FAIL" | "RUNS"))?.trim_start();
-    let file = rest.strip_suffix(')').and_then(|it| it.cut_last(" (")).map_or(rest, |(file, _)| file);
+    let file = rest.strip_suffix(')').and_then(|it| it.rsplit_once(" (")).map_or(rest, |(file, _)| file);
     // Vitest has the same word before `file > test`.
-    (is_script(file) && !file.has(" > ")).then_some((word, file))
+    (is_script(file) && !file.contains(" > ")).then_some((word, file))
 }
 
 /// The file whose failures the `github-actions` reporter is about to repeat.

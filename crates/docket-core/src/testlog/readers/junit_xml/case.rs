@@ -1,10 +1,10 @@
 //! A `<testcase>`: what it is called, and whether it is a test at all.
 
 use super::failure::Failure;
-use super::xml::Tag;
 use crate::testlog::languages::jvm;
-use crate::testlog::search::Search;
+use crate::testlog::languages::xml::Tag;
 use crate::testlog::{Counts, ErrorKind, Name, Outcome, Reason, Run};
+use crate::text::AnyOf;
 
 /// The names of the open `<testsuite>` elements.
 #[derive(Default)]
@@ -89,7 +89,7 @@ impl Case {
         let mut is_first = !std::mem::replace(&mut self.has_failed, true);
         // unittest's writers give each failed subtest a case, `test_half (n=3)`, and those that pass none.
         if let Some((method, subtest)) =
-            self.name.title().cut(" ").filter(|_| !self.is_pytest && self.stands_for.is_none())
+            self.name.title().split_once(' ').filter(|_| !self.is_pytest && self.stands_for.is_none())
             && method.starts_with("test")
             && subtest.starts_with(['(', '['])
             && failure.is_traceback()
@@ -134,7 +134,8 @@ impl Case {
 /// pytest's console can leave out a test's module, but never its class.
 fn within_module(path: &str, title: &str) -> Name {
     let mut module = path;
-    while let Some((outer, _)) = module.cut_last(".").filter(|(_, it)| it.starts_with(char::is_uppercase)) {
+    while let Some((outer, _)) = module.rsplit_once('.').filter(|(_, it)| it.starts_with(char::is_uppercase))
+    {
         module = outer;
     }
     match path.get(module.len() + 1..) {
@@ -145,8 +146,8 @@ fn within_module(path: &str, title: &str) -> Name {
 
 /// What failed, if a failing case with these names is not a test.
 fn stands_for(class: &str, title: &str) -> Option<(ErrorKind, String)> {
-    let is_script = title.cut_last(".").is_some_and(|(file, extension)| {
-        matches!(extension, "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "tsx") && !file.has(" ")
+    let is_script = title.rsplit_once('.').is_some_and(|(file, extension)| {
+        matches!(extension, "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "tsx") && !file.contains(' ')
     });
     let (kind, subject) = if is_script || class == "Test suite failed to run" {
         (ErrorKind::Load, portable(title))
@@ -157,15 +158,15 @@ fn stands_for(class: &str, title: &str) -> Option<(ErrorKind, String)> {
     } else if let Some(kind) = jvm::class_failure(title) {
         (kind, class)
     } else if matches!(title, "" | "[build failed]" | "[setup failed]" | "TestMain")
-        || (title == class && class.has(".") && jvm::is_class_name(class))
+        || (title == class && class.contains('.') && jvm::is_class_name(class))
     {
         (ErrorKind::Load, class)
     } else if title.starts_with_any(&["setUpClass (", "setUpModule ("]) {
         (ErrorKind::Load, title)
     } else if title.starts_with_any(&["tearDownClass (", "tearDownModule ("]) {
         (ErrorKind::Other, title)
-    } else if title.has("\" hook") {
-        (if title.has("\"before ") { ErrorKind::Load } else { ErrorKind::Other }, title)
+    } else if title.contains("\" hook") {
+        (if title.contains("\"before ") { ErrorKind::Load } else { ErrorKind::Other }, title)
     } else {
         return None;
     };
@@ -175,5 +176,5 @@ fn stands_for(class: &str, title: &str) -> Option<(ErrorKind, String)> {
 /// Of an absolute path, only the last part is the same on every host.
 fn portable(name: &str) -> &str {
     let is_absolute = name.starts_with('/') || name.get(1..3) == Some(":\\");
-    name.rsplit(['/', '\\']).next().filter(|last| is_absolute && last.has(".")).unwrap_or(name)
+    name.rsplit(['/', '\\']).next().filter(|last| is_absolute && last.contains('.')).unwrap_or(name)
 }

@@ -1,15 +1,13 @@
 //! The reason in a `<failure>` or `<error>`, whose text is in the style of whichever runner wrote it.
 
-use super::xml::unescape;
-use crate::testlog::Reason;
 use crate::testlog::clean::drawn;
 use crate::testlog::languages::origin::Origin;
-use crate::testlog::languages::rust_panic::Panics;
-use crate::testlog::languages::{javascript, jvm, python};
-use crate::testlog::model::Overflow;
-use crate::testlog::readers::google_test::Cases;
-use crate::testlog::readers::{go_test, nextest, phpunit, pytest};
-use crate::testlog::search::Search;
+use crate::testlog::languages::python::{Traceback, section};
+use crate::testlog::languages::rust::panic::Panics;
+use crate::testlog::languages::xml::unescape;
+use crate::testlog::languages::{cpp, go, javascript, jvm, php, rust};
+use crate::testlog::{Checksum, Detail, Reason};
+use crate::text::AnyOf;
 use crate::text::decode_8bit;
 
 /// How much of an element's text is kept. The rest is replaced by its hash.
@@ -21,7 +19,7 @@ pub(super) struct Failure {
     kind: String,
     /// Still escaped, CDATA included, so that it can be decoded at once.
     text: Vec<u8>,
-    overflow: Option<Overflow>,
+    overflow: Option<Checksum>,
     /// The text is all that the test printed.
     is_output: bool,
     /// Where the test's stdout and stderr start in the text. nextest's own text is only the last panic.
@@ -87,7 +85,7 @@ impl Failure {
         if let ([Some(stdout), Some(stderr)], None) = (self.streams, self.overflow)
             && stdout <= stderr
         {
-            return nextest::reason_in(
+            return rust::process::reason_in(
                 test,
                 &[decoded(&self.text[stdout..stderr]), decoded(&self.text[stderr..])],
             );
@@ -96,25 +94,25 @@ impl Failure {
         let text = before_captured(&text);
         let has_line = |wanted: fn(&str) -> bool| text.lines().any(wanted);
         let is_python = is_pytest
-            || text.trim_start().lines().next().is_some_and(python::Traceback::is_start)
-            || (text.has(".py:") && has_line(|line| line.starts_with("E   ")));
+            || text.trim_start().lines().next().is_some_and(Traceback::is_start)
+            || (text.contains(".py:") && has_line(|line| line.starts_with("E   ")));
         let mut reason = if is_python {
             let marked: Vec<_> = self.message.lines().map(|line| format!("E {line}")).collect();
-            pytest::reason_in(text.lines()).or_else(|| pytest::reason_in(marked.iter().map(String::as_str)))
+            section::reason_in(text.lines()).or_else(|| section::reason_in(marked.iter().map(String::as_str)))
         } else if has_line(|line| Panics::start(line.trim_start()).is_some()) {
             let mut panics = Panics::default();
             text.lines().for_each(|line| panics.read(line));
             Some(panics.finish())
         } else if self.is_output {
-            google_tests_in(text)
+            cpp::failures_in(text)
         } else {
-            go_test::reason_in(test, text)
+            go::quoted::reason_in(test, text)
         }
         .unwrap_or_else(|| self.general_reason(text));
-        if let Some(Overflow(hash)) = self.overflow {
-            reason.push(&format!("[long text n{hash}]"));
+        if let Some(overflow) = self.overflow {
+            reason.push(&overflow.to_string());
         }
-        if reason.is_empty() { Reason::unseen() } else { reason }
+        reason.or_unseen()
     }
 
     /// node:test leaves out why a file died or a suite's hook failed, and words every such failure alike.
@@ -127,13 +125,13 @@ impl Failure {
         let mut reason = Reason::default();
         let mut text = text.trim_start();
         // jest-junit has no attributes, and shows the type only along with the stack.
-        if let Some((kind, rest)) = text.cut(": ")
+        if let Some((kind, rest)) = text.split_once(": ")
             && self.message.is_empty()
             && self.kind.is_empty()
             && kind.ends_with("Error")
             && kind.chars().all(char::is_alphanumeric)
         {
-            reason.push_detail("type", &format!("({kind})"));
+            reason.push_detail(Detail::ErrorType, &format!("({kind})"));
             text = rest;
         }
         // Some writers drop or change the line ends in an attribute, and node:test escapes its quotes twice.
@@ -148,13 +146,13 @@ impl Failure {
         let (mut origin, lines) = (Origin::default(), text.lines().map(str::trim).collect::<Vec<_>>());
         if lines
             .iter()
-            .any(|line| jvm::is_frame(line) && line.has_any(&[".java:", ".kt:", ".scala:", ".groovy:"]))
+            .any(|line| jvm::is_frame(line) && line.contains_any(&[".java:", ".kt:", ".scala:", ".groovy:"]))
         {
             let own = lines.iter().take_while(|line| !line.starts_with("Caused by:"));
             own.for_each(|line| jvm::add_frame(&mut origin, line));
         } else {
             let own = lines.iter().take_while(|line| **line != "Caused by");
-            own.for_each(|line| phpunit::add_frame(&mut origin, line));
+            own.for_each(|line| php::add_frame(&mut origin, line));
             javascript::locate(&mut reason, &lines);
         }
         origin.add_to(&mut reason);
@@ -162,21 +160,9 @@ impl Failure {
     }
 }
 
-/// Each case that failed, and why, in whatever order they ran.
-fn google_tests_in(output: &str) -> Option<Reason> {
-    let mut cases = Cases::default();
-    let run = output.lines().find_map(|line| cases.read(line))?;
-    let reasons =
-        run.failing().flat_map(|(name, test)| test.reasons.iter().map(move |it| format!("{name}: {it}")));
-    let reasons: Vec<_> = reasons.collect();
-    let mut reasons: Vec<_> = reasons.iter().map(String::as_str).collect();
-    reasons.sort_unstable();
-    Some(Reason::new(&reasons.join("\n"))).filter(|reason| !reason.is_empty())
-}
-
 /// nose adds what a test printed to its error.
 fn before_captured(text: &str) -> &str {
-    text.cut("-------------------- >> begin captured ").map_or(text, |(error, _)| error)
+    text.split_once("-------------------- >> begin captured ").map_or(text, |(error, _)| error)
 }
 
 /// Escape is not allowed in XML, so writers spell it out.
@@ -209,24 +195,25 @@ fn is_frame(line: &str) -> bool {
         let place = call.rsplit([' ', '(']).next().unwrap_or(call);
         is_place(place)
             || matches!(place, "<anonymous>" | "native")
-            || call.has("(index ")
-            || call.has(":line ")
+            || call.contains("(index ")
+            || call.contains(":line ")
     });
-    let is_ruby =
-        trimmed.cut(":in ").is_some_and(|(file, rest)| rest.starts_with(['`', '\'']) && file.has(".rb:"));
+    let is_ruby = trimmed
+        .split_once(":in ")
+        .is_some_and(|(file, rest)| rest.starts_with(['`', '\'']) && file.contains(".rb:"));
     is_call
         || trimmed == "unknown file"
         || is_ruby
         || jvm::is_frame(trimmed)
-        || phpunit::is_frame(trimmed)
-        || (!trimmed.has(" ") && is_place(trimmed))
+        || php::is_frame(trimmed)
+        || (!trimmed.contains(' ') && is_place(trimmed))
 }
 
 /// `src/cart.js:3:14`, but not `12:30` or `example.com:443`.
 fn is_place(text: &str) -> bool {
     let file = text.trim_end_matches(|it: char| it.is_ascii_digit() || it == ':');
     let is_source = || {
-        let extension = file.cut_last(".").map_or("", |(_, extension)| extension);
+        let extension = file.rsplit_once('.').map_or("", |(_, extension)| extension);
         ["js", "mjs", "cjs", "jsx", "ts", "mts", "tsx", "vue", "c", "cc", "cpp", "cxx", "h", "hpp"]
             .contains(&extension)
     };

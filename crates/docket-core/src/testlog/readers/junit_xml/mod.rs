@@ -1,39 +1,28 @@
-//! JUnit XML reports, one or several in a row.
-//!
-//! A report can be a single line of any length, so this reader takes the output as bytes, ahead of the rest.
+//! JUnit XML reports, as any runner writes them.
 
 mod case;
 mod failure;
-mod printed;
 #[cfg(test)]
 mod tests;
-mod xml;
 
 use self::case::{Case, Suites};
 use self::failure::Failure;
-pub(super) use self::printed::Printed;
-use self::xml::{Event, Scanner, Tag};
-use crate::testlog::{Ending, ErrorKind, Outcome, Run, Runner};
+use super::report::Elements;
+use crate::testlog::clean::Cue;
+use crate::testlog::languages::xml::{Event, Tag};
+use crate::testlog::{Ending, ErrorKind, Outcome, Run, Runner, RunnerKind};
 
-pub(crate) const RUNNER: Runner = Runner { name: "JUnit XML", verbose_flag: "" };
+const RUNNER: Runner = Runner { kind: RunnerKind::Report, ..Runner::new("JUnit XML", "") };
 
-pub(crate) struct Report {
-    scanner: Scanner,
-    tree: Tree,
-    /// Why reading stopped. Before the first root, it only means that the output is something else.
-    fault: Option<String>,
-}
-
-struct Tree {
+pub(super) struct JunitXml {
     run: Run,
-    has_root: bool,
     open: Vec<Element>,
     suites: Suites,
     case: Option<Case>,
     failure: Option<Failure>,
     /// CTest's failures have no text. The case's output follows, and takes its place.
     awaits_output: bool,
-    /// One of nextest's, which takes in the streams that follow it.
+    /// A failure that nextest wrote. It takes in the test's stdout and stderr, which follow it.
     held: Option<Failure>,
 }
 
@@ -47,53 +36,25 @@ enum Element {
     Other,
 }
 
-impl Report {
-    pub(crate) fn new() -> Self {
+impl Default for JunitXml {
+    fn default() -> Self {
         let (open, suites) = Default::default();
-        let tree = Tree {
+        Self {
             run: Run::new(&RUNNER),
-            has_root: false,
             open,
             suites,
             case: None,
             failure: None,
             awaits_output: false,
             held: None,
-        };
-        Self { scanner: Scanner::default(), tree, fault: None }
-    }
-
-    /// Hands `on_other` whatever is not part of a report: all of the output, unless it starts as one.
-    pub(crate) fn feed(&mut self, piece: &[u8], on_other: &mut impl FnMut(&[u8])) {
-        if self.fault.is_none() {
-            let mut on_event = |event: Event<'_>| match event {
-                Event::Stray(text) if self.tree.has_root => {
-                    on_other(text);
-                    Ok(())
-                }
-                event => self.tree.read(event),
-            };
-            self.fault = self.scanner.feed(piece, &mut on_event).err();
-        }
-        if !self.tree.has_root {
-            on_other(piece);
-        }
-    }
-
-    /// `None` if the output was no report. An error says why it cannot be read.
-    pub(crate) fn finish(self) -> Result<Option<Run>, String> {
-        let Tree { run, has_root, .. } = self.tree;
-        match self.fault {
-            _ if !has_root => Ok(None),
-            Some(fault) => Err(format!("its XML {fault}")),
-            None if !self.scanner.is_whole() => Err("its XML is cut off".into()),
-            // The totals in a report can be wrong, so only its elements count.
-            None => Ok(Some(Run { ending: Ending::Finished, counts: Some(run.named_counts()), ..run })),
         }
     }
 }
 
-impl Tree {
+impl Elements for JunitXml {
+    const ROOTS: &[&str] = &["testsuites", "testsuite"];
+    const CUES: &[Cue] = &[Cue::Start("<testsuite"), Cue::Start("<?xml ")];
+
     fn read(&mut self, event: Event<'_>) -> Result<(), String> {
         match (event, &mut self.failure) {
             (Event::Start(tag), _) => {
@@ -103,18 +64,20 @@ impl Tree {
             (Event::End, _) => self.end(),
             (Event::Text(text), Some(failure)) => failure.add_text(text),
             (Event::Verbatim(text), Some(failure)) => failure.add_verbatim(text),
-            // `]>` closes a DOCTYPE.
-            (Event::Stray(text), _) if !text.iter().all(|byte| b" \t\r\n]>".contains(byte)) => {
-                return Err("does not start the output".into());
-            }
             _ => {}
         }
         Ok(())
     }
 
+    /// The totals in a report can be wrong, so only its elements count.
+    fn into_run(self) -> Run {
+        Run { ending: Ending::Finished, counts: Some(self.run.named_counts()), ..self.run }
+    }
+}
+
+impl JunitXml {
     fn start(&mut self, tag: &Tag<'_>) -> Result<Element, String> {
         let parent = self.open.last().copied();
-        self.has_root |= matches!(tag.name, "testsuites" | "testsuite");
         Ok(match (tag.name, &mut self.case) {
             ("testsuites", None) => Element::Suites,
             ("testsuite", None) => {
@@ -122,7 +85,6 @@ impl Tree {
                 self.suites.enter(&name);
                 Element::Suite
             }
-            (name, _) if parent.is_none() => return Err(format!("has <{name}> outside its test suites")),
             ("testcase", None) => {
                 (self.case, self.awaits_output) = (Some(Case::new(tag, &self.suites)?), false);
                 Element::Case

@@ -1,12 +1,13 @@
 use super::*;
+use crate::testlog::readers::report::{Progress, Report, Xml};
 
 /// Reads `xml` in pieces of every size, which must all give the same.
 fn read(xml: impl AsRef<[u8]>) -> Result<Option<Run>, String> {
     let xml = xml.as_ref();
     let in_pieces = |size| {
-        let mut report = Report::new();
+        let mut report = Box::<Xml<JunitXml>>::default();
         xml.chunks(size).for_each(|piece| report.feed(piece, &mut |_| {}));
-        report.finish()
+        matches!(report.progress(), Progress::Open | Progress::Over).then(|| report.finish()).transpose()
     };
     let whole = in_pieces(xml.len());
     (1..20).for_each(|size| assert_eq!(in_pieces(size), whole, "in pieces of {size}"));
@@ -45,7 +46,7 @@ fn latin_1_is_read() {
 fn a_report_that_is_cut_anywhere_is_no_run() {
     let xml = "<testsuites><testsuite tests='1'><testcase name='a'/></testsuite></testsuites>";
     (1..xml.len()).for_each(|end| assert!(!matches!(read(&xml[..end]), Ok(Some(_))), "{}", &xml[..end]));
-    assert_eq!(read(format!("{xml}<?xml version")), Err("its XML is cut off".into()));
+    assert_eq!(read(format!("{xml}<?xml version")), Err("its XML is cut off at line 1".into()));
 }
 
 #[test]
@@ -59,7 +60,7 @@ fn malformed_and_deep_reports_are_refused() {
     }
     let nested = |depth| read("<testsuite>".repeat(depth) + &"</testsuite>".repeat(depth));
     assert!(nested(1000).is_ok());
-    assert_eq!(nested(1001), Err("its XML nests elements more than 1000 deep".into()));
+    assert_eq!(nested(1001), Err("its XML nests elements more than 1000 deep at line 1".into()));
 }
 
 #[test]
@@ -104,29 +105,6 @@ fn frames_and_code_go_and_values_stay() {
     ] {
         assert_eq!(reason(failure), expected);
     }
-}
-
-#[test]
-fn ctest_says_why_only_in_the_output() {
-    let failures = |output: &str| {
-        let case = format!("<testcase name='a' status='fail'><failure message=''/>{output}</testcase>");
-        super::super::account::account(&format!("<testsuite>{case}</testsuite>")).split_off(1)
-    };
-    let google_test = "[ RUN      ] A.B\na.cc:3: Failure\nWhich is: 2\n[  FAILED  ] A.B (3 ms)\n\
-                       [==========] 1 test from 1 test suite ran.\n[  PASSED  ] 0 tests.";
-    assert_eq!(failures(&format!("<system-out>{google_test}</system-out>")), ["a: A.B: Which is: 2"]);
-    assert_eq!(failures("<system-out>got 3</system-out>"), ["a: got 3"]);
-    assert_eq!(failures(""), ["a: (the log does not say why)"]);
-}
-
-#[test]
-fn a_report_after_other_output_counts_unless_a_runner_has_spoken() {
-    use super::super::account::account;
-    let report = "<testsuite>\n<testcase name='a'><failure>got 3</failure></testcase>\n</testsuite>\n";
-    assert_eq!(account(&format!("> mocha\n{report}")), ["JUnit XML [] Finished 0/1/0", "a: got 3"]);
-    assert_eq!(account(&format!("> mocha\n{}", &report[..40])), ["JUnit XML [] CutOff"]);
-    assert_eq!(account(&format!("ok  \tshop\t0.1s\n{report}")), ["go test [shop] Finished"]);
-    assert_eq!(account("the page is\n<?xml version='1.0'?>\n<svg/>\n"), [""; 0]);
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! The numbered failures after Mocha's summary.
 
+use crate::testlog::clean::{Line, indent};
 use crate::testlog::languages::block::Block;
-use crate::testlog::languages::javascript::{indent, is_frame, thrown};
-use crate::testlog::readers::Line;
-use crate::testlog::search::Search;
-use crate::testlog::{ErrorKind, Name, Reason, Run};
+use crate::testlog::languages::javascript::is_frame;
+use crate::testlog::languages::javascript::mocha::{blame, reason};
+use crate::testlog::{Name, Run};
 
 /// The indentation of a failure's own frames. Frames quoted in its message have less.
 const STACK_INDENT: usize = 6;
@@ -27,7 +27,7 @@ impl Failures {
     }
 
     pub(super) fn read(&mut self, line: &Line<'_>, run: &mut Run) {
-        let heading = line.trimmed.cut(") ").filter(|(number, _)| {
+        let heading = line.trimmed.split_once(") ").filter(|(number, _)| {
             line.indent() == 2
                 && number.parse() == Ok(u64::from(self.number) + 1)
                 && self.number < self.expected
@@ -74,44 +74,4 @@ impl Failures {
         let name = Name::within(&self.titles.join(" "), " ", title.strip_suffix(':').unwrap_or(&title));
         blame(run, name, self.error.reason(reason));
     }
-}
-
-/// Counts a failure, unless it is a hook's, which Mocha reports as if it were a test's.
-pub(crate) fn blame(run: &mut Run, name: Name, reason: Reason) {
-    match hook(name.as_str()) {
-        Some((kind, subject)) => run.add_error(kind, subject, reason),
-        None if name.as_str() == "Uncaught error outside test suite" => {
-            run.add_error(ErrorKind::Other, "", reason)
-        }
-        None => {
-            run.explain(name, reason);
-            let failed = &mut run.counts.get_or_insert_default().failed;
-            *failed = failed.saturating_add(1);
-        }
-    }
-}
-
-pub(crate) fn is_hook(title: &str) -> bool {
-    hook(title).is_some()
-}
-
-/// The suite and hook in `cart "before all" hook for "adds"`. Which test came next is a matter of order.
-fn hook(title: &str) -> Option<(ErrorKind, &str)> {
-    const HOOKS: [(&str, ErrorKind); 4] = [
-        ("\"before all\" hook", ErrorKind::Load),
-        ("\"before each\" hook", ErrorKind::Load),
-        ("\"after each\" hook", ErrorKind::Other),
-        ("\"after all\" hook", ErrorKind::Other),
-    ];
-    HOOKS.iter().find_map(|(words, kind)| Some((*kind, &title[..title.find(words)? + words.len()])))
-}
-
-/// The error's own words are the message. What the TAP reporter leaves out is detail.
-pub(crate) fn reason(lines: &[&str]) -> Reason {
-    let lines: Vec<_> = lines.iter().map(|line| line.trim().trim_start_matches("Uncaught ")).collect();
-    thrown(&lines, |line| match line {
-        "+ expected - actual" => Some("diff"),
-        "actual expected" => Some("inline diff"),
-        _ => line.starts_with("Caused by: ").then_some("cause"),
-    })
 }

@@ -2,11 +2,10 @@
 
 use serde::Deserialize;
 
-use super::{RUNNER, blame, reason};
-use crate::testlog::clean::drawn;
-use crate::testlog::readers::{Claim, Cue, Line, Reader, Runs};
-use crate::testlog::search::Search;
-use crate::testlog::{Ending, Name, Outcome, Reason, Run};
+use crate::testlog::clean::{Cue, Line, drawn};
+use crate::testlog::languages::javascript::mocha::{RUNNER, blame, reason};
+use crate::testlog::readers::{Claim, Reader, Runs};
+use crate::testlog::{Detail, Ending, Name, Outcome, Reason, Run};
 
 #[derive(Default)]
 pub(crate) struct MochaJson(Option<Report>);
@@ -71,7 +70,7 @@ impl Reader for MochaJson {
 impl Report {
     fn read(&mut self, line: &Line<'_>) {
         let text = line.trimmed.trim_end_matches(',');
-        let (key, value) = text.cut(": ").unwrap_or((text, ""));
+        let (key, value) = text.split_once(": ").unwrap_or((text, ""));
         let string = || serde_json::from_str(value).unwrap_or_else(|_| value.to_owned());
         match (line.indent(), key.trim_matches('"')) {
             (2, "passes") => self.outcome = Some(Outcome::Passed),
@@ -107,7 +106,7 @@ impl Entry {
         if outcome == Outcome::Failed {
             let text = stack.filter(|stack| !stack.is_empty()).unwrap_or(message);
             let mut reason: Reason = reason(&drawn(&text).lines().collect::<Vec<_>>());
-            values.iter().for_each(|value| reason.push_detail("JSON values", value));
+            values.iter().for_each(|value| reason.push_detail(Detail::JsonValues, value));
             blame(run, name, reason);
         } else {
             let is_retry = outcome == Outcome::Passed && current_retry > 0;

@@ -1,11 +1,8 @@
 //! The lines of Mocha's spec and list reporters, among which are whatever the tests print.
 
 use super::RUNNER;
-use crate::testlog::languages::javascript::{
-    Outline, indent, is_duration, is_frame, split_duration, split_suite,
-};
-use crate::testlog::readers::Line;
-use crate::testlog::search::Search;
+use crate::testlog::clean::{Line, indent};
+use crate::testlog::languages::javascript::{Outline, is_duration, is_frame, split_duration, split_suite};
 use crate::testlog::{Name, Outcome, Run};
 
 /// No real suite is nested deeper.
@@ -76,8 +73,8 @@ impl Listing {
             self.titles.push((suite.indent, suite.text));
         }
         // Output without a final newline, and the list reporter's name of the running test, can precede one.
-        let glued = || result(&line[line[..line.last_place("  ✔ ")?].trim_end().len()..]);
-        let (depth, (outcome, title)) = match (result(line), line.has("✔").then(glued).flatten()) {
+        let glued = || result(&line[line[..line.rfind("  ✔ ")?].trim_end().len()..]);
+        let (depth, (outcome, title)) = match (result(line), line.contains('✔').then(glued).flatten()) {
             (Some(result), _) if !self.in_object || result.0 != Outcome::Skipped => (indent(line), result),
             (_, Some(result)) => (0, result),
             _ => {
@@ -162,7 +159,7 @@ impl Listing {
     pub(super) fn take_run(&mut self, passed: u32) -> Run {
         let passes = self.results.iter().filter(|(_, outcome)| *outcome == Outcome::Passed).count();
         let start = std::mem::take(&mut self.start);
-        let mut run = Run { may_stop_silently: true, ..Run::new(&RUNNER) };
+        let mut run = Run::new(&RUNNER);
         for (name, outcome) in self.results.drain(..).skip(if passes > passed as usize { start } else { 0 }) {
             run.record(name, outcome);
         }
@@ -179,12 +176,13 @@ impl Listing {
 
 /// `✔ adds (45ms)`, `- adds` or `3) adds`. The list reporter has `✔ cart adds: 45ms`.
 fn result(line: &str) -> Option<(Outcome, &str)> {
-    let (mark, title) = line.strip_prefix("  ")?.trim_ascii_start().cut(" ")?;
+    let (mark, title) = line.strip_prefix("  ")?.trim_ascii_start().split_once(' ')?;
     let outcome = match mark {
         "✔" | "✓" | "√" => Outcome::Passed,
         "-" => Outcome::Skipped,
         _ => mark.strip_suffix(')')?.parse::<u32>().ok().map(|_| Outcome::Failed)?,
     };
-    let listed = title.cut_last(":").filter(|(_, time)| indent(line) <= 3 && is_duration(time.trim_start()));
+    let listed =
+        title.rsplit_once(':').filter(|(_, time)| indent(line) <= 3 && is_duration(time.trim_start()));
     Some((outcome, listed.map_or_else(|| split_duration(title).0, |(title, _)| title)))
 }

@@ -5,18 +5,17 @@ mod json;
 mod listing;
 mod stream;
 
-pub(super) use failure::{blame, is_hook, reason};
-pub(super) use json::MochaJson;
-pub(super) use stream::MochaStream;
+pub(super) use self::json::MochaJson;
+pub(super) use self::stream::MochaStream;
+use crate::testlog::languages::javascript::mocha::{RUNNER, reason};
 
-use super::{Claim, Cue, Line, Reader, Runs, counted};
+use self::failure::Failures;
+use self::listing::Listing;
+use super::{Claim, Reader, Runs};
+use crate::testlog::clean::{Cue, Line, counted};
 use crate::testlog::languages::block::Block;
 use crate::testlog::languages::javascript::{Crash, is_cause, is_frame, opens_properties, split_duration};
-use crate::testlog::{Counts, Ending, ErrorKind, Run, Runner};
-use failure::Failures;
-use listing::Listing;
-
-pub(super) const RUNNER: Runner = Runner { name: "Mocha", verbose_flag: "--reporter spec" };
+use crate::testlog::{Counts, Ending, ErrorKind, Run};
 
 #[derive(Default)]
 pub(super) enum Mocha {
@@ -61,7 +60,7 @@ impl Reader for Mocha {
                 }
             }
             Self::Exception(error) => {
-                if !is_frame(line.text) && line.recent.iter().next().is_some_and(is_frame) {
+                if !is_frame(line.text) && is_frame(line.previous()) {
                     runs.close_before_line(self.take_run());
                 } else {
                     error.push(line.text);
@@ -165,7 +164,7 @@ impl Mocha {
             Self::Idle => Run::new(&RUNNER),
             Self::Listing(mut listing, mut crash) => {
                 let mut run = listing.take_run(0);
-                crash.stop(&mut run);
+                crash.take().into_iter().for_each(|reason| run.crash(reason));
                 run
             }
             Self::Summary(run, _) => run,

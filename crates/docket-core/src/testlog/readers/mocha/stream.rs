@@ -2,8 +2,8 @@
 
 use super::RUNNER;
 use super::json::Entry;
-use crate::testlog::readers::{Claim, Cue, Line, Reader, Runs};
-use crate::testlog::search::Search;
+use crate::testlog::clean::{Cue, Line};
+use crate::testlog::readers::{Claim, Reader, Runs};
 use crate::testlog::{Ending, Outcome, Run};
 
 const START: &str = "[\"start\",{\"total\":";
@@ -23,11 +23,11 @@ impl Reader for MochaStream {
         }
         let Some(run) = &mut self.0 else { return Claim::None };
         let Some((event, body)) =
-            line.text.strip_prefix("[\"").and_then(|it| it.strip_suffix(']')?.cut("\","))
+            line.text.strip_prefix("[\"").and_then(|it| it.strip_suffix(']')?.split_once("\","))
         else {
             return Claim::Sure;
         };
-        let number = |key: &str| body.cut(key)?.1.cut(",")?.0.parse::<u32>().ok();
+        let number = |key: &str| body.split_once(key)?.1.split_once(',')?.0.parse::<u32>().ok();
         let entry = || serde_json::from_str::<Entry>(body).ok();
         match (event, number("\"pending\":").zip(number("\"failures\":"))) {
             ("pass", _) => entry().into_iter().for_each(|it| it.add_to(run, Outcome::Passed)),

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
+use crate::testlog::clean::{Line, counted};
 use crate::testlog::languages::origin::Origin;
-use crate::testlog::readers::{Line, counted};
-use crate::testlog::search::Search;
-use crate::testlog::{ErrorKind, Name, Outcome, Reason, Run};
+use crate::testlog::languages::php::{add_frame, is_frame};
+use crate::testlog::{Detail, ErrorKind, Name, Outcome, Reason, Run};
 
 #[derive(Default)]
 pub(super) struct Defects {
@@ -34,9 +34,9 @@ impl Defects {
             (self.list, self.is_in_entry) = (Some((section, 0, all)), false);
         } else if let Some((section, seen, all)) = &mut self.list
             && (*seen < *all || (*section, *all) == (Section::Failures, 0))
-            && let Some((number, title)) = line.text.cut(") ")
+            && let Some((number, title)) = line.text.split_once(") ")
             && number.parse() == Ok(*seen + 1)
-            && (title.has("::") || !title.has(" "))
+            && (title.contains("::") || !title.contains(' '))
         {
             *seen += 1;
             self.is_in_entry = matches!(section, Section::Failures | Section::RunnerErrors);
@@ -116,11 +116,11 @@ pub(super) fn test_without_data(reason: &Reason) -> Option<&str> {
 fn heading(line: &str) -> Option<(Section, u32)> {
     let line = line.strip_suffix(':')?;
     // TestDox does not say how many.
-    if line.starts_with("These ") && line.has("-test methods ") {
+    if line.starts_with("These ") && line.contains("-test methods ") {
         return Some((Section::Failures, 0));
     }
     let rest = line.strip_prefix("There was ").or_else(|| line.strip_prefix("There were "));
-    let (number, words) = counted(rest.or_else(|| Some(line.cut(" triggered ")?.1))?)?;
+    let (number, words) = counted(rest.or_else(|| Some(line.split_once(" triggered ")?.1))?)?;
     Some(match words.trim_end_matches('s') {
         "error" | "failure" if rest.is_some() => (Section::Failures, number),
         "PHPUnit error" => (Section::RunnerErrors, number),
@@ -133,7 +133,7 @@ fn heading(line: &str) -> Option<(Section, u32)> {
 
 /// `Shop\CartTest::testStatus with data set #1`, without the data, which only some reporters show.
 pub(super) fn test_name(title: &str) -> Name {
-    let Some((class, test)) = title.cut("::") else {
+    let Some((class, test)) = title.split_once("::") else {
         return Name::new(title.rsplit('/').next().unwrap_or(title));
     };
     let (method, rest) = test.split_at(test.find([' ', '#', '@']).unwrap_or(test.len()));
@@ -141,7 +141,7 @@ pub(super) fn test_name(title: &str) -> Name {
     let method = match rest.as_bytes().first() {
         Some(b'#') => format!("{method} with data set {}", rest.split(' ').next().unwrap_or(rest)),
         Some(b'"') => {
-            format!("{method} with data set {}", rest.place("\" (").map_or(rest, |end| &rest[..=end]))
+            format!("{method} with data set {}", rest.find("\" (").map_or(rest, |end| &rest[..=end]))
         }
         Some(b'@') => {
             format!("{method} with data set \"{}\"", rest[1..].split(" with data (").next().unwrap_or(rest))
@@ -169,7 +169,7 @@ impl Message {
                 add_frame(&mut self.origin, line);
             }
         } else if self.is_in_cause {
-            self.reason.push_detail("cause", line);
+            self.reason.push_detail(Detail::Cause, line);
         } else {
             self.reason.push(line);
         }
@@ -177,29 +177,6 @@ impl Message {
 
     pub(super) fn finish(mut self) -> Reason {
         self.origin.add_to(&mut self.reason);
-        if self.reason.is_empty() { Reason::unseen() } else { self.reason }
+        self.reason.or_unseen()
     }
-}
-
-/// Takes a line that may be a frame of the project's.
-pub(in super::super) fn add_frame(origin: &mut Origin, line: &str) {
-    const LIBRARIES: &[&str] = &["/vendor/", "\\vendor\\", "phar://", "/share/php", "/lib/php"];
-    let path = line.cut_last(":").map_or(line, |(path, _)| path);
-    if path.ends_with(".php") && is_frame(line) && !line.starts_with('#') && !path.has_any(LIBRARIES) {
-        origin.add_outer(path, "");
-    }
-}
-
-/// `/src/Cart.php:10`, or a line of PHP's own traces. It has no indentation.
-pub(in super::super) fn is_frame(line: &str) -> bool {
-    let is_path = line.starts_with('/')
-        || line.get(1..3) == Some(":\\")
-        || line.starts_with("phar://")
-        || line.starts_with("phpvfs");
-    let is_place = is_path
-        && line.cut_last(":").is_some_and(|(file, number)| number.parse::<u32>().is_ok() && file.has("php"));
-    let call = line.strip_prefix('#').and_then(counted).map(|(_, call)| call);
-    is_place
-        || line == "Stack trace:"
-        || call.is_some_and(|it| it == "{main}" || it.has("): ") || it.starts_with("[internal"))
 }

@@ -1,8 +1,8 @@
 //! The errors that end PHP, or PHPUnit, without a summary.
 
 use super::RUNNER;
-use crate::testlog::search::Search;
 use crate::testlog::{Ending, ErrorKind, Reason, Run};
+use crate::text::AnyOf;
 
 /// How many lines after such an error may still be about it.
 const REACH: u32 = 60;
@@ -42,7 +42,7 @@ impl Fatal {
             "Parse error: ",
         ]);
         let message = if is_fatal {
-            line.cut(" error: ")?.1
+            line.split_once(" error: ")?.1
         } else {
             Some(line).filter(|_| is_phpunits && line.starts_with_any(&REFUSALS))?
         };
@@ -59,7 +59,7 @@ impl Fatal {
     /// Returns whether more lines could be about it.
     pub(super) fn read(&mut self, line: &str) -> bool {
         self.distance = self.distance.saturating_add(1);
-        self.is_phpunits = self.is_phpunits || line.has("PHPUnit") || line.has("phpunit");
+        self.is_phpunits = self.is_phpunits || line.contains("PHPUnit") || line.contains("phpunit");
         self.is_in_message &= !(line.starts_with('#')
             || line.starts_with_any(&["Location: ", "Stack trace:"])
             || (line.is_empty() && self.distance > 1 && !self.is_exception));
@@ -83,5 +83,5 @@ impl Fatal {
 
 /// A line number is noise, but `on line 7` does not look like one.
 fn without_line_number(message: &str) -> &str {
-    message.cut_last(" on line ").map_or(message, |(message, _)| message)
+    message.rsplit_once(" on line ").map_or(message, |(message, _)| message)
 }

@@ -1,9 +1,9 @@
 //! The reporters that name each test as it runs: `--testdox`, `--debug` and `--teamcity`.
 
 use super::RUNNER;
-use super::defect::{Message, is_frame, test_name, test_without_data};
-use crate::testlog::readers::Line;
-use crate::testlog::search::Search;
+use super::defect::{Message, test_name, test_without_data};
+use crate::testlog::clean::Line;
+use crate::testlog::languages::php::is_frame;
 use crate::testlog::{Counts, ErrorKind, Name, Outcome, Reason, Run};
 
 pub(super) struct Listing {
@@ -53,7 +53,7 @@ impl Listing {
 
     fn read_testdox(&mut self, line: &Line<'_>) -> bool {
         let Some((mark, sentence)) =
-            line.trimmed.strip_prefix("[ ] ").map(|it| ("✘", it)).or_else(|| line.trimmed.cut(" "))
+            line.trimmed.strip_prefix("[ ] ").map(|it| ("✘", it)).or_else(|| line.trimmed.split_once(' '))
         else {
             return false;
         };
@@ -79,7 +79,7 @@ impl Listing {
             self.add(test_name(title), Outcome::Passed, false);
             return true;
         }
-        let event = text.strip_prefix("Test ").and_then(|it| it.strip_suffix(')')?.cut(" ("));
+        let event = text.strip_prefix("Test ").and_then(|it| it.strip_suffix(')')?.split_once(" ("));
         let (title, outcome) = match event {
             Some(("Passed", title)) => (title, Outcome::Passed),
             Some(("Failed" | "Errored", title)) => (title, Outcome::Failed),
@@ -93,7 +93,8 @@ impl Listing {
     fn read_teamcity(&mut self, event: &str) {
         let kind = event.split(' ').next().unwrap_or(event);
         if kind == "testStarted" {
-            self.started = value(event, "locationHint").and_then(|hint| Some(test_name(hint.cut("::\\")?.1)));
+            self.started =
+                value(event, "locationHint").and_then(|hint| Some(test_name(hint.split_once("::\\")?.1)));
             return;
         }
         // A data provider that failed is a test that never starts.
@@ -110,12 +111,12 @@ impl Listing {
         let mut message = Message::default();
         // An exception's type is followed by a stray space.
         let text = text
-            .cut(" : ")
-            .filter(|(kind, _)| !kind.has(" "))
+            .split_once(" : ")
+            .filter(|(kind, _)| !kind.contains(' '))
             .map_or(text.clone(), |(kind, rest)| format!("{kind}: {rest}"));
         text.lines().for_each(|line| message.read(line));
         let values = value(event, "expected").zip(value(event, "actual"));
-        if let Some((expected, actual)) = values.filter(|_| text.has("Failed asserting that two ")) {
+        if let Some((expected, actual)) = values.filter(|_| text.contains("Failed asserting that two ")) {
             diff(&expected, &actual).iter().for_each(|line| message.read(line));
         }
         let details = value(event, "details").unwrap_or_default();
@@ -171,9 +172,9 @@ impl Listing {
 fn class_of(heading: &str) -> Option<String> {
     let bracketed = heading
         .strip_suffix(')')
-        .and_then(|it| it.cut_last(" ("))
+        .and_then(|it| it.rsplit_once(" ("))
         .map(|(_, class)| class)
-        .filter(|it| !it.has(" "));
+        .filter(|it| !it.contains(' '));
     let class = bracketed.map_or_else(|| heading.replace(' ', ""), Into::into);
     let is_class = class.starts_with(char::is_alphabetic)
         && class.chars().all(|it| it.is_alphanumeric() || it == '\\' || it == '_');
@@ -189,7 +190,7 @@ fn method_of(sentence: &str) -> String {
         .filter(|it| it.ends_with(" [") || it.ends_with("  "));
     let sentence = untimed.map_or(sentence, |it| it.trim_end_matches([' ', '[']));
     let (words, data_set) =
-        if sentence.has(" with ") { split_data_set(sentence) } else { (sentence, String::new()) };
+        if sentence.contains(" with ") { split_data_set(sentence) } else { (sentence, String::new()) };
     if !words.bytes().all(|it| it.is_ascii_alphanumeric() || it == b' ') {
         return sentence.into();
     }
@@ -205,11 +206,11 @@ fn method_of(sentence: &str) -> String {
 
 /// The words of a sentence, and its data set as the other reporters spell it.
 fn split_data_set(sentence: &str) -> (&str, String) {
-    match sentence.cut(" with data set ") {
+    match sentence.split_once(" with data set ") {
         Some((words, set)) if set.starts_with(['#', '"']) => (words, format!(" with data set {set}")),
         Some((words, number)) => (words, format!(" with data set #{number}")),
         // In colour, a named set has dots for its spaces.
-        None => match sentence.cut_last(" with ").filter(|(_, set)| set.has("·")) {
+        None => match sentence.rsplit_once(" with ").filter(|(_, set)| set.contains('·')) {
             Some((words, set)) => (words, format!(" with data set \"{}\"", set.replace('·', " "))),
             None => (sentence, String::new()),
         },

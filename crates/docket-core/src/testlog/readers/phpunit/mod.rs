@@ -3,18 +3,16 @@
 mod defect;
 mod fatal;
 mod listing;
-#[cfg(test)]
-mod tests;
 
 use self::defect::{Defects, Section};
-pub(super) use self::defect::{add_frame, is_frame};
 use self::fatal::Fatal;
 use self::listing::Listing;
-use super::{Claim, Cue, Line, Reader, Runs, counted};
-use crate::testlog::search::Search;
+use super::{Claim, Reader, Runs};
+use crate::testlog::clean::{Cue, Line, counted};
 use crate::testlog::{Counts, Ending, Outcome, Run, Runner};
+use crate::text::AnyOf;
 
-const RUNNER: Runner = Runner { name: "PHPUnit", verbose_flag: "--testdox" };
+const RUNNER: Runner = Runner::new("PHPUnit", "--testdox");
 
 #[derive(Default)]
 pub(super) struct Phpunit {
@@ -74,7 +72,7 @@ impl Reader for Phpunit {
                 self.finish(runs);
             }
             *self = Self { session: Some(Session { is_modern, ..Session::default() }), fatal: None };
-        } else if line.text.starts_with("Time: ") && line.text.has(", Memory: ") {
+        } else if line.text.starts_with("Time: ") && line.text.contains(", Memory: ") {
             self.session.get_or_insert_default().stage = Stage::Reporting;
             self.fatal = None;
         } else {
@@ -172,8 +170,9 @@ impl Session {
     fn read_progress(&mut self, text: &str) -> bool {
         let length = text.bytes().take_while(|mark| b".FESIRWDN".contains(mark)).count();
         let (marks, rest) = text.split_at(length);
-        let has_count = rest.trim_ascii_start().starts_with(|it: char| it.is_ascii_digit()) && rest.has("%)");
-        self.has_progress_ended |= rest.ends_with("(100%)") || (has_count && rest.has("(100%)"));
+        let has_count =
+            rest.trim_ascii_start().starts_with(|it: char| it.is_ascii_digit()) && rest.contains("%)");
+        self.has_progress_ended |= rest.ends_with("(100%)") || (has_count && rest.contains("(100%)"));
         let is_progress = length > 0 && (has_count || (rest.is_empty() && self.stage != Stage::Doubtful));
         if is_progress {
             self.progress.extend(marks.bytes().map(|mark| match mark {
@@ -208,7 +207,7 @@ impl Session {
     /// `Tests: 11, Assertions: 8, Errors: 1, Failures: 3, Skipped: 1, Risky: 1.`
     fn totals(&mut self, text: &str) -> Option<Counts> {
         let (mut total, mut counts) = (None, Counts::default());
-        for (label, number) in text.strip_suffix('.')?.split(", ").filter_map(|part| part.cut(": ")) {
+        for (label, number) in text.strip_suffix('.')?.split(", ").filter_map(|part| part.split_once(": ")) {
             let number = number.parse().ok()?;
             match label {
                 "Tests" => total = Some(number),
@@ -240,7 +239,7 @@ fn banner(line: &str) -> Option<bool> {
     if line.starts_with("PHPUnit Started (") || line.starts_with("ParaTest v") {
         return Some(true);
     }
-    let (major, rest) = line.strip_prefix("PHPUnit ")?.cut(".")?;
-    let is_banner = rest.has(" by Sebastian Bergmann") || rest.has(" #");
+    let (major, rest) = line.strip_prefix("PHPUnit ")?.split_once('.')?;
+    let is_banner = rest.contains(" by Sebastian Bergmann") || rest.contains(" #");
     major.parse::<u32>().ok().filter(|_| is_banner).map(|major| major >= 10)
 }

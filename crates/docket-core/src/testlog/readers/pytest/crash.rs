@@ -1,11 +1,11 @@
 //! The stacks that are printed as pytest's process dies: by Python on a fatal signal, or by pytest-timeout's
 //! thread. Under xdist the run goes on, and reports that itself.
 
-use super::framed;
-use crate::testlog::Reason;
 use crate::testlog::languages::origin::is_library;
 use crate::testlog::languages::python::file_of;
-use crate::testlog::search::Search;
+use crate::testlog::languages::python::section::framed;
+use crate::testlog::{Detail, Reason};
+use crate::text::AnyOf;
 
 #[derive(Default)]
 pub(super) struct Crash {
@@ -34,7 +34,7 @@ enum Stage {
 impl Crash {
     /// On a line that starts a report, gives what came before that.
     pub(super) fn read<'a>(&mut self, line: &'a str) -> Option<&'a str> {
-        if let Some((before, signal)) = line.cut("Fatal Python error: ") {
+        if let Some((before, signal)) = line.split_once("Fatal Python error: ") {
             *self = Self { stage: Stage::Signalled, reason: Reason::new(signal), entry: String::new() };
             return Some(before);
         }
@@ -59,7 +59,7 @@ impl Crash {
         let own = frame.filter(|(path, _)| !is_library(path)).map(|(_, function)| function);
         match &mut self.stage {
             // Python shows at most a hundred frames.
-            Stage::Signalled if line == "  ..." || line.has_any(&["_pytest", "Extension modules: "]) => {
+            Stage::Signalled if line == "  ..." || line.contains_any(&["_pytest", "Extension modules: "]) => {
                 self.stage = Stage::Killed;
             }
             Stage::Signalled => own.into_iter().for_each(|function| self.entry = function.into()),
@@ -70,7 +70,7 @@ impl Crash {
                 if !*is_in_main_thread {
                     return;
                 }
-                *is_under_pytest |= line.has("_pytest");
+                *is_under_pytest |= line.contains("_pytest");
                 if let Some(function) = own.filter(|_| *is_under_pytest && self.entry.is_empty()) {
                     self.entry = function.into();
                 }
@@ -78,7 +78,7 @@ impl Crash {
             _ => {}
         }
         if let Some((_, function)) = frame.filter(|(_, function)| function.starts_with("test")) {
-            self.reason.push_detail("test", function);
+            self.reason.push_detail(Detail::TestFunction, function);
         }
     }
 
@@ -93,7 +93,7 @@ impl Crash {
 
     pub(super) fn reason(mut self) -> Option<Reason> {
         if self.reason.details().is_empty() {
-            self.reason.push_detail("test", &self.entry);
+            self.reason.push_detail(Detail::TestFunction, &self.entry);
         }
         matches!(self.stage, Stage::Signalled | Stage::Killed | Stage::TimedOut).then_some(self.reason)
     }
@@ -108,5 +108,5 @@ fn before_timeout_rule(line: &str) -> Option<&str> {
 /// The path and the function in `  File "shop.py", line 3 in total`.
 fn frame(line: &str) -> Option<(&str, &str)> {
     let path = file_of(line.strip_prefix("  ")?)?;
-    Some((path, line.cut_last(", line ")?.1.cut(" in ")?.1))
+    Some((path, line.rsplit_once(", line ")?.1.split_once(" in ")?.1))
 }

@@ -4,9 +4,8 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::crash::Crash;
-use crate::testlog::readers::Map;
-use crate::testlog::search::{Search, places};
-use crate::testlog::{Counts, Ending, Name, Outcome, Run};
+use crate::testlog::clean::counted;
+use crate::testlog::{Counts, Ending, Map, Name, Outcome, Run};
 
 #[derive(Default)]
 pub(super) struct Listing {
@@ -36,10 +35,10 @@ impl Listing {
     pub(super) fn read(&mut self, line: &str, run: &mut Run) {
         let (line, percentage) = without_progress(line);
         self.is_at_end |= percentage == Some("100%");
-        if let Some(result) = line.strip_prefix("[gw").and_then(|rest| rest.cut("] ")) {
+        if let Some(result) = line.strip_prefix("[gw").and_then(|rest| rest.split_once("] ")) {
             // xdist: `[gw0] [ 50%] PASSED id`.
             let result =
-                result.1.strip_prefix('[').and_then(|rest| rest.cut("] ")).map_or(result.1, |it| it.1);
+                result.1.strip_prefix('[').and_then(|rest| rest.split_once("] ")).map_or(result.1, |it| it.1);
             if let Some((outcome, id)) = split_outcome_word(result) {
                 self.record(split_node_id(id, " <- ").0, outcome, run);
             } else {
@@ -48,11 +47,12 @@ impl Listing {
         } else if starts_with_node_id(line) {
             let (id, result) = split_node_id(line, " ");
             // `-vv` adds the file that an inherited test is defined in.
-            let result = result.strip_prefix("<- ").and_then(|rest| rest.cut(" ")).map_or(result, |it| it.1);
+            let result =
+                result.strip_prefix("<- ").and_then(|rest| rest.split_once(' ')).map_or(result, |it| it.1);
             self.running = None;
             // A parameter can close a bracket that it did not open.
             let past_stray_bracket = || {
-                let (rest, result) = result.cut_last("] ").filter(|_| id.ends_with(']'))?;
+                let (rest, result) = result.rsplit_once("] ").filter(|_| id.ends_with(']'))?;
                 Some((line.get(..id.len() + rest.len() + 2)?, result_of(result)?))
             };
             match result_of(result).map(|outcome| (id, outcome)).or_else(past_stray_bracket) {
@@ -115,11 +115,11 @@ impl Listing {
         let (start, letters) = line.split_at(line.len() - line.bytes().rev().take_while(is_letter).count());
         match start.strip_suffix(' ') {
             // `--setup-show` indents a line for each test, which ends in its letter.
-            Some(file) if !letters.is_empty() && file.has(".") && !file.starts_with(' ') => {
+            Some(file) if !letters.is_empty() && file.contains('.') && !file.starts_with(' ') => {
                 self.file = Some(file.replace('\\', "/"));
             }
             _ if start.is_empty() => {}
-            file => return file.is_some_and(|file| file.ends_with(".py") && !file.has(" ")),
+            file => return file.is_some_and(|file| file.ends_with(".py") && !file.contains(' ')),
         }
         self.has_letters_of_flake |= letters.contains("R.");
         let mut counts = Counts::default();
@@ -194,7 +194,7 @@ impl Listing {
 
 /// The number of results in `9 items / 2 deselected / 1 skipped / 7 selected`. A skipped file is not an item.
 fn selected(items: &str) -> Option<u32> {
-    items.split(" / ").filter_map(super::counted).try_fold(0_u32, |sum, (number, kind)| match kind {
+    items.split(" / ").filter_map(counted).try_fold(0_u32, |sum, (number, kind)| match kind {
         "item" | "items" | "skipped" => sum.checked_add(number),
         "deselected" => sum.checked_sub(number),
         _ => Some(sum),
@@ -222,7 +222,7 @@ fn without_brackets(line: &str) -> (&str, Option<&str>) {
     let length =
         inside.bytes().rev().take_while(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'%' | b'/')).count();
     let (rest, progress) = inside.split_at(inside.len() - length);
-    match rest.strip_suffix(" [").filter(|_| progress.ends_with('%') || progress.has("/")) {
+    match rest.strip_suffix(" [").filter(|_| progress.ends_with('%') || progress.contains('/')) {
         Some(rest) => (rest.trim_ascii_end(), Some(progress)),
         None => (line, None),
     }
@@ -231,15 +231,14 @@ fn without_brackets(line: &str) -> (&str, Option<&str>) {
 #[inline(always)]
 fn starts_with_node_id(line: &str) -> bool {
     let bytes = line.as_bytes();
-    places(bytes, *b": ")
-        .next()
+    memchr::memchr2(b':', b' ', bytes)
         .is_some_and(|at| bytes[at..].starts_with(b"::") && bytes[..at].contains(&b'.'))
 }
 
 /// Splits a node id from what follows `separator`, which the id's `[parameters]` may hold too.
 pub(super) fn split_node_id<'a>(text: &'a str, separator: &str) -> (&'a str, &'a str) {
     let mut depth = 0_usize;
-    for at in places(text.as_bytes(), *b"[] ") {
+    for at in memchr::memchr3_iter(b'[', b']', b' ', text.as_bytes()) {
         match text.as_bytes()[at] {
             b'[' => depth += 1,
             b']' => depth = depth.saturating_sub(1),
@@ -257,8 +256,8 @@ pub(super) fn split_node_id<'a>(text: &'a str, separator: &str) -> (&'a str, &'a
 }
 
 pub(super) fn node_name(id: &str) -> Name {
-    match id.cut("::") {
-        Some((file, title)) if file.has("\\") => {
+    match id.split_once("::") {
+        Some((file, title)) if file.contains('\\') => {
             Name::within(&file.replace('\\', "/"), "::", &without_instances(title))
         }
         Some((file, title)) => Name::within(file, "::", &without_instances(title)),
@@ -268,7 +267,7 @@ pub(super) fn node_name(id: &str) -> Name {
 
 /// Before version 4, the short summary has `TestCart::()::test_a`, and the listing has no `()`.
 pub(super) fn without_instances(title: &str) -> Cow<'_, str> {
-    if title.has("()::") { title.replace("::()::", "::").into() } else { title.into() }
+    if title.contains("()::") { title.replace("::()::", "::").into() } else { title.into() }
 }
 
 /// The outcome that a line starts with, and the rest.

@@ -1,22 +1,19 @@
 //! pytest, with or without xdist.
 
-mod assertion;
 mod crash;
 mod failure;
 mod listing;
-mod output;
 mod report;
 mod summary;
 
-use self::failure::Failure;
 use self::listing::Listing;
-pub(super) use self::output::Output;
 use self::report::Report;
-use super::{Claim, Cue, Line, Reader, Runs, counted};
-use crate::testlog::search::Search;
+use super::{Claim, Reader, Runs};
+use crate::testlog::clean::{Cue, Line, counted};
+use crate::testlog::languages::python::section::framed;
 use crate::testlog::{Counts, Ending, ErrorKind, Reason, Run, Runner};
 
-const RUNNER: Runner = Runner { name: "pytest", verbose_flag: "-v without -q" };
+const RUNNER: Runner = Runner::new("pytest", "-v without -q");
 
 const INTERNAL_ERROR: &str = "INTERNALERROR> ";
 const SUGAR_BANNER: &str = "Test session starts (platform: ";
@@ -67,6 +64,7 @@ impl Reader for Pytest {
         &[
             Cue::Start("=="),
             Cue::Start("0"),
+            Cue::Start("!!"),
             Cue::Start("no tests ran"),
             Cue::End("0%]"),
             Cue::Start(SUGAR_BANNER),
@@ -97,10 +95,17 @@ impl Pytest {
     fn read_own(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
         let title = framed(line.text, b'=');
         // pytest counts failures first. `6 passed, 1 failed in 0.2s` is some script's own.
-        let is_imitation = || line.text.cut(" passed, ").is_some_and(|(_, rest)| rest.has(" failed"));
+        let is_imitation =
+            || line.text.split_once(" passed, ").is_some_and(|(_, rest)| rest.contains(" failed"));
         let summary = summary::parse(title.unwrap_or(line.text)).filter(|_| !is_imitation());
         let is_banner = title == Some("test session starts") || line.text.starts_with(SUGAR_BANNER);
         let Some(session) = &mut self.session else {
+            // Under `-q`, the notice of `pytest.exit` follows the summary.
+            if framed(line.text, b'!').is_some_and(is_interruption)
+                && let Some(run) = runs.reopen_if(|run| run.runner == &RUNNER)
+            {
+                runs.add(Run { ending: Ending::CutOff, ..run });
+            }
             let has_start = is_banner || listing::is_quiet_progress(line.text);
             if !(has_start || summary.is_some() || title.is_some_and(|it| section(it) != Section::Other)) {
                 return Claim::None;
@@ -267,9 +272,7 @@ impl Session {
     /// `!!! stopping after 1 failures !!!`. After Ctrl-C or `pytest.exit` a summary follows all the same.
     fn read_notice(&mut self, notice: &str) {
         self.stopped_early = true;
-        if notice.has("KeyboardInterrupt") || notice.has("Exit: ") {
-            self.listing.was_interrupted = true;
-        }
+        self.listing.was_interrupted |= is_interruption(notice);
     }
 
     fn into_run(mut self) -> Run {
@@ -302,17 +305,8 @@ impl Session {
     }
 }
 
-/// The title in `==== title ====`.
-#[inline(always)]
-fn framed(line: &str, rule: u8) -> Option<&str> {
-    let is_framed = matches!(line.as_bytes(), [first, .., last] if *first == rule && *last == rule);
-    if is_framed { inside_rule(line, rule) } else { None }
-}
-
-fn inside_rule(line: &str, rule: u8) -> Option<&str> {
-    let start = line.bytes().position(|byte| byte != rule)?;
-    let end = line.bytes().rposition(|byte| byte != rule)?;
-    line.get(start..=end)?.strip_prefix(' ')?.strip_suffix(' ')
+fn is_interruption(notice: &str) -> bool {
+    notice.contains("KeyboardInterrupt") || notice.contains("Exit: ")
 }
 
 fn section(title: &str) -> Section {
@@ -323,11 +317,4 @@ fn section(title: &str) -> Section {
         "short test summary info" => Section::ShortSummary,
         _ => Section::Other,
     }
-}
-
-/// The reason in a failure's section, which a JUnit report holds too.
-pub(super) fn reason_in<'a>(section: impl Iterator<Item = &'a str>) -> Option<Reason> {
-    let mut failure = Failure::new("");
-    section.for_each(|line| failure.read(line));
-    failure.finish(None)
 }

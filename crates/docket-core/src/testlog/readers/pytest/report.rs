@@ -2,12 +2,11 @@
 
 use std::collections::VecDeque;
 
-use super::failure::{self, Failure, summary_reason};
-use super::framed;
+use super::failure::{self, Failure};
 use super::listing::{self, node_name};
-use crate::testlog::readers::Map;
-use crate::testlog::search::Search;
-use crate::testlog::{ErrorKind, Outcome, Run};
+use crate::testlog::languages::python::section::{framed, located, summary_reason};
+use crate::testlog::{ErrorKind, Map, Outcome, Place, Run};
+use crate::text::AnyOf;
 
 #[derive(Default)]
 pub(super) struct Report {
@@ -40,32 +39,30 @@ impl Report {
             self.one_liners = None;
             self.sections.push(Failure::new(heading));
         } else if let Some(messages) = &mut self.one_liners {
-            messages.extend(
-                failure::located(line).and_then(|(_, rest)| rest.strip_prefix(' ')).map(String::from),
-            );
+            messages.extend(located(line).and_then(|(_, rest)| rest.strip_prefix(' ')).map(String::from));
         } else if let Some(failure) = self.sections.last_mut() {
-            failure.read(line);
+            failure.section.read(line);
         }
     }
 
     #[inline(always)]
     pub(super) fn read_early(&mut self, line: &str) {
         if let Some(heading) = heading(line) {
-            self.early.pop_if(|failure| !failure.has_exception());
+            self.early.pop_if(|failure| !failure.section.has_exception());
             self.early.push(Failure::new(heading));
         } else if let Some(failure) = self.early.last_mut() {
-            failure.read(line);
+            failure.section.read(line);
         }
     }
 
     pub(super) fn read_short_summary(&mut self, line: &str, run: &mut Run) {
         // pytest-subtests has also put the subtest's description first.
-        let start = line.place(" SUBFAIL ").filter(|_| line.starts_with(['[', '('])).map_or(0, |at| at + 1);
+        let start = line.find(" SUBFAIL ").filter(|_| line.starts_with(['[', '('])).map_or(0, |at| at + 1);
         let (description, line) = line.split_at(start);
         let Some((word, rest)) = listing::split_outcome_word(line) else { return };
         let (id, message) = listing::split_node_id(rest, " - ");
         match word {
-            Outcome::Failed if !id.has(" ") || id.has("::") => {
+            Outcome::Failed if !id.contains(' ') || id.contains("::") => {
                 let is_error = line.starts_with("ERROR");
                 let after_word = line[..line.len() - rest.len()].trim_start_matches(char::is_uppercase);
                 let subtest = line.starts_with("SUB").then(|| [description, after_word].concat());
@@ -84,11 +81,11 @@ impl Report {
     }
 
     pub(super) fn is_in_output(&self) -> bool {
-        self.sections.last().is_some_and(Failure::is_in_output)
+        self.sections.last().is_some_and(|last| last.section.is_in_output())
     }
 
     pub(super) fn ignores_output(&self) -> bool {
-        self.sections.last().is_some_and(Failure::ignores_output)
+        self.sections.last().is_some_and(|last| last.section.ignores_output())
     }
 
     pub(super) fn has_early(&self) -> bool {
@@ -103,7 +100,7 @@ impl Report {
     /// Returns how many failed tests the summary also counts as passed.
     pub(super) fn add_to(mut self, run: &mut Run, listed_as_failed: Vec<String>) -> u32 {
         if self.sections.is_empty() && run.counts.is_some_and(|counts| counts.failed > 0) {
-            self.early.pop_if(|failure| !failure.has_exception());
+            self.early.pop_if(|failure| !failure.section.has_exception());
             self.sections = self.early;
         }
         let mut sections: Map<String, VecDeque<Failure>> = Map::default();
@@ -140,9 +137,10 @@ impl Report {
             let is_collection = section.as_ref().map_or(name.scope().is_empty(), Failure::is_collection);
             let is_aftermath = subtest.is_some() || section.as_ref().is_some_and(Failure::is_aftermath);
             let (kind, subtest) =
-                section.as_ref().map_or((failure::SUBTEST, subtest.unwrap_or_default()), Failure::subtest);
-            let mut reason =
-                section.and_then(|it| it.finish(Some(&message))).unwrap_or_else(|| summary_reason(&message));
+                section.as_ref().map_or((Place::Subtest, subtest.unwrap_or_default()), Failure::subtest);
+            let mut reason = section
+                .and_then(|it| it.section.finish(Some(&message)))
+                .unwrap_or_else(|| summary_reason(&message));
             if !subtest.is_empty() {
                 reason.push_place(kind, &subtest);
                 run.subtests = run.subtests.map(|passed| passed.saturating_add(1));
@@ -171,37 +169,11 @@ fn heading(line: &str) -> Option<&str> {
 /// Before version 4, a title as wide as the terminal left no room for underscores.
 fn unframed_heading(line: &str) -> Option<&str> {
     let title = line.strip_prefix(' ').filter(|title| title.len() >= 76)?;
-    let test =
-        title.strip_prefix("ERROR at ").and_then(|rest| rest.cut(" of ")).map_or(title, |(_, test)| test);
-    let path = test.cut("[").filter(|_| test.ends_with(']')).map_or(test, |(path, _)| path);
+    let test = title
+        .strip_prefix("ERROR at ")
+        .and_then(|rest| rest.split_once(" of "))
+        .map_or(title, |(_, test)| test);
+    let path = test.split_once('[').filter(|_| test.ends_with(']')).map_or(test, |(path, _)| path);
     let is_path = path.chars().all(|it| it.is_alphanumeric() || it == '_' || it == '.');
-    (is_path && path.has_any(&["test", "Test"])).then_some(title)
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::testlog::readers::account::account;
-
-    #[test]
-    fn a_title_too_long_for_its_underscores_still_starts_a_section() {
-        let title = format!("test_{}[a b]", "long_".repeat(15));
-        let log = format!(
-            "=== FAILURES ===\n___ test_a ___\nE   assert 1\n {title} \nE   assert 2\n=== 2 failed in 0.1 seconds ===\n"
-        );
-        assert_eq!(account(&log)[1..], ["test_a: assert 1".into(), format!("{title}: assert 2")]);
-    }
-
-    #[test]
-    fn sugared_totals_that_stop_before_the_failures_are_cut_off() {
-        let log = "Test session starts (platform: linux)\n―― test_a ――\nE   assert 1\nResults (0.1s):\n   2 passed\n";
-        assert_eq!(account(log), ["pytest [] CutOff 2/0/0"]);
-        assert_eq!(account(&format!("{log}   1 failed\n")), ["pytest [] Finished 2/1/0", "test_a: assert 1"]);
-    }
-
-    #[test]
-    fn missed_coverage_fails_a_run_whose_tests_pass() {
-        let missed = "FAIL Required test coverage of 90% not reached. Total coverage: 81.00%";
-        let log = format!(".. [100%]\n{missed}\n2 passed in 0.1s\n");
-        assert_eq!(account(&log)[1..], [format!("coverage (Other): {missed}")]);
-    }
+    (is_path && path.contains_any(&["test", "Test"])).then_some(title)
 }

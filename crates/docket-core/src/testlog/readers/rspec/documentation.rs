@@ -5,7 +5,6 @@
 
 use super::{example_name, follows_empty_line, is_progress, record_pass};
 use crate::testlog::clean::Line;
-use crate::testlog::search::Search;
 use crate::testlog::{Outcome, Run};
 
 #[derive(Default)]
@@ -28,11 +27,11 @@ impl Outline {
             self.patience = self.patience.max(2);
         } else if line.indent() == 0 && is_progress(line.text) || self.text.len() > MOST_BYTES {
             self.give_up();
-        } else if line.text.starts_with("Top ") && line.text.has(" slowest ") {
+        } else if line.text.starts_with("Top ") && line.text.contains(" slowest ") {
             // `--profile` lists examples in the shape of an outline.
             self.group.clear();
             self.depth = 0;
-        } else if line.indent() == 0 && follows_empty_line(line) && !line.text.has(".rb:") {
+        } else if line.indent() == 0 && follows_empty_line(line) && !line.text.contains(".rb:") {
             line.text.clone_into(&mut self.group);
             // What a `before(:context)` hook prints comes between a group and its first example.
             self.patience = self.patience.max(PATIENCE / 100);
@@ -91,7 +90,7 @@ impl Outline {
                 groups.push(text.trim_ascii_start());
                 continue;
             }
-            let marked = |mark: &str, outcome| Some((text.strip_suffix(')')?.cut_last(mark)?.0, outcome));
+            let marked = |mark: &str, outcome| Some((text.strip_suffix(')')?.rsplit_once(mark)?.0, outcome));
             let (description, outcome) = marked(" (FAILED - ", Outcome::Failed)
                 .or_else(|| marked(" (PENDING: ", Outcome::Skipped))
                 .unwrap_or((text, Outcome::Passed));

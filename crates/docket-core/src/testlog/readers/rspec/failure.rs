@@ -1,9 +1,8 @@
 //! The text under a failed example, or under an error outside the examples.
 
-use crate::testlog::Reason;
 use crate::testlog::clean::Line;
 use crate::testlog::languages::origin::Origin;
-use crate::testlog::search::Search;
+use crate::testlog::{Detail, Place, Reason};
 
 pub(super) struct Failure {
     reason: Reason,
@@ -55,22 +54,22 @@ impl Failure {
             self.code_under = code.is_empty().then(|| line.indent());
             // The code is missing where RSpec cannot find the source, but tells two like assertions apart.
             if !code.starts_with(" Unable to ") {
-                self.reason.push_detail("code", code);
+                self.reason.push_detail(Detail::Source, code);
             }
         } else if self.code_under.is_some() {
-            self.reason.push_detail("code", text);
+            self.reason.push_detail(Detail::Source, text);
         } else if is_frame(text) {
             self.in_backtrace = true;
-            self.is_recognised |= text.has(".rb:");
-            let in_project = text.strip_prefix("# ./").filter(|path| !path.has("/gems/"));
-            if let Some((path, _)) = in_project.and_then(|frame| frame.cut(":")) {
+            self.is_recognised |= text.contains(".rb:");
+            let in_project = text.strip_prefix("# ./").filter(|path| !path.contains("/gems/"));
+            if let Some((path, _)) = in_project.and_then(|frame| frame.split_once(':')) {
                 self.origin.add_outer(path, "");
             }
-        } else if text.starts_with("from ") && (self.in_backtrace || text.has(".cr:")) {
+        } else if text.starts_with("from ") && (self.in_backtrace || text.contains(".cr:")) {
             // A frame of Crystal's.
             (self.in_backtrace, self.is_recognised) = (true, true);
         } else if let Some(cause) = text.strip_prefix("# ").filter(|_| self.in_backtrace) {
-            self.reason.push_detail("cause", cause.trim_matches(['-', ' ']));
+            self.reason.push_detail(Detail::Cause, cause.trim_matches(['-', ' ']));
         } else if !text.starts_with("Shared Example Group: ") && !text.starts_with("[Screenshot") {
             self.in_backtrace &= text.is_empty();
             self.reason.push(text);
@@ -94,28 +93,28 @@ impl Failure {
 
     pub(super) fn finish(mut self) -> Reason {
         self.origin.add_to(&mut self.reason);
-        self.reason.continue_title(self.description.message());
-        if self.reason.is_empty() { Reason::unseen() } else { self.reason }
+        self.reason.push_place(Place::RestOfTitle, self.description.message());
+        self.reason.or_unseen()
     }
 }
 
 /// `aggregate_failures` numbers its parts `3.1) `.
 fn without_number(text: &str) -> &str {
     let rest = text.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.');
-    rest.strip_prefix(") ").filter(|_| text[..text.len() - rest.len()].has(".")).unwrap_or(text)
+    rest.strip_prefix(") ").filter(|_| text[..text.len() - rest.len()].contains('.')).unwrap_or(text)
 }
 
 fn is_class(text: &str) -> bool {
-    text.starts_with(char::is_uppercase) && text.ends_with(':') && !text.has(" ") && text != "Failures:"
+    text.starts_with(char::is_uppercase) && text.ends_with(':') && !text.contains(' ') && text != "Failures:"
 }
 
 /// `# ./spec/loan_spec.rb:9:in 'block'`. Inside `aggregate_failures` a frame can lack its `#`.
 pub(super) fn is_frame(text: &str) -> bool {
-    let has_line = |place: &str| place.cut_last(":").is_some_and(|(_, line)| line.parse::<u32>().is_ok());
-    match (text.strip_prefix("# "), text.cut(":in ")) {
+    let has_line = |place: &str| place.rsplit_once(':').is_some_and(|(_, line)| line.parse::<u32>().is_ok());
+    match (text.strip_prefix("# "), text.split_once(":in ")) {
         (Some(_), Some((place, _))) => has_line(place),
         (Some(place), None) => has_line(place) && place.contains(['/', '.']),
-        (None, Some((place, _))) => has_line(place) && !place.has(" "),
+        (None, Some((place, _))) => has_line(place) && !place.contains(' '),
         (None, None) => false,
     }
 }

@@ -4,9 +4,10 @@ use serde::Deserialize;
 
 use super::failure::is_frame;
 use super::{Failure, RUNNER, Subject, example_name, outside, record_pass};
-use crate::testlog::clean::{Line, RSPEC_REPORT, Recent};
-use crate::testlog::search::Search;
+use crate::testlog::clean::{Line, Recent};
 use crate::testlog::{Counts, Ending, ErrorKind, Outcome, Reason, Run};
+
+pub(super) const START: &str = "{\"version\":";
 
 #[derive(Deserialize)]
 struct Report {
@@ -37,12 +38,12 @@ struct Summary {
 }
 
 pub(super) fn read(text: &str) -> Option<Run> {
-    if !text.starts_with(RSPEC_REPORT) {
+    if !text.starts_with(START) {
         return None;
     }
     // No line break follows it, so what is printed next is on the same line.
     let Ok::<Report, _>(report) = serde_json::Deserializer::from_str(text).into_iter().next()? else {
-        return text.has("\"examples\":[{\"id\":\"").then(|| Run::new(&RUNNER));
+        return text.contains("\"examples\":[{\"id\":\"").then(|| Run::new(&RUNNER));
     };
     let mut run = Run { ending: Ending::Finished, ..Run::new(&RUNNER) };
     let mut counts = Counts::default();
@@ -60,7 +61,7 @@ pub(super) fn read(text: &str) -> Option<Run> {
         }
         if let Some(Exception { class, message }) = example.exception.filter(|_| outcome == Outcome::Failed) {
             // The other formatters name every class but RSpec's own.
-            let text = if class.has("RSpec") { message } else { format!("{class}:\n{message}") };
+            let text = if class.contains("RSpec") { message } else { format!("{class}:\n{message}") };
             // `not_to raise_error` quotes a backtrace.
             run.explain(name, text.lines().filter(|line| !is_frame(line.trim())).collect());
         }

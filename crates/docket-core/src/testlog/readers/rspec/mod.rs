@@ -6,12 +6,12 @@ mod json;
 
 use self::documentation::Outline;
 use self::failure::Failure;
-use super::{Claim, Cue, Line, Reader, Runs, counted};
-use crate::testlog::clean::RSPEC_REPORT;
-use crate::testlog::search::Search;
-use crate::testlog::{Counts, Ending, Error, ErrorKind, Name, Outcome, Reason, Run, Runner};
+use super::{Claim, Reader, Runs};
+use crate::testlog::clean::{Cue, Line, counted};
+use crate::testlog::{Counts, EarlyStop, Ending, Error, ErrorKind, Name, Outcome, Reason, Run, Runner};
 
-const RUNNER: Runner = Runner { name: "RSpec", verbose_flag: "--format documentation" };
+const RUNNER: Runner =
+    Runner { early_stop: EarlyStop::Silent, ..Runner::new("RSpec", "--format documentation") };
 
 #[derive(Default)]
 pub(super) struct RSpec {
@@ -54,8 +54,12 @@ impl Reader for RSpec {
             Cue::Start("1) "),
             Cue::Start("An error occurred"),
             Cue::Start("RSpec is shutting down"),
-            Cue::Start(RSPEC_REPORT),
+            Cue::Start(json::START),
         ]
+    }
+
+    fn one_line_runs(&self) -> &'static [&'static str] {
+        &[json::START]
     }
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
@@ -90,7 +94,7 @@ impl Reader for RSpec {
             return Claim::None;
         } else if let Some((counts, errors)) = summary(line) {
             // Hspec ends with the same two lines, but loads no files and words its failures otherwise.
-            let has_loaded_files = line.recent.iter().next().is_some_and(|it| it.has("files took"));
+            let has_loaded_files = line.previous().contains("files took");
             if counts.failed > 0 && !self.is_sure && !has_loaded_files {
                 *self = Self::default();
                 return Claim::None;
@@ -161,12 +165,11 @@ impl RSpec {
 
     fn take_run(&mut self, counts: Counts, errors: u32) -> Run {
         let ending = if self.was_interrupted { Ending::CutOff } else { Ending::Finished };
-        let mut run = Run { counts: Some(counts), ending, may_stop_silently: true, ..Run::new(&RUNNER) };
+        let mut run = Run { counts: Some(counts), ending, ..Run::new(&RUNNER) };
         // The report comes last, so any entries beyond its totals were printed by examples before it.
         let surplus = self.failures.len().saturating_sub(counts.failed as usize);
         for (name, reason) in self.failures.drain(..).skip(surplus) {
-            run.record(name.clone(), Outcome::Failed);
-            run.explain(name, reason);
+            run.fail(name, reason);
         }
         self.pending.drain(..).for_each(|name| run.record(name, Outcome::Skipped));
         self.outline.record_passes(&mut run);
@@ -184,7 +187,7 @@ impl RSpec {
 /// An outline shows the two alike, so both lose it.
 fn example_name(description: &str) -> Name {
     // Only some formatters put its place in the file where it has no description.
-    let place = description.has("./").then(|| description.place(" example at ./")).flatten();
+    let place = description.contains("./").then(|| description.find(" example at ./")).flatten();
     let description = &description[..place.unwrap_or(description.len())];
     let mut name = String::with_capacity(description.len());
     let mut follows_constant = false;
@@ -213,7 +216,7 @@ fn is_progress(text: &str) -> bool {
 }
 
 fn follows_empty_line(line: &Line<'_>) -> bool {
-    line.recent.iter().next().is_none_or(str::is_empty)
+    line.previous().is_empty()
 }
 
 /// Whether a later summary with these totals may only be counting this run's errors again.
@@ -233,7 +236,7 @@ fn heading(line: &Line<'_>) -> Option<Section> {
 /// What `  1) Loan#due is late` or `An error occurred while loading ./spec/loan_spec.rb.` is about.
 fn subject(line: &Line<'_>) -> Option<Subject> {
     if line.indent() == 2 && line.trimmed.starts_with(|it: char| it.is_ascii_digit()) {
-        let (number, description) = line.trimmed.cut(") ")?;
+        let (number, description) = line.trimmed.split_once(") ")?;
         let name = example_name(description.strip_suffix(" FIXED").unwrap_or(description));
         return (number.parse::<u32>().is_ok() && follows_empty_line(line)).then_some(Subject::Example(name));
     }
@@ -244,7 +247,7 @@ fn outside(text: &str) -> Option<Subject> {
     let (kind, subject) = if let Some(file) = text.strip_prefix("An error occurred while loading ") {
         (ErrorKind::Load, file.split(". ").next()?.trim_end_matches('.'))
     } else if let Some(rest) = text.strip_prefix("While loading ") {
-        (ErrorKind::Load, rest.cut(" a")?.0)
+        (ErrorKind::Load, rest.split_once(" a")?.0)
     } else {
         let hook = text.strip_prefix("An error occurred in a")?.split('`').nth(1)?;
         (if hook.starts_with("before") { ErrorKind::Load } else { ErrorKind::Other }, hook)
@@ -254,14 +257,17 @@ fn outside(text: &str) -> Option<Subject> {
 
 /// `Finished in 1 minute 2.5 seconds (files took 0.86 seconds to load)`.
 fn is_timing(text: &str) -> bool {
-    text.starts_with("Finished in ") && text.has("second")
+    text.starts_with("Finished in ") && text.contains("second")
 }
 
 /// The totals, and the number of errors, in `6 examples, 1 failure, 1 error occurred outside of examples`.
 fn summary(line: &Line<'_>) -> Option<(Counts, u32)> {
     let (total, _) = line.text.starts_with(|it: char| it.is_ascii_digit()).then(|| counted(line.text))??;
     let mut before = line.recent.iter();
-    if !line.text.has(" example") || !is_timing(before.next()?) || !before.next().is_none_or(str::is_empty) {
+    if !line.text.contains(" example")
+        || !is_timing(before.next()?)
+        || !before.next().is_none_or(str::is_empty)
+    {
         return None;
     }
     let number = |kind: &str| {
@@ -269,7 +275,7 @@ fn summary(line: &Line<'_>) -> Option<(Counts, u32)> {
     };
     let (mut failed, skipped) = (number("failure")?, number("pending").unwrap_or(0));
     let mut errors = number("error").unwrap_or(0);
-    if !line.text.has(" outside of ") {
+    if !line.text.contains(" outside of ") {
         // Crystal counts the examples that raised as errors.
         failed = failed.saturating_add(std::mem::take(&mut errors));
     }

@@ -3,7 +3,6 @@
 use super::results::Results;
 use super::{Level, RUNNER};
 use crate::testlog::languages::jvm::{self, Trace};
-use crate::testlog::search::Search;
 use crate::testlog::{Counts, Ending, ErrorKind, Name, Outcome, Run};
 
 const ELAPSED: &str = " Time elapsed: ";
@@ -55,13 +54,17 @@ impl Execution {
     /// Whether tests must be running, though no goal was announced.
     pub(super) fn starts_at(level: Option<Level>, text: &str) -> bool {
         // CI often prints the report files after a failure. They have the same lines, without tags.
-        let is_failure =
-            (text.starts_with("Tests run: ") && text.has(" <<< ")) || matches!(text, "Failures:" | "Errors:");
+        let is_failure = (text.starts_with("Tests run: ") && text.contains(" <<< "))
+            || matches!(text, "Failures:" | "Errors:");
         matches!(text, " T E S T S" | "Results :") || (level == Some(Level::Error) && is_failure)
     }
 
     pub(super) fn is_under_way(&self) -> bool {
         self.unfinished > 0
+    }
+
+    pub(super) fn is_tagged(&self) -> bool {
+        self.is_tagged
     }
 
     pub(super) fn has_totals(&self) -> bool {
@@ -96,7 +99,7 @@ impl Execution {
             self.is_in_listing = false;
             self.results.take_if(|_| !self.is_parallel);
         } else if let Some((counts, rest)) = totals(text) {
-            match rest.cut(ELAPSED) {
+            match rest.split_once(ELAPSED) {
                 Some((_, rest)) => self.end_class(counts, rest, level),
                 None if self.results.is_some() || level.is_some() => self.end(counts),
                 None => return false,
@@ -108,7 +111,7 @@ impl Execution {
             self.is_tagged = true;
             self.results.get_or_insert_default().read(true, text);
         } else if let Some((test, rest)) =
-            (self.is_in_listing || text.ends_with('!')).then(|| text.cut(ELAPSED)).flatten()
+            (self.is_in_listing || text.ends_with('!')).then(|| text.split_once(ELAPSED)).flatten()
         {
             self.end_failure();
             self.read_test(test.trim_end_matches(" --").trim_ascii(), rest);
@@ -122,7 +125,7 @@ impl Execution {
 
     fn end_class(&mut self, counts: Counts, rest: &str, level: Option<Level>) {
         self.end_failure();
-        if let Some((_, class)) = rest.cut("- in ") {
+        if let Some((_, class)) = rest.split_once("- in ") {
             class.clone_into(&mut self.class);
         }
         self.unfinished = self.unfinished.max(1);
@@ -137,7 +140,9 @@ impl Execution {
         let (class, method) = split_test(test, &self.class);
         let name = jvm::test_name(class, ".", method);
         if !(rest.ends_with("<<< FAILURE!") || rest.ends_with("<<< ERROR!")) {
-            return self.run.record(name, if rest.has("<<< ") { Outcome::Skipped } else { Outcome::Passed });
+            return self
+                .run
+                .record(name, if rest.contains("<<< ") { Outcome::Skipped } else { Outcome::Passed });
         }
         let of_class = if self.has_class_run { ErrorKind::Other } else { ErrorKind::Load };
         let kind = jvm::class_failure(method).or(method.is_empty().then_some(of_class));
@@ -178,8 +183,7 @@ impl Execution {
     /// `None` if no test ran.
     pub(super) fn finish(mut self, unfinished: Ending) -> Option<Run> {
         self.end_failure();
-        // `-q` hides the lines that are tagged, unless they are errors.
-        let mut run = Run { silent_when_green: self.is_tagged, ..self.run };
+        let mut run = self.run;
         run.ending =
             if self.unfinished > 0 || self.results.is_some() { unfinished } else { Ending::Finished };
         if self.has_retries {
@@ -241,9 +245,9 @@ pub(super) fn split_test<'a>(test: &'a str, running: &'a str) -> (&'a str, &'a s
     if test == running {
         return (running, "");
     }
-    if let Some((method, class)) = test.strip_suffix(')').and_then(|it| it.cut_last("(")) {
+    if let Some((method, class)) = test.strip_suffix(')').and_then(|it| it.rsplit_once('(')) {
         // `total(Cart)` is a method and the type of its parameter.
-        if class == running || (class.has(".") && jvm::is_class_name(class)) {
+        if class == running || (class.contains('.') && jvm::is_class_name(class)) {
             let method = method.strip_prefix(class).map_or(method, |rest| rest.trim_start_matches('.'));
             return (class, method);
         }
@@ -254,7 +258,7 @@ pub(super) fn split_test<'a>(test: &'a str, running: &'a str) -> (&'a str, &'a s
     let path = test.split(['(', '[', '{', ' ']).next().unwrap_or(test);
     let is_class =
         |class: &str| class.rsplit('.').next().is_some_and(|it| it.starts_with(char::is_uppercase));
-    match path.cut_last(".") {
+    match path.rsplit_once('.') {
         Some((class, _)) if is_class(class) => (class, &test[class.len() + 1..]),
         Some(_) if path == test && is_class(test) => (test, ""),
         _ => (running, test),

@@ -3,12 +3,10 @@
 use super::{MAVEN, is_test_plugin, split_level};
 use crate::testlog::clean::Recent;
 use crate::testlog::languages::jvm::{self, Diagnostics};
-use crate::testlog::languages::last_words::LAST_WORDS;
-use crate::testlog::search::Search;
-use crate::testlog::{Ending, ErrorKind, Reason, Run};
+use crate::testlog::{Detail, Ending, ErrorKind, Reason, Run};
+use crate::text::AnyOf;
 
 const CRASH: &str = "The forked VM terminated without";
-const MOST_GOALS: usize = 1000;
 
 /// Plugins that CI runs after the tests, and whose failure it often ignores. The exit code tells.
 const PUBLISHERS: [&str; 7] =
@@ -43,12 +41,12 @@ struct Crash {
 
 impl FailedGoals {
     pub(super) fn read(&mut self, text: &str) {
-        let message = text.cut("-> [Help").map_or(text, |(message, _)| message);
+        let message = text.split_once("-> [Help").map_or(text, |(message, _)| message);
         let failed = message.strip_prefix("Failed to execute goal ");
-        if (failed.is_some() || self.goals.is_empty()) && !text.is_empty() && self.goals.len() < MOST_GOALS {
+        if (failed.is_some() || self.goals.is_empty()) && !text.is_empty() {
             let named = failed
-                .and_then(|rest| rest.cut("on project "))
-                .and_then(|(goal, rest)| Some((goal, rest.cut(":")?)));
+                .and_then(|rest| rest.split_once("on project "))
+                .and_then(|(goal, rest)| Some((goal, rest.split_once(':')?)));
             let (goal, (module, message)) = named.unwrap_or(("", ("", message)));
             let plugin = goal.split(':').nth(1).unwrap_or_default();
             self.goals.push(Goal { plugin: plugin.into(), module: module.into(), reason: Reason::default() });
@@ -79,7 +77,7 @@ impl FailedGoals {
 
     /// Returns whether the line is about a test JVM that died.
     pub(super) fn read_crash(&mut self, text: &str) -> bool {
-        if text.has(CRASH) {
+        if text.contains(CRASH) {
             self.crash.get_or_insert_default().is_in_classes = false;
             return true;
         }
@@ -117,16 +115,16 @@ impl FailedGoals {
         for mut goal in self.goals {
             let message = goal.reason.message();
             let is_told_elsewhere = if is_test_plugin(&goal.plugin) {
-                has_crashed || goal.found_no_tests() || (have_tests_failed && !message.has("timeout"))
+                has_crashed || goal.found_no_tests() || (have_tests_failed && !message.contains("timeout"))
             } else {
                 has_diagnostics && message.starts_with("Compilation failure")
             };
-            if is_told_elsewhere || goal.plugin.has_any(&PUBLISHERS) {
+            if is_told_elsewhere || goal.plugin.contains_any(&PUBLISHERS) {
                 continue;
             }
             // Such a plugin only says that its command failed.
             if goal.plugin.starts_with("exec-") {
-                self.output.iter().rev().for_each(|line| goal.reason.push_detail("output", line));
+                self.output.iter().rev().for_each(|line| goal.reason.push_detail(Detail::Output, line));
             }
             run.add_error(ErrorKind::Other, &goal.module, goal.reason);
         }
@@ -136,7 +134,7 @@ impl FailedGoals {
                 .into_iter()
                 .chain(crash.facts.iter().map(String::as_str));
             let mut reason: Reason = lines.collect();
-            reason.push_detail(LAST_WORDS, self.output.first().map_or("", String::as_str));
+            reason.push_detail(Detail::LastWords, self.output.first().map_or("", String::as_str));
             run.add_error(ErrorKind::Other, "", reason);
         }
         if self.has_unfinished_tests && !run.is_red() {

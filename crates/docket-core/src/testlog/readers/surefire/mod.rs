@@ -3,19 +3,17 @@
 mod execution;
 mod goal;
 mod results;
-#[cfg(test)]
-mod tests;
 
 use self::execution::Execution;
 use self::goal::FailedGoals;
-use super::{Claim, Cue, Line, Reader, Runs};
+use super::{Claim, Reader, Runs};
+use crate::testlog::clean::{Cue, Line};
 use crate::testlog::languages::jvm;
-use crate::testlog::search::Search;
-use crate::testlog::{Ending, Run, Runner};
+use crate::testlog::{Ending, Run, Runner, Verbosity};
 
-const RUNNER: Runner = Runner { name: "Maven Surefire", verbose_flag: "-Dsurefire.reportFormat=plain" };
+const RUNNER: Runner = Runner::new("Maven Surefire", "-Dsurefire.reportFormat=plain");
 /// A build can fail outside its tests.
-const MAVEN: Runner = Runner { name: "Maven", verbose_flag: "" };
+const MAVEN: Runner = Runner::new("Maven", "");
 
 #[derive(Default)]
 pub(super) struct Surefire {
@@ -159,15 +157,16 @@ impl Surefire {
     /// `unfinished` is the ending of tests that started and have no totals.
     fn end_execution(&mut self, unfinished: Ending, runs: &mut Runs) {
         let Some(execution) = self.execution.take() else { return };
-        let Some(mut run) = execution.finish(unfinished) else {
+        // `-q` hides the lines that are tagged, unless they are errors.
+        let verbosity = verbosity(execution.is_tagged() && self.stage == Stage::Unannounced);
+        let Some(run) = execution.finish(unfinished) else {
             self.has_skipped_tests = true;
             return;
         };
-        run.silent_when_green &= self.stage == Stage::Unannounced;
         self.has_run_tests = true;
         self.is_red |= run.is_red();
         self.goals.has_unfinished_tests |= run.ending == Ending::StoppedEarly && !run.is_red();
-        runs.close(run);
+        runs.close(Run { verbosity, ..run });
     }
 
     fn read_epilogue(&mut self, level: Option<Level>, text: &str, line: &Line<'_>, runs: &mut Runs) {
@@ -177,7 +176,7 @@ impl Surefire {
             self.end_build(runs);
             self.read_maven(level, text, line, runs);
         } else if self.stage == Stage::Advising
-            || text.has("re-run Maven with")
+            || text.contains("re-run Maven with")
             || text.starts_with("Re-run Maven using")
         {
             self.stage = Stage::Advising;
@@ -192,7 +191,7 @@ impl Surefire {
         let Self { goals, is_red, is_quiet, has_run_tests, has_skipped_tests, .. } = std::mem::take(self);
         let found_no_tests = goals.found_no_tests();
         match goals.finish(is_red) {
-            Some(run) => runs.add(Run { silent_when_green: is_quiet, ..run }),
+            Some(run) => runs.add(Run { verbosity: verbosity(is_quiet), ..run }),
             // A module that ran no tests is otherwise just missing: CI often builds once without them.
             None if (has_skipped_tests || found_no_tests) && !has_run_tests => {
                 runs.add(Run { ending: Ending::NotRun("no tests ran"), ..Run::new(&MAVEN) });
@@ -200,6 +199,10 @@ impl Surefire {
             None => {}
         }
     }
+}
+
+fn verbosity(is_quiet: bool) -> Verbosity {
+    if is_quiet { Verbosity::FailuresOnly } else { Verbosity::Normal }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -240,9 +243,14 @@ struct Heading<'a> {
 
 impl<'a> Heading<'a> {
     fn parse(text: &'a str) -> Option<Self> {
-        let (call, module) = text.strip_prefix("--- ")?.strip_suffix(" ---")?.cut_last(") @ ")?;
-        let (coordinates, execution) = call.cut(" (")?;
-        Some(Self { plugin: coordinates.cut(":")?.0, goal: coordinates.cut_last(":")?.1, execution, module })
+        let (call, module) = text.strip_prefix("--- ")?.strip_suffix(" ---")?.rsplit_once(") @ ")?;
+        let (coordinates, execution) = call.split_once(" (")?;
+        Some(Self {
+            plugin: coordinates.split_once(':')?.0,
+            goal: coordinates.rsplit_once(':')?.1,
+            execution,
+            module,
+        })
     }
 
     fn runs_tests(&self) -> bool {
@@ -260,5 +268,5 @@ impl<'a> Heading<'a> {
 }
 
 fn is_test_plugin(plugin: &str) -> bool {
-    plugin.has("surefire") || plugin.has("failsafe")
+    plugin.contains("surefire") || plugin.contains("failsafe")
 }

@@ -3,7 +3,6 @@
 
 use super::execution::split_test;
 use crate::testlog::languages::jvm;
-use crate::testlog::search::Search;
 use crate::testlog::{CUT, ErrorKind, Name, Reason, Run};
 
 #[derive(Default)]
@@ -99,37 +98,38 @@ impl Entry {
     fn parse(text: &str, list: List) -> Option<Self> {
         // A test with attempts under it is named in full, and is not indented.
         if !text.starts_with("  ") {
-            return Self::whole(text, "").filter(|entry| entry.class.has(".") || list == List::Flakes);
+            return Self::whole(text, "").filter(|entry| entry.class.contains('.') || list == List::Flakes);
         }
         let text = text.trim_ascii_start();
         let has_line_number = text
             .split([' ', '['])
             .next()
-            .and_then(|word| word.cut(":"))
+            .and_then(|word| word.split_once(':'))
             .is_some_and(|(_, rest)| !rest.is_empty());
-        let (test, message) = match text.cut("):") {
+        let (test, message) = match text.split_once("):") {
             _ if has_line_number => return Self::shortened(text, list),
             Some((test, message)) => (&text[..=test.len()], message),
-            None => text.cut(":").filter(|(class, _)| jvm::is_class_name(class)).unwrap_or((text, "")),
+            None => text.split_once(':').filter(|(class, _)| jvm::is_class_name(class)).unwrap_or((text, "")),
         };
         let is_whole = |entry: &Self| {
-            test.ends_with(&format!("({})", entry.class)) || (entry.method.is_empty() && entry.class.has("."))
+            test.ends_with(&format!("({})", entry.class))
+                || (entry.method.is_empty() && entry.class.contains('.'))
         };
         Self::whole(test, message).filter(is_whole).or_else(|| Self::shortened(text, list))
     }
 
     /// `total(shop.CartTest)`, and a message without its exception's type.
     fn whole(test: &str, message: &str) -> Option<Self> {
-        let last = test.strip_suffix(')').and_then(|it| it.cut_last("(")).map_or("", |(_, class)| class);
-        let (class, method) = split_test(test, if test.has(".") { "" } else { last });
+        let last = test.strip_suffix(')').and_then(|it| it.rsplit_once('(')).map_or("", |(_, class)| class);
+        let (class, method) = split_test(test, if test.contains('.') { "" } else { last });
         let reason = Reason::new(&format!("{CUT}{}", mark_cut(message.trim())));
         jvm::is_class_name(class).then(|| Self { class: class.into(), method: method.into(), reason })
     }
 
     /// `CartTest.total:9->check:20 message`, `CartTest>Base.total:9 » IllegalState mess...`
     fn shortened(text: &str, list: List) -> Option<Self> {
-        let (place, message) = text.cut(" ").unwrap_or((text, ""));
-        let (classes, method) = place.split(':').next()?.cut_last(".")?;
+        let (place, message) = text.split_once(' ').unwrap_or((text, ""));
+        let (classes, method) = place.split(':').next()?.rsplit_once('.')?;
         let class = classes
             .split('>')
             .next()
@@ -137,7 +137,7 @@ impl Entry {
         let message = match message.trim_start_matches(['»', '?', ' ']) {
             // The type has lost its package and its `Exception`.
             error if list == List::Errors => {
-                let (kind, message) = error.cut(" ").unwrap_or((error, ""));
+                let (kind, message) = error.split_once(' ').unwrap_or((error, ""));
                 format!("{CUT}{kind}{CUT}{}", mark_cut(message))
             }
             _ => format!("{CUT}{}", mark_cut(message)),

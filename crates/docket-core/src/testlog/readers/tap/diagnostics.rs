@@ -1,11 +1,12 @@
 //! Why a result failed, from the lines under it.
 
-use crate::testlog::Reason;
+use super::bats;
+use crate::testlog::clean::indent;
 use crate::testlog::languages::block::Block;
-use crate::testlog::languages::javascript::{indent, is_frame, locate, without_stack};
-use crate::testlog::readers::node_test::{self, Value};
-use crate::testlog::readers::{bats, mocha, vitest};
-use crate::testlog::search::Search;
+use crate::testlog::languages::javascript::inspected::Value;
+use crate::testlog::languages::javascript::{inspected, is_frame, locate, mocha, vitest, without_stack};
+use crate::testlog::{Detail, Reason};
+use crate::text::AnyOf;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Form {
@@ -88,10 +89,11 @@ impl Diagnostics {
             let text = |key| entries.iter().find(|entry| entry.key == key).map(|entry| text(&entry.lines));
             let error = text("error").unwrap_or_default();
             let message = text("name").map_or(error.clone(), |name| format!("{name}: {error}"));
-            let mut reason = node_test::reason(&message.lines().collect::<Vec<_>>(), &entries, "YAML values");
+            let mut reason =
+                inspected::reason(&message.lines().collect::<Vec<_>>(), &entries, Detail::YamlValues);
             // Of a thrown object that is no `Error`, this is all that is shown.
             reason.push_detail(
-                "code",
+                Detail::ErrorCode,
                 &text("code").filter(|code| !code.starts_with("ERR_")).unwrap_or_default(),
             );
             let frames: Vec<_> = text("stack")
@@ -118,7 +120,7 @@ impl Diagnostics {
             }
             let mut reason = vitest::reason(&error.lines().collect::<Vec<_>>());
             for value in ["\nactual", "\nexpected"].into_iter().filter_map(string) {
-                value.lines().for_each(|line| reason.push_detail("YAML values", line));
+                value.lines().for_each(|line| reason.push_detail(Detail::YamlValues, line));
             }
             string("\nat").into_iter().for_each(|place| locate(&mut reason, &[&["at ", &place].concat()]));
             reason
@@ -130,7 +132,7 @@ impl Diagnostics {
 fn entries<'a>(lines: &[&'a str]) -> Vec<Value<'a>> {
     let margin = lines.first().map_or(0, |line| line.len() - line.trim_start_matches(' ').len());
     let key = |line: &'a str| {
-        let (key, first) = line.get(margin..)?.cut(":")?;
+        let (key, first) = line.get(margin..)?.split_once(':')?;
         // QUnit pads its keys.
         let key = key.trim_ascii_end();
         let is_word = key.starts_with(char::is_alphabetic)
@@ -155,7 +157,7 @@ fn is_mochas(message: &Value<'_>, stack: &Value<'_>) -> bool {
 fn unsaid_error(entries: &[Value<'_>], description: &str) -> Vec<String> {
     let lines = |key| entries.iter().find(|entry| entry.key == key).map_or(&[][..], |entry| &entry.lines);
     let error = lines("stack").iter().skip(1).take_while(|line| !is_frame(line)).map(|line| line.trim());
-    let is_unsaid = |line: &&str| lines("operator") == ["error"] && !description.has(line);
+    let is_unsaid = |line: &&str| lines("operator") == ["error"] && !description.contains(line);
     error.filter(|line| !line.is_empty()).filter(is_unsaid).map(String::from).collect()
 }
 
@@ -202,5 +204,5 @@ fn without_repeated_message<'a>(lines: &[&'a str]) -> Vec<&'a str> {
 
 fn is_perl_chatter(line: &str) -> bool {
     line.starts_with_any(&["Failed test", "Looks like you "])
-        || (line.starts_with("at ") && line.has(" line ") && line.ends_with('.'))
+        || (line.starts_with("at ") && line.contains(" line ") && line.ends_with('.'))
 }

@@ -1,27 +1,30 @@
 //! The Test Anything Protocol, as bats, tape, node:test, Mocha, Vitest, node-tap and Perl print it.
 
+mod bats;
 mod diagnostics;
 mod point;
 mod prove;
 mod stream;
 mod tally;
 
-use super::{Claim, Cue, Line, Reader, Runs};
-use crate::testlog::Runner;
-use point::{Point, plan};
-use prove::{EarlyDiagnostics, Stderr};
-use stream::{Progress, Stream};
+pub(super) use self::bats::Bats;
+use self::point::{Point, bail_out, plan};
+use self::prove::{EarlyDiagnostics, Stderr};
+use self::stream::{Progress, Stream};
+use crate::testlog::clean::{Cue, Line};
+use crate::testlog::readers::{Claim, Reader, Runs};
+use crate::testlog::{ErrorKind, Outcome, Reason, Runner, RunnerKind};
 
 /// For the producers that have no other reporter, or that a green run does not tell apart.
-pub(crate) const RUNNER: Runner = Runner { name: "TAP", verbose_flag: "" };
-
-const MOST_UNLOADED: usize = 1000;
+const RUNNER: Runner = Runner { kind: RunnerKind::Protocol, ..Runner::new("TAP", "") };
 
 #[derive(Default)]
 pub(super) struct Tap {
     stream: Option<Stream>,
     /// The number of results in the last stream. If the count goes on, its plan was a test's output.
     last_count: u32,
+    /// The last stream was of version 14, whose producers do not let tests print into it.
+    was_strict: bool,
     early: EarlyDiagnostics,
     /// The scripts that printed no result under `prove`. Only if it is verbose are they runs: otherwise the other
     /// scripts' failures are not read, and the generic reader must have them all.
@@ -37,6 +40,8 @@ impl Reader for Tap {
             Start("1..0"),
             Start("ok 0"),
             Start("not ok"),
+            Start("Bail out!"),
+            Start("BAIL OUT!"),
             Start("# Subtest"),
             Start("#   Failed"),
             Start("# Test 0"),
@@ -52,6 +57,7 @@ impl Reader for Tap {
             runs.stop_awaiting(&prove::PROVE);
         }
         if self.stream.is_none() {
+            self.check_after_plan(line, runs);
             if self.early.read(line.trimmed) {
                 return Claim::Maybe;
             }
@@ -59,7 +65,7 @@ impl Reader for Tap {
             if self.stream.is_some() && self.is_prove_verbose {
                 runs.await_more(&prove::PROVE);
             }
-            if line.text == "No subtests run" && self.unloaded.len() < MOST_UNLOADED {
+            if line.text == "No subtests run" {
                 self.unloaded.extend(Stderr::above(line.recent));
                 self.add_unloaded(runs);
             }
@@ -98,6 +104,19 @@ impl Tap {
         }
     }
 
+    /// A stream that has met its plan still fails if it bails out, or goes on with a failure.
+    fn check_after_plan(&self, line: &Line<'_>, runs: &mut Runs) {
+        let is_failure = || {
+            Point::parse(line.text).is_some_and(|it| it.outcome == Outcome::Failed && it.number != Some(1))
+        };
+        if (bail_out(line.text).is_some() || (self.was_strict && is_failure()))
+            && let Some(mut run) = runs.reopen_if(|run| run.runner == &RUNNER)
+        {
+            run.add_error(ErrorKind::Other, "", Reason::new(line.text));
+            runs.add(run);
+        }
+    }
+
     fn open(&mut self, &Line { text: line, recent, .. }: &Line<'_>) -> Option<Stream> {
         let count = match Point::parse(line).and_then(|point| point.number) {
             Some(1) => 0,
@@ -119,7 +138,10 @@ impl Tap {
     }
 
     fn take_stream(&mut self) -> Option<Stream> {
-        self.stream.take().filter(Stream::is_sure).inspect(|stream| self.last_count = stream.count())
+        self.stream
+            .take()
+            .filter(Stream::is_sure)
+            .inspect(|stream| (self.last_count, self.was_strict) = (stream.count(), stream.is_strict()))
     }
 }
 

@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::bats::without_timing;
 use crate::testlog::Outcome;
-use crate::testlog::readers::bats::without_timing;
-use crate::testlog::search::{Search, places};
 
 /// `not ok 3 - adds up # TODO soon`.
 pub(super) struct Point<'a> {
@@ -54,8 +53,8 @@ fn after_space(text: &str) -> Option<&str> {
 
 /// Not every producer escapes a `#` in a title, so only the known words after one start a directive.
 fn split_directive(text: &str) -> (&str, &str) {
-    let directives = places(text.as_bytes(), *b"#")
-        .filter_map(|at| Some((&text[..at], text[at + 1..].strip_prefix(' ')?)))
+    let directives = memchr::memchr_iter(b'#', text.as_bytes())
+        .filter_map(|at| Some((&text[..at], after_hash(&text[at + 1..])?)))
         .filter(|(title, _)| title.is_empty() || title.ends_with(' '))
         .find(|(_, rest)| {
             ["skip", "todo", "time=", "timeout after"]
@@ -65,8 +64,19 @@ fn split_directive(text: &str) -> (&str, &str) {
     directives.map_or((text, ""), |(title, directive)| (title.trim_ascii_end(), directive))
 }
 
+/// The space after a directive's `#` may be missing, but `#skip()` in a title names a method.
+fn after_hash(text: &str) -> Option<&str> {
+    text.strip_prefix(' ').or(text.get(4..).and_then(after_space).and(Some(text)))
+}
+
+/// Returns the reason in `Bail out! no disk`.
+pub(super) fn bail_out(line: &str) -> Option<&str> {
+    let (start, why) = line.split_at_checked("Bail out!".len())?;
+    start.eq_ignore_ascii_case("Bail out!").then_some(why)
+}
+
 pub(super) fn unescape(title: &str) -> Cow<'_, str> {
-    if title.has("\\") { title.replace("\\#", "#").replace("\\\\", "\\").into() } else { title.into() }
+    if title.contains('\\') { title.replace("\\#", "#").replace("\\\\", "\\").into() } else { title.into() }
 }
 
 /// The number in `1..6` or `1..0 # SKIP no database`.
@@ -89,6 +99,7 @@ mod tests {
             (r"ok 3 splits \\host", r"splits \\host", Outcome::Passed),
             ("ok 3 Array #skip() works", "Array #skip() works", Outcome::Passed),
             ("not ok 3 adds in 12ms # timeout after 1s", "adds", Outcome::Failed),
+            ("ok 3 - adds #SKIP", "adds", Outcome::Skipped),
             ("ok 404s are logged", "404s are logged", Outcome::Passed),
         ] {
             let point = Point::parse(line).unwrap();

@@ -6,12 +6,11 @@ use super::RUNNER;
 use super::diagnostics::{Diagnostics, Form};
 use super::point::{Point, plan};
 use crate::testlog::clean::Recent;
-use crate::testlog::readers::Map;
-use crate::testlog::search::Search;
-use crate::testlog::{Ending, ErrorKind, Reason, Run, Runner};
+use crate::testlog::{Ending, ErrorKind, Map, Reason, Run, Runner};
+use crate::text::AnyOf;
 
 /// It has no runs of its own, only a summary of its scripts'.
-pub(super) const PROVE: Runner = Runner { name: "prove", verbose_flag: "-v" };
+pub(super) const PROVE: Runner = Runner::new("prove", "-v");
 
 #[derive(Default)]
 pub(super) struct EarlyDiagnostics {
@@ -48,7 +47,7 @@ fn subject(comment: &str) -> Option<&str> {
         return Some(rest.strip_prefix('\'').and_then(|it| it.strip_suffix('\'')).unwrap_or_default());
     }
     let (number, rest) =
-        comment.strip_prefix(" Test ").or(comment.strip_prefix(" Failed test "))?.cut(" ")?;
+        comment.strip_prefix(" Test ").or(comment.strip_prefix(" Failed test "))?.split_once(' ')?;
     (number.parse::<u32>().is_ok() && rest.starts_with_any(&["got: ", "in "])).then_some(number)
 }
 
@@ -82,7 +81,7 @@ impl Stderr {
 /// The script in `t/fee.t ......`, which `--timer` puts the time before.
 fn heading(line: &str) -> Option<&str> {
     let script = line.strip_suffix("..")?.trim_end_matches('.').strip_suffix(' ')?;
-    Some(script.cut("] ").map_or(script, |(_, script)| script)).filter(|script| script.ends_with(".t"))
+    Some(script.split_once("] ").map_or(script, |(_, script)| script)).filter(|script| script.ends_with(".t"))
 }
 
 pub(super) fn is_obituary(comment: &str) -> bool {
@@ -98,13 +97,13 @@ pub(super) fn is_farewell(line: &str) -> bool {
 pub(super) fn is_verdict(line: &str) -> bool {
     line.starts_with("Dubious, test returned ")
         || line == "No subtests run"
-        || (line.starts_with_any(&["Failed ", "All "]) && line.has(" subtests"))
+        || (line.starts_with_any(&["Failed ", "All "]) && line.contains(" subtests"))
 }
 
 /// The message that a script died with, from the lines above its end, the latest first.
 /// Perl adds a place to each line of one, unless the message ends with a line break.
 pub(super) fn last_words(above: &[&str]) -> Reason {
-    let is_placed = |line: &str| line.has(" at ") && line.has(" line ");
+    let is_placed = |line: &str| line.contains(" at ") && line.contains(" line ");
     let is_message = |line: &str| {
         !(line.is_empty() || line == "ok" || line.starts_with('#') || is_verdict(line))
             && Point::parse(line.trim_ascii_start()).is_none()
@@ -113,5 +112,5 @@ pub(super) fn last_words(above: &[&str]) -> Reason {
     let above = &above[above.iter().take_while(|line| line.trim_ascii_start().starts_with('#')).count()..];
     let length =
         above.iter().enumerate().take_while(|&(at, line)| is_message(line) && (at == 0 || is_placed(line)));
-    above[..length.count()].iter().rev().filter(|line| !line.has(" called at ")).collect()
+    above[..length.count()].iter().rev().filter(|line| !line.contains(" called at ")).collect()
 }

@@ -1,14 +1,16 @@
 //! The structure of a TAP stream: which lines are the producer's own, and where it ends.
 
+use std::collections::HashSet;
+
 use super::diagnostics::Form;
-use super::is_version;
-use super::point::{Point, plan, unescape};
+use super::point::{Point, bail_out, plan, unescape};
 use super::prove::{self, EarlyDiagnostics, Stderr};
 use super::tally::{Dialect, Tally};
-use crate::testlog::languages::javascript::{is_frame, is_script};
-use crate::testlog::readers::{Line, bats, mocha};
-use crate::testlog::search::Search;
-use crate::testlog::{Ending, Outcome, Reason, Run};
+use super::{bats, is_version};
+use crate::testlog::clean::Line;
+use crate::testlog::languages::javascript::{is_frame, is_script, mocha};
+use crate::testlog::{Ending, ErrorKind, Outcome, Reason, Run};
+use crate::text::AnyOf;
 
 const SUBTEST_INDENT: usize = 4;
 const BATS_GIVES_UP: &str = "bats warning: Executed";
@@ -23,6 +25,8 @@ pub(super) enum Progress {
 pub(super) struct Stream {
     tally: Tally,
     has_version: bool,
+    /// From version 14 on, results may come in any order. These are their numbers so far.
+    numbers: Option<HashSet<u32>>,
     plan: Option<u32>,
     /// The number of the last result at the top level.
     count: u32,
@@ -46,6 +50,7 @@ impl Stream {
         Self {
             tally,
             has_version: false,
+            numbers: None,
             plan: None,
             count,
             is_numbered: false,
@@ -60,6 +65,10 @@ impl Stream {
 
     pub(super) fn count(&self) -> u32 {
         self.count
+    }
+
+    pub(super) fn is_strict(&self) -> bool {
+        self.numbers.is_some()
     }
 
     /// Scripts print `ok 1` without speaking TAP, so it takes a version or a plan too.
@@ -136,11 +145,14 @@ impl Stream {
             match point.number {
                 // node:test numbers a failed file among the files, and escapes what tests print.
                 _ if self.tally.depth() > 0 && !self.tally.is_in_braces() => {}
+                number if self.is_strict() => {
+                    self.check_number(number.unwrap_or(self.count.saturating_add(1)))
+                }
                 Some(number) if number.checked_sub(1) == Some(self.count) => {}
                 Some(number) if number == self.count && self.tally.retract() => {
                     self.count = number.saturating_sub(1)
                 }
-                None if !self.is_numbered && self.plan.is_some() => {}
+                None if !self.is_numbered && (self.plan.is_some() || self.has_version) => {}
                 _ => return,
             }
             if self.count == 0 {
@@ -156,11 +168,20 @@ impl Stream {
         self.follows_point = true;
     }
 
+    /// Each number must be used once, and must be within the plan.
+    fn check_number(&mut self, number: u32) {
+        let is_new = self.numbers.as_mut().is_some_and(|numbers| numbers.insert(number));
+        if !is_new || number == 0 || self.plan.is_some_and(|plan| number > plan) {
+            let reason = Reason::new(&format!("result {number} is repeated, or is not in the plan"));
+            self.tally.run.add_error(ErrorKind::Other, "", reason);
+        }
+    }
+
     fn guess_dialect(&mut self, first: &Point<'_>) {
         let is_file = first.title.split(" > ").next().is_some_and(is_script);
         self.tally.dialect = match (self.has_version, self.plan) {
             _ if self.tally.dialect != Dialect::Plain => return,
-            (true, Some(_)) if is_file && (first.is_timed || first.title.has(" > ")) => Dialect::Vitest,
+            (true, Some(_)) if is_file && (first.is_timed || first.title.contains(" > ")) => Dialect::Vitest,
             (true, None) if !first.has_dash && self.tally.has_heading() => Dialect::Tape,
             _ => Dialect::Plain,
         };
@@ -198,6 +219,7 @@ impl Stream {
                 return Progress::EndedBefore;
             }
             self.has_version = true;
+            self.numbers = (line.text == "TAP version 14").then(HashSet::new);
         } else if let Some(planned) = plan(line.text) {
             let is_last = self.count > 0 && planned == self.count.saturating_add(self.hooks);
             if self.plan.is_some() && !self.has_version {
@@ -210,7 +232,7 @@ impl Stream {
                     self.tally.run.runner = &mocha::RUNNER;
                 }
             }
-        } else if let Some(why) = line.trimmed.strip_prefix("Bail out!") {
+        } else if let Some(why) = bail_out(line.trimmed) {
             self.stop(why);
         } else if let Some(stderr) = self.stderr.take_if(|_| prove::is_verdict(line.text)) {
             self.die(line.text, stderr.last_words);

@@ -1,13 +1,12 @@
 //! From TAP's results to tests. What one result stands for depends on who printed it.
 
-use super::RUNNER;
 use super::diagnostics::{Diagnostics, Form};
 use super::point::Point;
 use super::prove::EarlyDiagnostics;
-use crate::testlog::clean::Recent;
-use crate::testlog::readers::node_test::{self, Death, Results};
-use crate::testlog::readers::{Line, bats, mocha, vitest};
-use crate::testlog::search::Search;
+use super::{RUNNER, bats};
+use crate::testlog::clean::{Line, Recent};
+use crate::testlog::languages::javascript::node_test::{Death, Results};
+use crate::testlog::languages::javascript::{mocha, node_test, vitest};
 use crate::testlog::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -144,9 +143,9 @@ impl Tally {
         if self.dialect == Dialect::Vitest { vitest::test_name(name.as_str()) } else { name }
     }
 
-    /// Drops the last result, if it is not counted yet.
+    /// Drops the last result, if it is not counted yet. A failure stands, so that a later pass cannot replace it.
     pub(super) fn retract(&mut self) -> bool {
-        self.last.take().is_some()
+        self.last.take_if(|last| last.outcome != Outcome::Failed).is_some()
     }
 
     pub(super) fn leave_braces(&mut self, depth: usize) {
@@ -175,15 +174,17 @@ impl Tally {
     pub(super) fn comment(&mut self, text: &str, line: &Line<'_>) {
         self.diagnose(Form::Comments, text);
         self.node.crash.read(text, line.recent);
-        if text.has(" asynchronous activity ") {
-            self.node.read_note(text, &mut self.run);
+        if text.contains(" asynchronous activity ") {
+            self.node.read_note(text);
         }
         self.heading.clear();
         self.heading.push_str(text.strip_prefix("TODO ").unwrap_or(text));
     }
 
     pub(super) fn read_summary(&mut self, text: &str) {
-        self.node.read_note(text, &mut self.run);
+        if let Some(counts) = self.node.read_note(text) {
+            (self.run.counts, self.run.ending) = (Some(counts), Ending::Finished);
+        }
     }
 
     /// `last_words` are the script's, and `why` the producer's, which only say that it ended early.
@@ -250,7 +251,7 @@ impl Tally {
             }
         }
         let has_totals = self.run.counts.is_some();
-        self.node.finish(&mut self.run);
+        self.node.finish(&mut self.run.counts).into_iter().for_each(|crash| self.run.crash(crash));
         if !has_totals {
             self.run.counts = Some(self.run.named_counts());
         }

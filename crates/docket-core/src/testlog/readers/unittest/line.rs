@@ -1,8 +1,8 @@
 //! What a single line of unittest's output says.
 
 use crate::testlog::Outcome;
-use crate::testlog::readers::{counted, is_decimal};
-use crate::testlog::search::Search;
+use crate::testlog::clean::{counted, is_decimal};
+use crate::text::AnyOf;
 
 /// Failures are taken from their blocks, which a stray word cannot imitate.
 pub(super) fn outcome(result: &str) -> Option<Outcome> {
@@ -21,14 +21,14 @@ pub(super) fn shows_failure(line: &str) -> bool {
 /// What a test printed can follow its traceback. Under nose, so can the reports of coverage and of timings.
 pub(super) fn ends_traceback(line: &str) -> bool {
     let is_timing = |(test, time): (&str, &str)| {
-        test.has(".test")
-            && (!test.has(" ") || test.has("% "))
+        test.contains(".test")
+            && (!test.contains(' ') || test.contains("% "))
             && time.strip_suffix('s').is_some_and(is_decimal)
     };
     matches!(line, "Stdout:" | "Stderr:" | "Slowest test durations")
-        || line.has("- >> begin captured ")
-        || (line.starts_with("Name  ") && line.has("  Stmts  "))
-        || line.cut_last(": ").is_some_and(is_timing)
+        || line.contains("- >> begin captured ")
+        || (line.starts_with("Name  ") && line.contains("  Stmts  "))
+        || line.rsplit_once(": ").is_some_and(is_timing)
 }
 
 /// Rules are 70 wide. Output that lacks a final newline can precede one.

@@ -4,13 +4,12 @@ mod line;
 mod nose;
 
 use self::line::{ends_in_rule, ends_traceback, heading, outcome, ran, shows_failure, test_id};
-use super::pytest::Output;
-use super::{Claim, Cue, Line, Reader, Runs};
-use crate::testlog::languages::python::Traceback;
-use crate::testlog::search::Search;
-use crate::testlog::{Counts, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
+use super::{Claim, Reader, Runs};
+use crate::testlog::clean::{Cue, Line};
+use crate::testlog::languages::python::{Output, Traceback};
+use crate::testlog::{Counting, Counts, EarlyStop, Ending, ErrorKind, Name, Outcome, Reason, Run, Runner};
 
-const RUNNER: Runner = Runner { name: "unittest", verbose_flag: "-v" };
+const RUNNER: Runner = Runner { early_stop: EarlyStop::Silent, ..Runner::new("unittest", "-v") };
 
 #[derive(Default)]
 pub(super) struct Unittest(Option<Session>);
@@ -116,9 +115,8 @@ impl Reader for Unittest {
 
 impl Session {
     fn new() -> Self {
-        let run = Run { may_stop_silently: true, ..Run::new(&RUNNER) };
         Self {
-            run,
+            run: Run::new(&RUNNER),
             is_sure: false,
             block: None,
             ran: None,
@@ -143,10 +141,10 @@ impl Session {
             self.awaits_docstring = rest.is_empty();
             self.in_subtest = subtest.is_some();
             self.run.running = Some(Name::new(&id));
-        } else if follows_failure && line.has(" ...") {
+        } else if follows_failure && line.contains(" ...") {
             self.run.running = None;
         }
-        let result = line.cut_last(" ... ").map(|(_, result)| result);
+        let result = line.rsplit_once(" ... ").map(|(_, result)| result);
         self.is_sure |= self.run.running.is_some() && (result.is_some() || line.ends_with(" ..."));
         let outcome = outcome(result.unwrap_or(line));
         if self.run.running.is_none() {
@@ -169,7 +167,7 @@ impl Session {
         let mut reason = traceback.map_or_else(Reason::unseen, Traceback::finish);
         reason.push(&subtest);
         output.iter().for_each(|output| output.add_to(&mut reason));
-        let (owner, method) = id.cut_last(".").unwrap_or(("", &id));
+        let (owner, method) = id.rsplit_once('.').unwrap_or(("", &id));
         let unloaded = ["unittest.loader._FailedTest.", "unittest.loader.ModuleImportFailure."];
         let module = unloaded.iter().find_map(|class| id.strip_prefix(class));
         if let Some(module) = module.or(nose::is_unloaded(&id).then_some("")) {
@@ -192,11 +190,11 @@ impl Session {
 
     /// `OK (skipped=1)` or `FAILED (failures=1, errors=2)`, with `passed` still holding all that ran.
     fn verdict(&self, line: &str, ran: u32) -> Option<Counts> {
-        let (word, details) = line.cut(" (").unwrap_or((line, ")"));
+        let (word, details) = line.split_once(" (").unwrap_or((line, ")"));
         let is_red = self.block.is_some() || self.run.is_red();
         // A verdict that the blocks above it do not bear out was printed by a test.
         let is_borne_out = match word {
-            "FAILED" => is_red || details.has("unexpected successes"),
+            "FAILED" => is_red || details.contains("unexpected successes"),
             "OK" | "NO TESTS RAN" => !is_red,
             _ => false,
         };
@@ -204,11 +202,12 @@ impl Session {
             return None;
         }
         let mut counts = Counts { passed: ran, ..Counts::default() };
-        for (key, number) in details.strip_suffix(')')?.split(", ").filter_map(|item| item.cut("=")) {
+        for (key, number) in details.strip_suffix(')')?.split(", ").filter_map(|item| item.split_once('=')) {
             let outcome = match key {
                 "skipped" | "SKIP" => Outcome::Skipped,
                 "expected failures" => Outcome::ExpectedFailure,
-                "unexpected successes" if word == "OK" => Outcome::ExpectedFailure,
+                // Under `OK` no count is of failures, whatever a plugin calls it: `KNOWNFAIL=1`.
+                _ if word == "OK" => Outcome::ExpectedFailure,
                 _ => Outcome::Failed,
             };
             counts.add(outcome, number.parse().ok()?);
@@ -224,7 +223,9 @@ impl Session {
         }
         let unfailed =
             counts.passed.saturating_sub(Counts { passed: self.false_tests, skipped: 0, ..counts }.total());
-        self.run.has_more_skips_than_tests = counts.skipped > unfailed;
+        if counts.skipped > unfailed {
+            self.run.counting = Counting::WithSkippedSubtests;
+        }
         Counts { passed: unfailed.checked_sub(counts.skipped).unwrap_or(unfailed), ..counts }
     }
 }
@@ -243,26 +244,6 @@ impl Block {
                 None => traceback.read(line),
             },
             _ => {}
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::testlog::readers::account::account;
-
-    #[test]
-    fn what_nose_adds_after_a_traceback_is_no_part_of_it() {
-        let [double, single] = ["=", "-"].map(|rule| rule.repeat(70));
-        for added in [
-            "shop.tests.test_b: 4.04s",
-            "Name   Stmts   Miss",
-            "-------- >> begin captured logging << --------",
-        ] {
-            let log = format!(
-                "{double}\nFAIL: shop.test_a\n{single}\nAssertionError: 1\n\n{added}\nmore\n{single}\nRan 2 tests in 1s\n\nFAILED (failures=1)\n"
-            );
-            assert_eq!(account(&log)[1..], ["shop.test_a: AssertionError: 1"], "{added}");
         }
     }
 }

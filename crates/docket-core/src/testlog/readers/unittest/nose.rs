@@ -1,8 +1,8 @@
 //! What nose does differently: it lists tests that have no unittest id, and heads errors in its own words.
 
 use super::line::{dotted_length, shows_failure};
-use crate::testlog::search::Search;
 use crate::testlog::{Counts, Name, Outcome, Run};
+use crate::text::AnyOf;
 
 /// Build noise can say `... ok` without end. Results past this are dropped, and the run is known by its totals.
 const MOST_BYTES: usize = 16 * 1024 * 1024;
@@ -18,7 +18,7 @@ pub(super) struct Listing {
 
 impl Listing {
     pub(super) fn read(&mut self, line: &str, outcome: Option<Outcome>) {
-        let title = line.cut_last(" ... ").map(|(title, _)| title).or(line.strip_suffix(" ..."));
+        let title = line.rsplit_once(" ... ").map(|(title, _)| title).or(line.strip_suffix(" ..."));
         if starts_with_function(line) {
             self.has_function = true;
             // A generator's arguments can span lines. A failure is then known by the first.
@@ -55,62 +55,17 @@ impl Listing {
 pub(super) fn starts_with_function(line: &str) -> bool {
     let (path, rest) = line.split_at(dotted_length(line));
     (rest.starts_with('(') || rest.starts_with(" ..."))
-        && path.cut_last(".").is_some_and(|(_, function)| function.has_any(&["test", "Test"]))
+        && path.rsplit_once('.').is_some_and(|(_, function)| function.contains_any(&["test", "Test"]))
 }
 
 /// Whether a heading is that of a module that did not load. It holds the error, and not the module.
 pub(super) fn is_unloaded(title: &str) -> bool {
-    let error = title.strip_prefix("Failure: ").and_then(|rest| rest.cut(" ("));
-    error.is_some_and(|(kind, _)| !kind.has(" "))
+    let error = title.strip_prefix("Failure: ").and_then(|rest| rest.split_once(" ("));
+    error.is_some_and(|(kind, _)| !kind.contains(' '))
 }
 
 /// Whose fixture failed, in `test suite for <class 'shop.Db'>` or `<module 'shop' from '/src/shop.py'>`.
 pub(super) fn suite_in(title: &str) -> Option<&str> {
-    let (_, rest) = title.strip_prefix("test suite for <")?.cut(" ")?;
+    let (_, rest) = title.strip_prefix("test suite for <")?.split_once(' ')?;
     rest.trim_start_matches('\'').split(['\'', ' ', '>']).next()
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::testlog::readers::account::account;
-
-    fn log(listing: &str, block: Option<(&str, &str)>, ran: u32) -> String {
-        let [double, single] = ["=", "-"].map(|rule| rule.repeat(70));
-        let (block, verdict) = block.map_or((String::new(), "OK"), |(title, body)| {
-            (format!("{double}\nERROR: {title}\n{single}\n{body}\n\n"), "FAILED (errors=1)")
-        });
-        format!("{listing}\n\n{block}{single}\nRan {ran} tests in 1s\n\n{verdict}\n")
-    }
-
-    #[test]
-    fn a_broken_module_or_fixture_is_no_test() {
-        let tear_down = "  File \"site-packages/nose/suite.py\", line 9, in teardownContext\nOSError: 1";
-        for (title, body, ran, error) in [
-            ("Failure: OSError (1)", "OSError: 1", 2, "unittest (Load): OSError: 1"),
-            ("test suite for <class 'shop.Db'>", "OSError: 1", 1, "shop.Db (Load): OSError: 1"),
-            ("test suite for <class shop.Db at 0x7f00>", "OSError: 1", 1, "shop.Db (Load): OSError: 1"),
-            ("test suite for <module 'shop' from '/a/shop.pyc'>", tear_down, 1, "shop (Other): OSError: 1"),
-        ] {
-            assert_eq!(account(&log(".E", Some((title, body)), ran)), ["unittest [] Finished 1/0/0", error]);
-        }
-    }
-
-    #[test]
-    fn endless_results_are_not_all_held() {
-        let (mut listing, line) = (super::Listing::default(), "x".repeat(1 << 20) + " ... ok");
-        (0..20).for_each(|_| listing.read(&line, Some(crate::testlog::Outcome::Passed)));
-        assert_eq!(listing.results.len(), 15);
-    }
-
-    #[test]
-    fn results_without_an_id_count_only_if_they_add_up() {
-        let passes = |listing, ran| {
-            let reading = crate::testlog::read(log(listing, None, ran).as_bytes()).unwrap();
-            reading.runs[0].tests.keys().map(ToString::to_string).collect::<Vec<_>>()
-        };
-        let listing = "shop.test_c ... ok\nshop.test_a(array([1,\n  2]),) ... ok\nAdds up ... warning\nok\ntest_b (shop.B) ... ok";
-        assert_eq!(passes(listing, 4), ["shop.B.test_b", "shop.test_c", "shop.test_a(array([1,", "Adds up"]);
-        assert_eq!(passes(listing, 3), ["shop.B.test_b"]);
-        assert_eq!(passes("test_b (shop.B) ... ok\nloading ... ok", 2), ["shop.B.test_b"]);
-    }
 }

@@ -1,11 +1,11 @@
 //! The report of failures that Vitest prints before its summary, between rules.
 
-use super::file_name;
+use crate::testlog::clean::Line;
 use crate::testlog::languages::block::Block;
-use crate::testlog::languages::javascript::{is_frame, is_script, suite_error_kind, thrown};
-use crate::testlog::readers::Line;
-use crate::testlog::search::Search;
-use crate::testlog::{ErrorKind, Name, Reason, Run};
+use crate::testlog::languages::javascript::vitest::{file_name, reason, test_name};
+use crate::testlog::languages::javascript::{is_frame, suite_error_kind};
+use crate::testlog::{ErrorKind, Reason, Run};
+use crate::text::AnyOf;
 
 #[derive(Default)]
 pub(super) struct Failures {
@@ -34,7 +34,8 @@ impl Failures {
         if let Some(title) = rule(line.text) {
             self.end_error(run);
             self.section = section(title).or(self.section);
-            self.is_at_end = title.trim_matches(['[', ']']).cut("/").is_none_or(|(number, of)| number == of);
+            self.is_at_end =
+                title.trim_matches(['[', ']']).split_once('/').is_none_or(|(number, of)| number == of);
             let has_no_heading = matches!(section(title), Some(Section::Unhandled | Section::Startup));
             self.error = (has_no_heading && title != "Unhandled Errors").then(Block::default);
         } else if let Some(heading) = line.text.strip_prefix(" FAIL  ").filter(|_| self.section.is_some()) {
@@ -65,7 +66,7 @@ impl Failures {
                 "The latest test that ",
                 "This error was caught after ",
             ]),
-            Some(Section::Startup) => line.recent.iter().next().is_some_and(is_frame) && !is_frame(line.text),
+            Some(Section::Startup) => is_frame(line.previous()) && !is_frame(line.text),
             _ => false,
         }
     }
@@ -89,7 +90,7 @@ impl Failures {
         }
         for heading in self.headings.drain(..) {
             let kind = || suite_error_kind(error.lines());
-            match heading.cut(" [ ") {
+            match heading.split_once(" [ ") {
                 _ if self.section == Some(Section::Tests) => run.explain(test_name(&heading), reason.clone()),
                 Some((file, _)) => run.add_error(kind(), &file_name(file), reason.clone()),
                 None => self.hooks.push((kind(), test_name(&heading).to_string(), reason.clone())),
@@ -104,32 +105,6 @@ impl Failures {
             run.add_error(if all_ran { ErrorKind::Other } else { kind }, &suite, reason);
         }
     }
-}
-
-/// The error's own words are the message. What the TAP reporter leaves out is detail.
-pub(crate) fn reason(lines: &[&str]) -> Reason {
-    thrown(lines, |line| match line.split(':').next()? {
-        "Caused by" => Some("cause"),
-        "Serialized Error" => Some("properties"),
-        "Expected" => Some("diff"),
-        _ => line.starts_with("- Expected").then_some("diff"),
-    })
-}
-
-/// The name in `test/cart.test.js > cart > adds`. Some listings show only the last part.
-pub(crate) fn test_name(printed: &str) -> Name {
-    let Some((file, rest)) = printed.cut(" > ") else { return Name::new(printed) };
-    // `includeTaskLocation` adds a line and a column.
-    let file = file.trim_end_matches(|it: char| it.is_ascii_digit() || it == ':');
-    if !is_script(file) {
-        return Name::new(printed);
-    }
-    let (suites, title) = rest.cut_last(" > ").unwrap_or(("", rest));
-    let mut scope = file_name(file);
-    if !suites.is_empty() {
-        scope.extend([" > ", suites]);
-    }
-    Name::within(&scope, " > ", title)
 }
 
 pub(super) fn opens_report(line: &str) -> bool {

@@ -1,10 +1,10 @@
 //! The lines that Vitest prints as files and tests finish.
 
-use super::{counts_in, file_name, test_name};
+use super::counts_in;
+use crate::testlog::clean::{Line, counted};
+use crate::testlog::languages::javascript::vitest::{file_name, test_name};
 use crate::testlog::languages::javascript::{Outline, is_duration, is_script};
-use crate::testlog::readers::{Line, Map, counted};
-use crate::testlog::search::Search;
-use crate::testlog::{Counts, Name, Outcome, Run};
+use crate::testlog::{Counts, Map, Name, Outcome, Run};
 
 #[derive(Default)]
 pub(super) struct Listing {
@@ -49,7 +49,7 @@ impl Listing {
 
     fn settle(&mut self, next_indent: usize, run: &mut Run) {
         let Some((indent, name, outcome)) = self.last.take() else { return };
-        match (name.title().strip_suffix(')').and_then(|it| it.cut_last(" (")), outcome) {
+        match (name.title().strip_suffix(')').and_then(|it| it.rsplit_once(" (")), outcome) {
             (Some((suite, size)), _) if next_indent > indent && size.parse::<u32>().is_ok() => {
                 self.outline.enter(indent, " > ", suite);
             }
@@ -72,8 +72,8 @@ impl Listing {
 
 /// `test/cart.test.js (3 tests | 1 failed)`, or `test/cart.test.js (3)`.
 fn file_line(text: &str) -> Option<(String, Option<Counts>)> {
-    let (file, parts) = text.strip_suffix(')')?.cut_last("(")?;
-    if !is_script(file.trim_end()) || file.has(" > ") {
+    let (file, parts) = text.strip_suffix(')')?.rsplit_once('(')?;
+    if !is_script(file.trim_end()) || file.contains(" > ") {
         return None;
     }
     let counts = parts.split('|').next().and_then(counted).map(|(total, _)| {
@@ -85,14 +85,14 @@ fn file_line(text: &str) -> Option<(String, Option<Counts>)> {
 
 /// A line without the `12ms (retry x1) 40 MB heap used` at its end.
 fn without_notes(mut text: &str) -> &str {
-    if let Some((rest, _)) = text.strip_suffix(" MB heap used").and_then(|it| it.cut_last(" ")) {
+    if let Some((rest, _)) = text.strip_suffix(" MB heap used").and_then(|it| it.rsplit_once(' ')) {
         text = rest;
     }
-    while let Some((rest, note)) = text.strip_suffix(')').and_then(|it| it.cut_last(" ("))
+    while let Some((rest, note)) = text.strip_suffix(')').and_then(|it| it.rsplit_once(" ("))
         && (note.starts_with("retry x") || note.starts_with("repeat x"))
     {
         text = rest;
     }
-    let timed = text.cut_last(" ").filter(|(_, last)| last.ends_with("ms") && is_duration(last));
+    let timed = text.rsplit_once(' ').filter(|(_, last)| last.ends_with("ms") && is_duration(last));
     timed.map_or(text, |(rest, _)| rest).trim_ascii_end()
 }

@@ -5,15 +5,12 @@
 mod failure;
 mod listing;
 
-pub(super) use failure::{reason, test_name};
-
-use super::{Claim, Cue, Line, Reader, Runs, counted};
-use crate::testlog::search::Search;
-use crate::testlog::{Counts, Ending, ErrorKind, Outcome, Reason, Run, Runner};
-use failure::Failures;
-use listing::Listing;
-
-pub(super) const RUNNER: Runner = Runner { name: "Vitest", verbose_flag: "--reporter=verbose" };
+use self::failure::Failures;
+use self::listing::Listing;
+use super::{Claim, Reader, Runs};
+use crate::testlog::clean::{Cue, Line, counted};
+use crate::testlog::languages::javascript::vitest::RUNNER;
+use crate::testlog::{Counts, Ending, ErrorKind, Outcome, Reason, Run};
 
 #[derive(Default)]
 pub(super) struct Vitest(Option<Session>);
@@ -135,7 +132,8 @@ impl Session {
         // Early versions have no space before the longest.
         let is_aligned =
             |label: &str| ["Test Files".len(), " Test Files".len()].contains(&(line.indent() + label.len()));
-        let Some((label, value)) = line.trimmed.cut("  ").filter(|(label, _)| is_aligned(label)) else {
+        let Some((label, value)) = line.trimmed.split_once("  ").filter(|(label, _)| is_aligned(label))
+        else {
             return false;
         };
         match (label, self.summary) {
@@ -190,7 +188,7 @@ fn totals(text: &str) -> Option<(Counts, u32)> {
     if text == "no tests" {
         return Some((Counts::default(), 0));
     }
-    let (parts, total) = text.strip_suffix(')')?.cut_last("(")?;
+    let (parts, total) = text.strip_suffix(')')?.rsplit_once('(')?;
     Some((counts_in(parts), total.parse().ok()?))
 }
 
@@ -206,10 +204,4 @@ fn counts_in(parts: &str) -> Counts {
         }
     }
     counts
-}
-
-/// A project's name comes before a file as `|web| `, or padded with spaces when there is colour.
-fn file_name(printed: &str) -> String {
-    let words: Vec<_> = printed.split_whitespace().map(|word| word.trim_matches('|')).collect();
-    words.join(" ")
 }

@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::{Crash, Log, Package, Recent, last_words};
-use crate::testlog::readers::go_test::build::Diagnostics;
-use crate::testlog::readers::go_test::line::{self, Status, Trailer};
-use crate::testlog::{Ending, ErrorKind, Name, Outcome, Reason, Run};
+use super::{Crash, Log, Package, last_words};
+use crate::testlog::clean::Recent;
+use crate::testlog::languages::go::compiler::Diagnostics;
+use crate::testlog::languages::go::line::{self, Status, Trailer};
+use crate::testlog::{Detail, Ending, ErrorKind, Name, Outcome, Reason, Run};
 
 impl Package {
-    pub(in super::super) fn into_run(
+    pub(crate) fn into_run(
         mut self,
         trailer: &Trailer<'_>,
         diagnostics: &Diagnostics,
@@ -25,7 +26,7 @@ impl Package {
                 let reason = reason.unwrap_or_else(|| last_line_or("the build failed", recent));
                 self.run.add_error(ErrorKind::Load, &self.run.target.clone(), reason);
             }
-            Status::Cached => self.run.ending = Ending::Cached { is_proven_pass: true },
+            Status::Cached => self.run.ending = Ending::Cached,
             Status::NotRun(why) if self.run.tests.is_empty() => self.run.ending = Ending::NotRun(why),
             Status::Passed if !self.has_started && recent.iter().next().is_some_and(line::is_bare_name) => {
                 self.run.ending = Ending::NotRun("its tests were only listed");
@@ -40,7 +41,7 @@ impl Package {
     }
 
     /// A test binary that is run by hand ends on its own last word.
-    pub(in super::super) fn without_trailer(mut self) -> Run {
+    pub(crate) fn without_trailer(mut self) -> Run {
         if self.has_passed.is_some() || self.crash.as_ref().is_some_and(Crash::has_frames) {
             if self.has_passed != Some(true) {
                 self.explain_death(&Recent::default());
@@ -52,7 +53,7 @@ impl Package {
         self.finish()
     }
 
-    pub(in super::super) fn cut_off(self) -> Run {
+    pub(crate) fn cut_off(self) -> Run {
         self.finish()
     }
 
@@ -82,13 +83,13 @@ impl Package {
                 earlier
                     .iter()
                     .filter(|_| self.is_verbose)
-                    .for_each(|text| reason.push_detail("output", text));
+                    .for_each(|text| reason.push_detail(Detail::Output, text));
                 reason
             }
         };
         // Only `-v` shows which test was running, so the failure is the package's under either reporter.
         if let Some((name, _)) = self.speaker.and_then(|test| self.run.tests.get_index(test)) {
-            reason.push_detail("running", name.as_str());
+            reason.push_detail(Detail::RunningTest, name.as_str());
             self.run.running = Some(name.clone());
         }
         self.run.add_error(ErrorKind::Other, &self.run.target.clone(), reason);
@@ -104,8 +105,7 @@ impl Package {
             }
             // Failures are compared across packages and passes only within one, so only these need a scope.
             let name = Name::within(&run.target, ".", name.as_str());
-            run.record(name.clone(), Outcome::Failed);
-            run.explain(name, log.reason(is_verbose));
+            run.fail(name, log.reason(is_verbose));
         }
         if is_verbose {
             let mut counts = run.named_counts();
@@ -120,7 +120,7 @@ impl Package {
 }
 
 /// Every test that one of these is a subtest of.
-pub(in super::super) fn parents<'a>(names: impl Iterator<Item = &'a str>) -> HashSet<&'a str> {
+pub(crate) fn parents<'a>(names: impl Iterator<Item = &'a str>) -> HashSet<&'a str> {
     const DEEPEST: usize = 64;
     names.flat_map(|name| name.match_indices('/').take(DEEPEST).map(|(at, _)| &name[..at])).collect()
 }

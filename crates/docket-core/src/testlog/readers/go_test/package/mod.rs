@@ -7,14 +7,12 @@ mod ending;
 
 pub(super) use self::ending::parents;
 use super::RUNNER;
-use super::line::{self, Turn, Verdict};
-use super::message::{Crash, Log, Unlogged, last_words};
-use super::race::Races;
-use super::suites::{self, Suite};
 use crate::testlog::clean::Recent;
-use crate::testlog::readers::Map;
-use crate::testlog::search::Search;
-use crate::testlog::{Name, Outcome, Run};
+use crate::testlog::languages::go::line::{self, Turn, Verdict};
+use crate::testlog::languages::go::message::{Crash, Log, Unlogged, last_words};
+use crate::testlog::languages::go::race::Races;
+use crate::testlog::languages::go::suites::{self, Suite};
+use crate::testlog::{Map, Name, Outcome, Run};
 
 #[derive(Clone)]
 pub(super) struct Package {
@@ -107,7 +105,7 @@ impl Package {
         if let Some(verdict) = Verdict::after_output(text).filter(|_| depth == 0 || self.running > 0) {
             self.conclude(&verdict, 0, recent);
         } else if let Some(turn) =
-            self.has_started.then(|| Turn::parse(&text[text.place("=== ")?..])).flatten()
+            self.has_started.then(|| Turn::parse(&text[text.find("=== ")?..])).flatten()
         {
             self.take_turn(&turn);
         } else if let Some(test) = self.speaker.filter(|_| self.crash.is_none())
@@ -137,6 +135,9 @@ impl Package {
             }
             self.suite.read(text.trim_ascii_start(), recent.iter().next().unwrap_or_default());
             self.races.read(text);
+            if text.starts_with("    ") && !self.suite.is_open() && !self.races.is_open() {
+                self.log_of(self.owner_at(depth)).into_iter().for_each(|log| log.read_output(text));
+            }
         }
     }
 
