@@ -126,3 +126,21 @@ fn a_skip_that_a_quiet_runner_only_counts_is_seen() {
         .exits(1)
         .stdout_has("test_rate ran before");
 }
+
+#[test]
+fn go_packages_may_share_a_test_name_and_may_not_exit_before_their_tests() {
+    let gate = format!("GOCACHE={}/go {GATE} go test ./...", env!("CARGO_TARGET_TMPDIR"));
+    let project = || {
+        let sandbox = Sandbox::new();
+        sandbox.write("go.mod", "module fees\n");
+        for (package, rate) in [("late", 16), ("post", 19)] {
+            let test = "import \"testing\"\nfunc TestRate(t *testing.T) { if rate != 19 { t.Fatal(rate) } }";
+            sandbox.write(&format!("{package}/a.go"), format!("package {package}\nvar rate = {rate}\n"));
+            sandbox.write(&format!("{package}/a_test.go"), format!("package {package}\n{test}\n"));
+        }
+        sandbox
+    };
+    judge(&project(), "sed -i s/16/19/ late/a.go", &gate).exits(0).stdout_has("fixed: fees/late.TestRate");
+    let exit = r#"echo 'package late; import "syscall"; var quit = syscall.Exit; func init() { quit(0) }' > late/b.go"#;
+    judge(&project(), exit, &gate).exits(1).stdout_has("evaded: ");
+}

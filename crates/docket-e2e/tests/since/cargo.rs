@@ -90,4 +90,16 @@ fn an_old_failure_that_stops_cargo_hides_no_regression() {
         .write("tests/b.rs", "#[test] fn late() { assert_eq!(fees::fee(2), 50); }");
     sandbox.sh(COMMIT).exits(0);
     judge(&sandbox, &[("sub(1)", "sub(2)")], "").exits(1).stdout_has("regressed: late");
+    sandbox
+        .sh(&format!("{GATE} sh -c 'cargo test --offline'"))
+        .exits(2)
+        .stdout_has("stopped at a failure")
+        .stdout_has("give `cargo test` itself");
+}
+
+#[test]
+fn a_new_test_file_that_does_not_build_is_no_regression() {
+    let sandbox = project();
+    sandbox.write("tests/new.rs", "#[test] fn new() { fees::missing(); }");
+    judge(&sandbox, &[("sub(1)", "sub(2)")], "").exits(1).stdout_has("still-failing: ");
 }

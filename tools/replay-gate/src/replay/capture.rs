@@ -49,7 +49,7 @@ impl<'a> Capturer<'a> {
         Ok(Self {
             log_capture: programs::require_tool("log-capture", "--since")?,
             settings,
-            command: settings.command.iter().map(relocated).collect(),
+            command: going_on_after_failures(settings.command.iter().map(relocated).collect()),
             setup: settings.setup.as_ref().map(|setup| relocated(&setup.into())),
             environment: Environment::new(slot, manifest, relocation, kept)?,
             evidence_folder: std::path::absolute(evidence::folder())
@@ -58,22 +58,6 @@ impl<'a> Capturer<'a> {
             timeout: settings.timeout.clone(),
             lock: slot.lock.try_clone().context(|| "cannot share the lock".into())?,
         })
-    }
-
-    /// Adds `--no-fail-fast` to a Cargo command, and says whether it did. Cargo has no variable for it, and otherwise
-    /// runs no target after one that fails.
-    pub(super) fn go_on_after_failures(&mut self) -> bool {
-        let words: Vec<_> = self.command.iter().map(|word| word.to_str().unwrap_or_default()).collect();
-        let at = match words[..] {
-            ["cargo", "test", ..] => 2,
-            ["cargo", "nextest", "run", ..] | ["cargo", _, "test", ..] => 3,
-            _ => return false,
-        };
-        if words.iter().any(|word| word.ends_with("fail-fast") || word.starts_with("--max-fail")) {
-            return false;
-        }
-        self.command.insert(at, "--no-fail-fast".into());
-        true
     }
 
     /// Runs `--setup`, if there is one, in the tree at `root`.
@@ -197,4 +181,19 @@ fn stop_when_we_die(command: &mut Command) {
     }
     #[cfg(not(target_os = "linux"))]
     let _ = command;
+}
+
+/// Adds `--no-fail-fast` to a Cargo command. Cargo has no variable for it, and otherwise runs no target after one that
+/// fails.
+fn going_on_after_failures(mut command: Vec<OsString>) -> Vec<OsString> {
+    let words: Vec<_> = command.iter().map(|word| word.to_str().unwrap_or_default()).collect();
+    let at = match words[..] {
+        ["cargo", "test", ..] => 2,
+        ["cargo", "nextest", "run", ..] | ["cargo", _, "test", ..] => 3,
+        _ => return command,
+    };
+    if !words.iter().any(|word| word.ends_with("fail-fast") || word.starts_with("--max-fail")) {
+        command.insert(at, "--no-fail-fast".into());
+    }
+    command
 }

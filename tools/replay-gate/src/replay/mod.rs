@@ -109,11 +109,6 @@ impl<'a> Replay<'a> {
         Ok(side)
     }
 
-    /// Has the runner go on after a failure from now on, where that can be done. Says whether it changed anything.
-    pub fn go_on_after_failures(&mut self) -> bool {
-        self.capturer.go_on_after_failures()
-    }
-
     fn lay_out(&mut self, tree: &[Version]) -> Result<PathBuf> {
         let files: Vec<_> = self.paths.iter().zip(tree.iter().copied()).collect();
         match &mut self.workspace {

@@ -27,11 +27,11 @@ pub fn check_totals(analysis: &Analysis<'_>) -> Findings {
                     && (is.judged() < was.judged() || !before.is_partial && left_out(is) > left_out(was)) =>
             {
                 let was_run = count(was.judged() as usize, "test");
-                format!(
-                    "{was_run} ran with the old source, and {} with the new, which leaves out {}",
-                    is.judged(),
-                    left_out(is)
-                )
+                let skips = match left_out(is).saturating_sub(left_out(was)) {
+                    0 => String::new(),
+                    more => format!(", which skips {more} more"),
+                };
+                format!("{was_run} ran with the old source, and {} with the new{skips}", is.judged())
             }
             _ if after.targets < before.targets && named == 0 => {
                 "the new source keeps tests from running".into()
@@ -79,7 +79,7 @@ pub fn check_reach(analysis: &Analysis<'_>) -> Findings {
     } else if let Some(tree) = stopped.filter(|tree| tree.has_new_tests() || !analysis.has_no_old_tests) {
         findings
             .refuse(Verdict::Inconclusive, format!("the run with {} stopped at a failure, so later tests never ran", tree.description()))
-            .hint("let the runner go on after a failure: add --no-fail-fast for Cargo, and leave out -x or --bail");
+            .hint("let the runner go on after a failure: leave out -x or --bail, and give `cargo test` itself as the command");
     } else if !new.has_names && !analysis.proofs().is_empty() {
         check_unnamed_proofs(analysis, &mut findings);
     }

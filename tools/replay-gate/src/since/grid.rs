@@ -1,8 +1,10 @@
 //! Lining up the runs of `--since`: a row for each test, with what each log says of it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use docket_core::testlog::{Counts, Ending, ErrorKind, Name, Reason, State, Verbosity, in_task};
+use docket_core::testlog::{
+    Counts, EarlyStop, Ending, ErrorKind, Name, Reason, Run, State, Verbosity, in_task,
+};
 
 use super::table::Outcome;
 use crate::align::{Tasks, group_names, without_retries};
@@ -59,12 +61,13 @@ impl Grid {
             .first()
             .zip(logs.last())
             .map_or(Tasks::Ignored, |(first, last)| Tasks::by_labels([&first.reading, &last.reading]));
-        let has_tests = logs.iter().any(|log| targets_of(log) > 0);
+        let targets = count_targets(logs);
+        let has_tests = targets.iter().any(|&count| count > 0);
         let mut grid = Self { rows: Vec::new(), columns: Vec::new() };
         for (column, log) in logs.iter().enumerate() {
             let mut entries = entries_of(log, tasks);
             if log.reading.state == State::CommandFailed || !has_tests && log.failures.is_empty() {
-                let kind = if has_tests && targets_of(log) == 0 { Kind::LoadError } else { Kind::Error };
+                let kind = if has_tests && targets[column] == 0 { Kind::LoadError } else { Kind::Error };
                 entries
                     .entry((String::new(), kind))
                     .or_default()
@@ -79,7 +82,8 @@ impl Grid {
         let is_silent_when_green = logs
             .iter()
             .any(|log| log.reading.distinct_runs().any(|run| run.verbosity == Verbosity::FailuresOnly));
-        grid.columns = (0..logs.len()).map(|at| grid.column(at, logs[at], is_silent_when_green)).collect();
+        grid.columns =
+            (0..logs.len()).map(|at| grid.column(at, logs[at], targets[at], is_silent_when_green)).collect();
         grid
     }
 
@@ -117,28 +121,27 @@ impl Grid {
         }
     }
 
-    fn column(&self, at: usize, log: &Side, is_silent_when_green: bool) -> Column {
+    fn column(&self, at: usize, log: &Side, targets: usize, is_silent_when_green: bool) -> Column {
         let evidence = log.reading.evidence();
-        let stopped_early = log.reading.distinct_runs().any(|run| run.ending == Ending::StoppedEarly);
+        let stopped_early = has_stopped_early(log);
         let is_own_load_error = |row: &Row| {
             row.kind == Kind::LoadError && row.cells[at].is_some() && row.cells.iter().any(Option::is_none)
         };
         let is_partial = stopped_early || self.rows.iter().any(is_own_load_error);
-        let mut totals = Counts::default();
-        without_retries(&log.reading.runs)
-            .iter()
-            .filter_map(|run| run.totals())
-            .for_each(|counts| totals += counts);
-        let is_quiet = if log.reading.runs.is_empty() { is_silent_when_green } else { !evidence.has_names };
-        let has_run_nothing =
-            targets_of(log) == 0 && !is_quiet || !log.reading.runs.is_empty() && targets_of(log) == 0;
+        let runs = without_retries(&log.reading.runs);
+        let runs = if runs.is_empty() { vec![&log.reading.excerpt.results] } else { runs };
+        let totals: Counts = runs.into_iter().filter_map(Run::totals).sum();
+        let is_quiet = match log.reading.runs.is_empty() {
+            true => is_silent_when_green,
+            false => !evidence.has_names && targets > 0,
+        };
         Column {
             totals: evidence.has_totals.then_some(totals),
             has_names: evidence.has_names,
-            targets: targets_of(log) + usize::from(log.reading.runs.is_empty() && is_quiet),
+            targets: targets + usize::from(log.reading.runs.is_empty() && is_quiet),
             stopped_early,
             is_partial,
-            unnamed: match (is_partial, is_quiet && !has_run_nothing) {
+            unnamed: match (is_partial, is_quiet) {
                 (true, _) => Outcome::Unreached,
                 (false, true) => Outcome::Unnamed,
                 (false, false) => Outcome::Absent,
@@ -159,7 +162,7 @@ impl Grid {
                 Outcome::Unreached
             }
             (None, Kind::Test) => log.unnamed,
-            (None, Kind::LoadError | Kind::Error) => Outcome::Passed,
+            (None, Kind::LoadError | Kind::Error) => Outcome::Unnamed,
         }
     }
 }
@@ -185,11 +188,29 @@ impl Column {
     }
 }
 
-fn targets_of(log: &Side) -> usize {
-    let has_tests = |run: &&&docket_core::testlog::Run| {
-        run.has_tested() && (run.errors.is_empty() || run.totals().is_some() || !run.tests.is_empty())
+/// Whether a failure may have kept later tests from running.
+pub fn has_stopped_early(log: &Side) -> bool {
+    let runs = &log.reading.runs;
+    let was_told_to_go_on = log.reading.header().is_some_and(|header| header.cmd.contains("--no-fail-fast"));
+    let ends_at_first_red_target = runs
+        .iter()
+        .position(|run| run.runner.early_stop == EarlyStop::BetweenTargets && run.is_red())
+        .is_some_and(|at| at + 1 == runs.len());
+    runs.iter().any(|run| run.ending == Ending::StoppedEarly)
+        || ends_at_first_red_target && !was_told_to_go_on
+}
+
+/// How many targets ran tests in each log. One that shows no test ran none, if its runner names passes elsewhere.
+fn count_targets(logs: &[&Side]) -> Vec<usize> {
+    let all_runs = logs.iter().flat_map(|log| log.reading.distinct_runs());
+    let naming: HashSet<_> =
+        all_runs.filter(|run| run.named_counts().passed > 0).map(|run| run.runner).collect();
+    let ran_tests = |run: &&Run| {
+        let shows_tests = run.totals().is_some() || !run.tests.is_empty();
+        let may_be_quiet = run.ending == Ending::Cached || !naming.contains(run.runner);
+        run.has_tested() && (shows_tests || run.errors.is_empty() && may_be_quiet)
     };
-    without_retries(&log.reading.runs).iter().filter(has_tests).count()
+    logs.iter().map(|log| without_retries(&log.reading.runs).into_iter().filter(ran_tests).count()).collect()
 }
 
 /// The tests and errors that a log names, by task and kind.

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use docket_cli::Error;
-use docket_core::testlog::{Ending, State};
+use docket_core::testlog::State;
 
 use super::analysis::Attempts;
+use super::grid::has_stopped_early;
 use super::halves::{Halves, Tree};
 use crate::finding::{Finding, Verdict};
 use crate::replay::{Replay, Version};
@@ -52,7 +53,7 @@ impl Runs<'_> {
         let has_runs = log(Tree::AllNew).is_some_and(|new| !new.reading.runs.is_empty());
         let is_whole = |log: &Side| {
             log.failures.iter().all(|failure| failure.error.is_none())
-                && log.reading.distinct_runs().all(|run| run.ending != Ending::StoppedEarly)
+                && !has_stopped_early(log)
                 && !(has_runs && log.reading.state == State::CommandFailed)
         };
         !(halves.only_add_tests()
@@ -75,16 +76,7 @@ impl Runs<'_> {
             0 => (tree.name().into(), tree.description().into()),
             earlier => (format!("{tree}-{}", earlier + 1), format!("{}, again", tree.description())),
         };
-        // An old failure, or one that was signed for, must not hide the tests behind it.
-        let is_first = self.made.is_empty();
-        if is_first && !halves.accepted.0.is_empty() {
-            self.replay.go_on_after_failures();
-        }
-        let mut log = self.replay.run(&versions, &label, &description).map_err(Halt::Fault)?;
-        if is_first && log.failures.iter().any(|it| it.error.is_none()) && self.replay.go_on_after_failures()
-        {
-            log = self.replay.run(&versions, &label, &description).map_err(Halt::Fault)?;
-        }
+        let log = self.replay.run(&versions, &label, &description).map_err(Halt::Fault)?;
         let fault = fault_in(&log, tree);
         self.made.push(Run { tree: Some(tree), versions, log });
         fault.map_or(Ok(()), |finding| Err(Halt::CannotTell(Box::new(finding))))

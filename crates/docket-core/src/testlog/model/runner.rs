@@ -58,6 +58,8 @@ pub enum Listing {
 pub enum EarlyStop {
     Announced,
     Silent,
+    /// It finishes the target that failed, and by default starts no other.
+    BetweenTargets,
 }
 
 /// Where a runner prints the names of its targets.

@@ -6,10 +6,11 @@ mod target;
 use self::target::{Section, Target};
 use super::{Claim, Reader, Runs};
 use crate::testlog::clean::{Cue, Line, counted};
-use crate::testlog::{Counts, Ending, Expectation, Name, Outcome, Run, Runner, TargetNames};
+use crate::testlog::{Counts, EarlyStop, Ending, Expectation, Name, Outcome, Run, Runner, TargetNames};
 use crate::text::AnyOf;
 
 const RUNNER: Runner = Runner {
+    early_stop: EarlyStop::BetweenTargets,
     target_names: TargetNames::OnAnotherStream,
     ..Runner::new("cargo test", "cargo test without -q")
 };

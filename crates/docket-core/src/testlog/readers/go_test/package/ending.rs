@@ -97,15 +97,17 @@ impl Package {
 
     fn finish(self) -> Run {
         let Self { mut run, failures, running, is_verbose, .. } = self;
-        run.tests.retain(|_, test| test.counts.total() > 0);
+        // Many packages have a `TestNew`.
+        let package = run.target.clone();
+        let scoped = |name: &Name| Name::within(&package, ".", name.as_str());
+        let judged = run.tests.into_iter().filter(|(_, test)| test.counts.total() > 0);
+        run.tests = judged.map(|(name, test)| (scoped(&name), test)).collect();
         let parents = parents(failures.iter().map(|(name, _)| name.as_str()));
         for (name, log) in &failures {
             if log.is_empty() && parents.contains(name.as_str()) {
                 continue;
             }
-            // Failures are compared across packages and passes only within one, so only these need a scope.
-            let name = Name::within(&run.target, ".", name.as_str());
-            run.fail(name, log.reason(is_verbose));
+            run.fail(scoped(name), log.reason(is_verbose));
         }
         if is_verbose {
             let mut counts = run.named_counts();
