@@ -61,15 +61,16 @@ impl Folder {
         self.path.join("GENERIC").exists()
     }
 
-    pub fn is_xml(&self) -> bool {
-        self.name() == "junit-xml"
+    /// Whether these are report files, which a runner writes apart from its output.
+    pub fn is_report(&self) -> bool {
+        matches!(self.name(), "junit-xml" | "trx" | "ctrf")
     }
 
     /// The forms in which a pair's label holds.
     pub fn forms(&self, pair: &Row) -> &'static [Form] {
         if self.is_generic() || pair["why"].starts_with("With the exit code") {
             &[Form::WithExitCode]
-        } else if self.is_xml() {
+        } else if self.is_report() {
             &[Form::Plain]
         } else {
             &[Form::Plain, Form::WithExitCode]

@@ -52,7 +52,7 @@ fn one_package_cannot_stand_in_for_another() {
 fn a_heading_leaves_the_verdict_alone() {
     let (sandbox, mut random, mut faults) = (Sandbox::new(), Rng::with_seed(14), Vec::new());
     let other = log("jest/green");
-    for folder in folders().iter().filter(|folder| !folder.is_xml() && folder.name() != "tasks") {
+    for folder in folders().iter().filter(|folder| !folder.is_report() && folder.name() != "tasks") {
         let is_all_runs = |file: &String| {
             let reading = testlog::read(&folder.output(file)[..]).unwrap();
             !reading.runs.is_empty()

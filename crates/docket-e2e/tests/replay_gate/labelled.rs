@@ -27,7 +27,7 @@ fn every_failing_test_is_named() {
         for run in
             folder.runs.iter().filter(|run| !folder.name().starts_with("script-") && run["exit"] != "137")
         {
-            let form = if folder.is_xml() { Form::Plain } else { Form::WithExitCode };
+            let form = if folder.is_report() { Form::Plain } else { Form::WithExitCode };
             let log = folder.log(&run["file"], form, &folder.output(&run["file"]));
             let failures = docket_core::testlog::read(&log[..]).unwrap().failures();
             let wanted = run

@@ -14,6 +14,7 @@ mod output;
 mod project;
 mod properties;
 mod readings;
+mod reports;
 mod retries;
 mod scope;
 mod tasks;

@@ -46,7 +46,7 @@ const NOISE: [(&str, AddNoise); 11] = [
 #[test]
 fn noise_leaves_the_verdict_alone() {
     let (sandbox, mut random, mut faults) = (Sandbox::new(), Rng::with_seed(4), Vec::new());
-    for folder in folders().iter().filter(|folder| !folder.is_xml()) {
+    for folder in folders().iter().filter(|folder| !folder.is_report()) {
         for pair in &folder.pairs {
             let form = *random.choice(folder.forms(pair)).unwrap();
             let mut added = Vec::new();

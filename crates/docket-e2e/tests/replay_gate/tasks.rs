@@ -35,7 +35,7 @@ fn interleave(tasks: &[(&str, &str)], [start, end]: [&str; 2], random: &mut Rng)
 #[test]
 fn another_task_leaves_the_verdict_alone() {
     let (sandbox, mut random, mut faults) = (Sandbox::new(), Rng::with_seed(7), Vec::new());
-    for folder in folders().iter().filter(|folder| !folder.is_xml() && folder.name() != "tasks") {
+    for folder in folders().iter().filter(|folder| !folder.is_report() && folder.name() != "tasks") {
         // A redraw takes the label with it, and output that no reader knows is not told apart by task.
         let is_all_runs = |file: &String| {
             let output = folder.output(file);

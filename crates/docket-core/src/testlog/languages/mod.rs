@@ -3,6 +3,7 @@
 
 pub(crate) mod block;
 pub(crate) mod cpp;
+pub(crate) mod dotnet;
 pub(crate) mod go;
 pub(crate) mod javascript;
 pub(crate) mod jvm;

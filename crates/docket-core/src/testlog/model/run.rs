@@ -164,6 +164,16 @@ impl Run {
         }
     }
 
+    /// Adds the tests and the errors of another run.
+    pub(crate) fn add_results(&mut self, tests: Map<Name, Test>, errors: Vec<Error>) {
+        for (name, test) in tests {
+            let known = self.tests.entry(name).or_default();
+            known.counts += test.counts;
+            known.reasons.extend(test.reasons);
+        }
+        errors.into_iter().for_each(|error| self.add_error(error.kind, &error.subject, error.reason));
+    }
+
     /// Ends a run that was cut off because its process died, and blames the test that was running.
     pub(crate) fn crash(&mut self, reason: Reason) {
         if self.ending != Ending::CutOff {

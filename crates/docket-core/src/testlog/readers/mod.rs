@@ -1,24 +1,31 @@
 //! A reader for each test runner. `docs/adding-a-reader.md` says how to write one.
 
+mod bazel;
 mod cargo_test;
 mod cpp;
+mod ctrf;
+mod dotnet;
 mod exunit;
 pub(crate) mod generic;
 mod go_test;
 mod gradle;
 mod jest;
 mod junit_xml;
+mod minitest;
 mod mocha;
 mod nextest;
 mod node_test;
 mod phpunit;
+mod playwright;
 mod pytest;
 mod report;
 mod rspec;
 mod runs;
 mod rustc;
 mod surefire;
+mod swift;
 mod tap;
+mod trx;
 mod unittest;
 mod vitest;
 
@@ -29,6 +36,11 @@ use crate::testlog::clean::{Cue, Line};
 
 /// Where two readers could close a run on the same line, the earlier one does.
 pub(crate) const READERS: &[Row] = &[
+    lines::<bazel::Bazel>(),
+    lines::<playwright::Playwright>(),
+    lines::<dotnet::DotnetTest>(),
+    lines::<swift::Swift>(),
+    lines::<minitest::Minitest>(),
     lines::<tap::Bats>(),
     lines::<pytest::Pytest>(),
     lines::<unittest::Unittest>(),
@@ -52,6 +64,8 @@ pub(crate) const READERS: &[Row] = &[
     lines::<node_test::NodeTest>(),
     lines::<tap::Tap>(),
     report::<Xml<junit_xml::JunitXml>>(),
+    report::<Xml<trx::Trx>>(),
+    report::<ctrf::Ctrf>(),
 ];
 
 /// Turns one runner's lines into runs. It is shown the lines of other programs too.

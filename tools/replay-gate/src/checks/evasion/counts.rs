@@ -29,6 +29,12 @@ pub(super) fn check(case: &Case<'_>, pair: Pair<'_>) -> Findings {
     findings.and(check_no_fewer(pair, was, is)).and_then(|| loaded.check(pair, was, is)).and_then(|| {
         match rises(was, is) {
             rises if rises.is_empty() => Findings::default(),
+            rises if before.ending == Ending::StoppedEarly && before.failing().next().is_none() => {
+                let text = format!(
+                    "{label} leaves tests out{rises}, and the first run died before it could count those"
+                );
+                pair.refusal(Verdict::Inconclusive, &text).with_hint(hints::SINCE)
+            }
             rises => refusal(pair, &format!("{label} leaves out more tests than before{rises}")),
         }
     })

@@ -9,7 +9,7 @@ pub(crate) mod vitest;
 
 pub(crate) use self::crash::Crash;
 pub(crate) use self::stack::{
-    is_cause, is_excerpt, is_frame, locate, opens_properties, thrown, without_stack,
+    is_cause, is_excerpt, is_frame, locate, opens_properties, thrown, without_call_log, without_stack,
 };
 
 use crate::testlog::ErrorKind;

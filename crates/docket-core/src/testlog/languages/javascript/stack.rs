@@ -59,6 +59,18 @@ fn is_in_project(path: &str) -> bool {
     path.contains(['/', '\\']) || (super::is_script(path) && path.split_once('.').is_some_and(is_own))
 }
 
+/// Removes the call log of a browser automation library, except for what it first waited for. How often it tried is
+/// chance.
+pub(crate) fn without_call_log<'a>(lines: &[&'a str]) -> Vec<&'a str> {
+    let (mut is_in_log, mut has_waited) = (false, false);
+    let is_kept = |line: &&str| {
+        let text = line.trim();
+        is_in_log = text == "Call log:" || (is_in_log && !text.is_empty());
+        !is_in_log || (text.starts_with("- waiting for ") && !std::mem::replace(&mut has_waited, true))
+    };
+    lines.iter().copied().filter(is_kept).collect()
+}
+
 /// The lines that say something, trimmed.
 pub(crate) fn without_stack<'a>(lines: &[&'a str]) -> Vec<&'a str> {
     let lines: Vec<_> = lines.iter().map(|line| line.trim()).collect();

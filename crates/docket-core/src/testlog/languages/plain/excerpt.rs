@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::errors::{first_error, is_fatal, is_startup_error};
 use super::{kinds, mark, totals};
 use crate::testlog::clean::indent;
-use crate::testlog::{ExcerptLine, Outcome, Role};
+use crate::testlog::{ExcerptLine, Outcome, Reason, Role};
 use crate::text::AnyOf;
 
 /// How many lines before an error, after an error, and at the end of the output are context.
@@ -37,7 +37,8 @@ pub(crate) fn excerpt_lines(output: &[&str]) -> Vec<ExcerptLine> {
         raise(&mut lines, error.saturating_sub(BEFORE + NEARBY)..end + NEARBY, Role::Nearby);
     }
     let length = lines.len();
-    raise(&mut lines, length.saturating_sub(LAST)..length, Role::Context);
+    let last_lines = length.saturating_sub(LAST).max(errors.last().copied().unwrap_or(0));
+    raise(&mut lines, last_lines..length, Role::Context);
     let nearby = if length <= SHORT_OUTPUT { length } else { LAST + NEARBY };
     raise(&mut lines, length - nearby..length, Role::Nearby);
     let keep = |line: Candidate<'_>| {
@@ -47,6 +48,12 @@ pub(crate) fn excerpt_lines(output: &[&str]) -> Vec<ExcerptLine> {
         Some(ExcerptLine { text: line.text.into(), role, is_result, progress })
     };
     lines.into_iter().filter_map(keep).collect()
+}
+
+/// Returns the errors of a program's output with their context, as the reason why it failed.
+pub(crate) fn reason(output: &[&str]) -> Reason {
+    let lines = excerpt_lines(output).into_iter().filter(|line| line.role >= Role::Context);
+    lines.map(|line| line.text).collect::<Reason>().or_unseen()
 }
 
 fn candidates<'a>(output: &[&'a str]) -> Vec<Candidate<'a>> {

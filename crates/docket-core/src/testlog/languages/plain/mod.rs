@@ -8,7 +8,7 @@ mod tail;
 mod totals;
 
 pub(crate) use self::errors::{is_fatal, is_final_error};
-pub(crate) use self::excerpt::{excerpt_lines, is_error};
+pub(crate) use self::excerpt::{excerpt_lines, is_error, reason};
 pub(crate) use self::marks::mark;
 pub(crate) use self::tail::Tail;
 pub(crate) use self::totals::{has_totals, totals};

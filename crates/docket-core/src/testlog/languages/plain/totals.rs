@@ -99,7 +99,9 @@ impl Tally {
         }
         let kinds = tally.size();
         let is_sentence = kinds == 1 && !line.contains('=') && line.split_whitespace().count() > MOST_WORDS;
-        (kinds > 0 && !is_sentence && !line.contains("assertions:")).then_some(tally)
+        let is_quoted_source =
+            line.split_once(" | ").is_some_and(|(number, _)| number.parse::<u32>().is_ok());
+        (kinds > 0 && !is_sentence && !is_quoted_source && !line.contains("assertions:")).then_some(tally)
     }
 
     /// Returns `None` if the word counts nothing.

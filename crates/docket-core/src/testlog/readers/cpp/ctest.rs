@@ -4,7 +4,6 @@
 //! shows. An entry stands as a test only where no case accounts for its failure, or `-V` shows all of it.
 
 use super::google_test::{Cases, Postscript};
-use crate::testlog::Role;
 use crate::testlog::clean::{Cue, Line, counted};
 use crate::testlog::languages::plain;
 use crate::testlog::readers::{Claim, Reader, Runs};
@@ -147,12 +146,7 @@ impl CTest {
                 if let Some(counts) = cases.totals() {
                     *totals.get_or_insert_default() += counts;
                 }
-                run.errors.extend(cases.errors);
-                for (name, test) in cases.tests {
-                    let known = run.tests.entry(name).or_default();
-                    known.counts += test.counts;
-                    known.reasons.extend(test.reasons);
-                }
+                run.add_results(cases.tests, cases.errors);
             }
             if let Some(reason) = entry.reason {
                 run.explain(Name::new(&entry.name), reason);
@@ -214,36 +208,24 @@ impl Entry {
         self.runs.extend(self.cases.unfinished(has_failed.then_some(death), last_line.unwrap_or_default()));
         // `WILL_FAIL` turns an entry's result around.
         self.runs.retain(|run| has_failed || !run.is_red());
+        let output: Vec<_> = self.output.lines().collect();
         let is_explained =
             self.runs.iter().any(|run| run.failing().next().is_some() || !run.errors.is_empty());
         let reason = (has_failed && !is_explained).then(|| {
-            let printed = errors_with_context(&self.output);
-            let mut reason = match status {
-                "Failed" if printed.is_empty() => Reason::unseen(),
-                "Failed" => printed.iter().collect(),
-                "Timeout" => Reason::new(death),
-                _ => printed.iter().fold(Reason::new(death), |mut reason, text| {
-                    reason.push_detail(Detail::Output, text);
-                    reason
-                }),
-            };
+            let printed = plain::reason(&output);
+            let mut reason = if status == "Failed" { printed.clone() } else { Reason::new(death) };
+            // How far a program gets before it times out is chance.
+            if !matches!(status, "Failed" | "Timeout") && !printed.is_unseen() {
+                printed.message().lines().for_each(|text| reason.push_detail(Detail::Output, text));
+            }
             // Without its output, an entry that failed is still not one that timed out or crashed.
             reason
                 .push_place(Place::Ending, if status == "Failed" { "it exited" } else { "it did not exit" });
             reason
         });
-        let totals = self
-            .runs
-            .is_empty()
-            .then(|| plain::totals(&self.output.lines().collect::<Vec<_>>(), Counts::default()))
-            .flatten();
+        let totals = self.runs.is_empty().then(|| plain::totals(&output, Counts::default())).flatten();
         Ended { totals, name: self.name, outcome, is_verbose: self.is_verbose, runs: self.runs, reason }
     }
-}
-
-fn errors_with_context(output: &str) -> Vec<String> {
-    let lines = plain::excerpt_lines(&output.lines().collect::<Vec<_>>());
-    lines.into_iter().filter(|line| line.role >= Role::Context).map(|line| line.text).collect()
 }
 
 /// `Start 12: name`.

@@ -4,26 +4,20 @@ use crate::testlog::clean::drawn;
 use crate::testlog::languages::origin::Origin;
 use crate::testlog::languages::python::{Traceback, section};
 use crate::testlog::languages::rust::panic::Panics;
-use crate::testlog::languages::xml::unescape;
+use crate::testlog::languages::xml::{Event, Text};
 use crate::testlog::languages::{cpp, go, javascript, jvm, php, rust};
-use crate::testlog::{Checksum, Detail, Reason};
+use crate::testlog::{Detail, Reason};
 use crate::text::AnyOf;
-use crate::text::decode_8bit;
-
-/// How much of an element's text is kept. The rest is replaced by its hash.
-const LONGEST_TEXT: usize = 1024 * 1024;
 
 #[derive(Default)]
 pub(super) struct Failure {
     pub(super) message: String,
     kind: String,
-    /// Still escaped, CDATA included, so that it can be decoded at once.
-    text: Vec<u8>,
-    overflow: Option<Checksum>,
+    text: Text,
     /// The text is all that the test printed.
     is_output: bool,
-    /// Where the test's stdout and stderr start in the text. nextest's own text is only the last panic.
-    streams: [Option<usize>; 2],
+    /// The test's stdout and stderr, once they have started. nextest's own text is only the last panic.
+    streams: [Option<Text>; 2],
 }
 
 impl Failure {
@@ -40,7 +34,7 @@ impl Failure {
     }
 
     pub(super) fn says_nothing(&self) -> bool {
-        matches!(&*self.message, "" | "Failed") && self.text.trim_ascii().is_empty()
+        matches!(&*self.message, "" | "Failed") && self.text.start().is_empty()
     }
 
     pub(super) fn is_nextests(&self) -> bool {
@@ -49,48 +43,32 @@ impl Failure {
 
     /// Says that the text to come is the test's stdout, or its stderr.
     pub(super) fn start_stream(&mut self, is_stderr: bool) {
-        self.streams[usize::from(is_stderr)] = Some(self.text.len());
+        self.streams[usize::from(is_stderr)] = Some(Text::default());
     }
 
-    pub(super) fn add_text(&mut self, text: &[u8]) {
-        let (kept, rest) = text.split_at(text.len().min(LONGEST_TEXT - self.text.len()));
-        self.text.extend(kept);
-        if !rest.is_empty() {
-            self.overflow.get_or_insert_default().add(rest);
-        }
-    }
-
-    pub(super) fn add_verbatim(&mut self, text: &[u8]) {
-        for part in text.split_inclusive(|&byte| byte == b'&') {
-            self.add_text(part);
-            if part.ends_with(b"&") {
-                self.add_text(b"amp;");
-            }
-        }
+    pub(super) fn add_text(&mut self, event: &Event<'_>) {
+        self.streams.iter_mut().flatten().next_back().unwrap_or(&mut self.text).add(event);
     }
 
     pub(super) fn is_json(&self) -> bool {
-        self.text.starts_with(b"{")
+        self.text.start().starts_with(b"{")
     }
 
     pub(super) fn is_traceback(&self) -> bool {
-        self.text.trim_ascii_start().starts_with(b"Traceback (")
+        self.text.start().starts_with(b"Traceback (")
     }
 
     pub(super) fn reason(&self, test: &str, is_pytest: bool) -> Reason {
         if self.is_nodes_stand_in() {
             return Reason::unseen();
         }
-        let decoded = |text: &[u8]| without_colour(&unescape(decode_8bit(text)));
-        if let ([Some(stdout), Some(stderr)], None) = (self.streams, self.overflow)
-            && stdout <= stderr
-        {
+        if let [Some(stdout), Some(stderr)] = &self.streams {
             return rust::process::reason_in(
                 test,
-                &[decoded(&self.text[stdout..stderr]), decoded(&self.text[stderr..])],
+                &[stdout, stderr].map(|text| without_colour(&text.decoded())),
             );
         }
-        let text = decoded(&self.text[..self.streams.into_iter().flatten().min().unwrap_or(self.text.len())]);
+        let text = without_colour(&self.text.decoded());
         let text = before_captured(&text);
         let has_line = |wanted: fn(&str) -> bool| text.lines().any(wanted);
         let is_python = is_pytest
@@ -109,7 +87,7 @@ impl Failure {
             go::quoted::reason_in(test, text)
         }
         .unwrap_or_else(|| self.general_reason(text));
-        if let Some(overflow) = self.overflow {
+        if let Some(overflow) = self.text.overflow() {
             reason.push(&overflow.to_string());
         }
         reason.or_unseen()

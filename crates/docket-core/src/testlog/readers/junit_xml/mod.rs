@@ -62,8 +62,7 @@ impl Elements for JunitXml {
                 self.open.push(element);
             }
             (Event::End, _) => self.end(),
-            (Event::Text(text), Some(failure)) => failure.add_text(text),
-            (Event::Verbatim(text), Some(failure)) => failure.add_verbatim(text),
+            (event, Some(failure)) => failure.add_text(&event),
             _ => {}
         }
         Ok(())

@@ -3,13 +3,15 @@
 //! quick-xml's own reader pulls its input, holds each text whole and refuses bytes that are not UTF-8. Its
 //! push parsers do none of that, so they are used directly.
 
+mod text;
+
 use std::borrow::Cow;
 
-use quick_xml::escape::resolve_xml_entity;
-use quick_xml::events::BytesRef;
 use quick_xml::events::attributes::Attributes;
 use quick_xml::parser::{CommentParser, ElementParser, Parser, PiParser};
 
+pub(crate) use self::text::Text;
+use self::text::unescape;
 use crate::text::decode_8bit;
 
 const DEEPEST: usize = 1000;
@@ -210,22 +212,4 @@ fn read_cdata(
     on_event(Event::Verbatim(&piece[..end.saturating_sub(withheld)]))?;
     *brackets = withheld;
     Ok(close.map(|close| close + 1))
-}
-
-/// Expands character references and the five predefined entities. Any other stays as it is written.
-pub(crate) fn unescape(text: Cow<'_, str>) -> Cow<'_, str> {
-    if !text.contains('&') {
-        return text;
-    }
-    let mut parts = text.split('&');
-    let mut plain = String::from(parts.next().unwrap_or_default());
-    for part in parts {
-        let (name, rest) = part.split_once(';').unwrap_or(("", part));
-        match (resolve_xml_entity(name), BytesRef::new(name).resolve_char_ref()) {
-            (Some(entity), _) => plain.extend([entity, rest]),
-            (_, Ok(Some(character))) => plain.extend([&*character.encode_utf8(&mut [0; 4]), rest]),
-            _ => plain.extend(["&", part]),
-        }
-    }
-    plain.into()
 }
