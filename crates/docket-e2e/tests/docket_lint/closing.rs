@@ -117,3 +117,11 @@ fn a_closed_docket_reads_as_its_outcome_and_holds_the_patchs_hash() {
     let json = sandbox.sh("docket-lint docket.txt --format json").exits(1).json();
     assert_eq!(json["records"][0]["findings"][0]["rule"], "closed-docket");
 }
+
+#[test]
+fn a_stored_verdict_still_closes_its_docket() {
+    desk()
+        .sh(r#"docket-lint docket.txt --close --verdict "$FIXTURES/formats/verdict/v1-fixed.json""#)
+        .exits(0)
+        .prints("fixed\n");
+}
