@@ -133,3 +133,30 @@ fn without_an_exit_code_the_last_words_are_held_against_a_green_run() {
         followed_by(ending).exits(0);
     }
 }
+
+#[test]
+fn no_line_of_a_private_key_survives_in_an_excerpt_or_a_reason() {
+    let sandbox = logs();
+    let body: Vec<_> = (0..40).map(|line| format!("{line:02}{}", "Qk9EWQ".repeat(10))).collect();
+    let key = format!("-----BEGIN {0}-----\n{1}\n-----END {0}-----", "PRIVATE KEY", body.join("\n"));
+    sandbox
+        .write("excerpt.log", format!("error: cannot load\n{key}\nmake: *** [Makefile:2: test] Error 1\n"));
+    let message = format!("ValueError: no key in\nE         {}", key.replace('\n', "\nE         "));
+    sandbox
+        .write("reason.log", sandbox.read("red.log").replace("AssertionError: assert 1.0 == 1.19", &message));
+    for logs in ["--show excerpt.log", "--show reason.log", "red.log excerpt.log", "red.log reason.log"] {
+        sandbox.sh(&format!("replay-gate {logs}")).stdout_has("[redacted:").never_says("Qk9EWQ");
+    }
+}
+
+#[test]
+fn a_yes_says_what_it_took_for_noise() {
+    let sandbox = logs();
+    let at =
+        |address: &str| sandbox.read("red.log").replace("1.0 == 1.19", &format!("<Fee at {address}> == 1"));
+    sandbox.write("here.log", at("0x7f31a2c04e50")).write("there.log", at("0x7fe0b1d93a10"));
+    sandbox
+        .sh("replay-gate here.log there.log --format text")
+        .exits(0)
+        .stdout_has("taken for noise: address");
+}

@@ -7,6 +7,7 @@ mod corpus;
 mod cut_off;
 mod generic;
 mod headings;
+mod hints;
 mod labelled;
 mod libraries;
 mod options;

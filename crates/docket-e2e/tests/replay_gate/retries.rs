@@ -1,12 +1,13 @@
 //! A step that fails and is tried again leaves its runs in the log twice.
 
 use docket_e2e::Sandbox;
+use docket_e2e::project::{FIX, project};
 
-use crate::corpus::{self, judge};
+use crate::corpus::{judge, log};
 
 /// `R` is a red run, `G` a green one, `L` a run of only the failures, and `|` a line that announces a retry.
 fn job(runs: &str, announcement: &str) -> Vec<u8> {
-    let [red, green] = ["red", "green"].map(|it| corpus::log(&format!("pytest/{it}")));
+    let [red, green] = ["red", "green"].map(|it| log(&format!("pytest/{it}")));
     let failures = red.replace("4 passed", "4 deselected");
     let text = |run| match run {
         'R' => &*red,
@@ -54,4 +55,25 @@ fn a_run_that_is_only_like_another_must_recur() {
 #[test]
 fn a_pass_on_the_second_attempt_is_no_fix() {
     judge(&Sandbox::new(), "fixed", &job("R", ""), &job("R|G", "retrying\n")).exits(1);
+}
+
+#[test]
+fn a_cached_pass_counts_where_manifests_show_the_patch() {
+    let go =
+        ["--- FAIL: TestFee (0.00s)\nFAIL\nFAIL\tfees\t0.01s\n", "ok  \tfees\t(cached)\n"].map(String::from);
+    let gradle = |label| [log("gradle/red"), log("gradle/green-uptodate").replace("UP-TO-DATE", label)];
+    let bazel = ["bazel/red", "bazel/green-cached"].map(log);
+    for [red, cached] in [go, gradle("UP-TO-DATE"), gradle("FROM-CACHE"), bazel] {
+        let sandbox = project("");
+        sandbox.write("../home/red", &red).write("../home/cached", &cached);
+        let run = "sh -c 'cat ~/$RESULT; [ $RESULT = cached ]'";
+        sandbox
+            .sh(&format!(
+                "RESULT=red log-capture before --expect fail {run}; {FIX}; RESULT=cached log-capture after {run}\n\
+                 replay-gate --fixed before after --format text"
+            ))
+            .exits(0)
+            .stdout_has("is a cached one");
+        judge(&sandbox, "fixed", red.as_bytes(), cached.as_bytes()).exits(1).stderr_has("a cached one");
+    }
 }

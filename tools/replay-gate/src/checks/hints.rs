@@ -27,6 +27,8 @@ pub fn see_which(verbose_flag: &str) -> String {
     format!("to see which, capture both runs with {verbose_flag}")
 }
 
-pub fn uncached(runner: &Runner) -> String {
-    format!("capture both runs with {}, or {SINCE}", runner.uncached_flag)
+/// Says how to get a fresh result. It proves a fix only if its passes are named or counted.
+pub fn uncached(runner: &Runner, shows_passes: bool) -> String {
+    let verbose = if shows_passes { String::new() } else { format!(" and {}", runner.verbose_flag) };
+    format!("capture both runs with {}{verbose}, or {SINCE}", runner.uncached_flag)
 }

@@ -32,6 +32,7 @@ pub(crate) struct Splitter {
     overflow: Option<Checksum>,
     drawn: String,
     annotation: prefix::Annotation,
+    saw_line_feed: bool,
     pub(crate) saw_nul: bool,
 }
 
@@ -39,11 +40,13 @@ impl Splitter {
     pub(crate) fn feed(&mut self, mut piece: &[u8], on_line: &mut impl FnMut(Clean<'_>)) {
         if !self.partial.is_empty() {
             let Some(end) = memchr::memchr(b'\n', piece) else { return self.hold(piece) };
+            self.saw_line_feed = true;
             self.hold(&piece[..end]);
             self.finish(on_line);
             piece = &piece[end + 1..];
         }
         let (whole, rest) = piece.split_at(memchr::memrchr(b'\n', piece).map_or(0, |end| end + 1));
+        self.saw_line_feed |= !whole.is_empty();
         self.split(whole, on_line);
         self.hold(rest);
     }
@@ -51,6 +54,10 @@ impl Splitter {
     /// Hands over the line that is being held, if there is one.
     pub(crate) fn finish(&mut self, on_line: &mut impl FnMut(Clean<'_>)) {
         let mut line = std::mem::take(&mut self.partial);
+        if !self.saw_line_feed {
+            // In a log with no other line breaks, a carriage return ends a line and does not redraw it.
+            line.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+        }
         if let Some(overflow) = self.overflow.take() {
             line.extend(format!(" {overflow}").bytes());
         }
@@ -152,6 +159,11 @@ mod tests {
         for piece in 1..=bytes.len() {
             assert_eq!(lines(bytes, piece), ["  café", "", "100%", "café"]);
         }
+    }
+
+    #[test]
+    fn lines_may_all_end_in_a_carriage_return() {
+        assert_eq!(lines(b"one\rtwo\r", 3), ["one", "two"]);
     }
 
     #[test]

@@ -132,7 +132,8 @@ fn check_pair(case: &Case<'_>, pair: Pair<'_>) -> Findings {
         }
         Ending::Cached if before.is_red() => {
             let text = format!("{label} did not run: its result is a cached one");
-            return pair.refusal(Verdict::Evaded, &text).with_hint(hints::uncached(after.runner));
+            let hint = hints::uncached(after.runner, after.totals().is_some() || before.names_every_pass());
+            return pair.refusal(Verdict::Evaded, &text).with_hint(hint);
         }
         _ => Findings::default(),
     };

@@ -12,7 +12,7 @@ use crate::text::AnyOf;
 const RUNNER: Runner = Runner {
     early_stop: EarlyStop::BetweenTargets,
     target_names: TargetNames::OnAnotherStream,
-    ..Runner::new("cargo test", "cargo test without -q")
+    ..Runner::new("cargo test", "no -q")
 };
 
 #[derive(Default)]

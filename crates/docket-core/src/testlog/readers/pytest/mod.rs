@@ -13,7 +13,7 @@ use crate::testlog::clean::{Cue, Line, counted};
 use crate::testlog::languages::python::section::framed;
 use crate::testlog::{Counts, Ending, ErrorKind, Reason, Run, Runner};
 
-const RUNNER: Runner = Runner::new("pytest", "-v without -q");
+const RUNNER: Runner = Runner::new("pytest", "-v and no -q");
 
 const INTERNAL_ERROR: &str = "INTERNALERROR> ";
 const SUGAR_BANNER: &str = "Test session starts (platform: ";

@@ -4,7 +4,7 @@ use super::{Session, fatal_error, reports_death};
 use crate::testlog::clean::Line;
 use crate::testlog::{Ending, Name, Outcome, Reason, Run, Runner};
 
-pub(super) const RUNNER: Runner = Runner::new("XCTest", "swift test without --parallel");
+pub(super) const RUNNER: Runner = Runner::new("XCTest", "no --parallel");
 
 pub(super) struct XcTest {
     pub(super) run: Run,
