@@ -5,7 +5,7 @@ DEBUG := $(abspath $(or $(CARGO_TARGET_DIR),target))/debug
 E2E := $(CARGO) test --locked -p docket-e2e --features extras --test
 
 .PHONY: build debug demo dist install test lint bench
-.PHONY: test-all test-browser test-dist test-docs test-projects test-python test-ssh
+.PHONY: test-all test-browser test-dist test-docs test-projects test-python test-runners test-ssh
 
 build:
 	$(CARGO) build --locked --release $(TOOLS:%=-p %)
@@ -42,7 +42,7 @@ bench: dist
 	DOCKET_BIN="$(CURDIR)/target/dist/bin" $(CARGO) bench --locked --profile dev -p docket-e2e $(BENCH:%=--bench %)
 
 # The tests below need more than Rust, git and make. docs/architecture.md says what.
-test-all: test test-python test-projects test-docs test-browser test-ssh test-dist
+test-all: test test-python test-projects test-runners test-docs test-browser test-ssh test-dist
 
 test-browser: debug
 	cd crates/docket-e2e/tests/browser && npm ci --no-audit --no-fund --ignore-scripts
@@ -50,6 +50,7 @@ test-browser: debug
 
 test-dist: dist
 	$(E2E) dist
+	DOCKET_BIN="$(CURDIR)/target/dist/bin" $(CARGO) test --locked -p docket-e2e --test replay_gate -- every_pair libraries
 
-test-docs test-projects test-python test-ssh: test-%: debug
+test-docs test-projects test-python test-runners test-ssh: test-%: debug
 	$(E2E) $*

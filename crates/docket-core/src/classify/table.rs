@@ -27,16 +27,17 @@ const RUNNER_CONFIGURATION: &str = "
     nextest.toml rust-toolchain rust-toolchain.toml .cargo/config .cargo/config.toml
     junit-platform.properties testng.xml maven.config gradle.properties
     CTestConfig.cmake CTestCustom.cmake CMakePresets.json
-    *.runsettings xunit.runner.json testconfig.json global.json *.xctestplan *.xcscheme .bazelrc *.bazelrc .bazelversion
-    dart_test.yaml Makefile makefile GNUmakefile justfile Justfile .justfile Taskfile.*";
+    *.runsettings xunit.runner.json testconfig.json global.json *.xctestplan *.xcscheme *.xcconfig .bazelrc *.bazelrc
+    .bazelignore .bazelversion dart_test.yaml Makefile makefile GNUmakefile justfile Justfile .justfile Taskfile.*";
 
 const MANIFESTS: &str = "
     pyproject.toml setup.py setup.cfg requirements*.txt requirements*.in *requirements.txt constraints*.txt Pipfile
     environment.yml environment.yaml Cargo.toml go.mod go.work package.json pnpm-workspace.yaml deno.json*
     Gemfile *.gemspec composer.json pom.xml *.gradle *.gradle.kts libs.versions.toml *.sbt mix.exs
     CMakeLists.txt meson.build conanfile.* vcpkg.json
-    *.csproj *.fsproj *.vbproj *.sln *.slnx Directory.*.props Directory.*.targets Package.swift project.pbxproj
-    BUILD *.bazel *.bzl WORKSPACE pubspec.yaml *.lock *.lockfile";
+    *.csproj *.fsproj *.vbproj *.sln *.slnx Directory.*.props Directory.*.targets nuget.config NuGet.Config
+    Package.swift Package@swift-*.swift project.pbxproj BUILD *.bazel *.bzl WORKSPACE WORKSPACE.bzlmod
+    pubspec.yaml *.lock *.lockfile";
 
 /// These are hashed even where git ignores them, so a plain `*.lock`, which a server may write, is not among them.
 const LOCKFILES: &str = "
@@ -59,10 +60,10 @@ const PROSE_STEMS: &str =
 
 const CACHE_FOLDERS: &str = "
     .gradle .hypothesis .mypy_cache .nyc_output .phpunit.cache .pytest_cache .retry-logs .ruff_cache __pycache__
-    htmlcov lcov-report *.egg-info";
+    htmlcov lcov-report playwright-report test-results TestResults *.egg-info";
 const REPORTS: &str = "
     .DS_Store .coverage .coverage.* .phpunit.result.cache .rspec_status clover.xml cover.out coverage-final.json
-    coverage.out coverage.xml lcov.info *.gcda *.profraw";
+    coverage.out coverage.xml ctrf-report.json lcov.info *.gcda *.profraw *.trx";
 
 /// A file's role, where nothing but its path is known.
 pub fn role_of_path(path: &str) -> Role {

@@ -139,3 +139,12 @@ fn the_copy_of_a_checkout_that_is_gone_is_removed() {
     judge(&sandbox, "rm -rf ../other", "").exits(0);
     sandbox.sh("ls -d ~/.cache/docket/copies/*/files | wc -l").prints("1\n");
 }
+
+#[test]
+fn what_a_build_tool_ties_to_the_checkout_is_left_behind() {
+    let sandbox = project("echo 'bazel-*\n.build' > .gitignore");
+    let built = "ln -s ~ bazel-out; mkdir -p .build/debug/ModuleCache; echo : >> fee.sh";
+    let check =
+        "[ ! -e bazel-out ] && [ ! -e .build/debug/ModuleCache ] && grep -q ^#.pack-refs .git/packed-refs";
+    sandbox.sh(&format!("{built}; {GATE} sh -c '{check}'")).exits(0).stdout_has("unbroken: ");
+}

@@ -43,7 +43,8 @@ pub(super) fn create(checkout: &Path, copy: &Path) -> Result<()> {
         let alternates = [folder.join(STAGED_OBJECTS), shared.join("objects")];
         let alternates = alternates.each_ref().map(|path| path.as_os_str().as_encoded_bytes());
         fs::write(folder.join("objects/info/alternates"), alternates.join(&b'\n'))?;
-        fs::write(folder.join("packed-refs"), refs)?;
+        // Git can do without this heading, but the .NET SDK cannot.
+        fs::write(folder.join("packed-refs"), [b"# pack-refs with: \n", &refs[..]].concat())?;
         fs::write(folder.join("config"), config)?;
         fs::write(folder.join("HEAD"), head + "\n")?;
         let present =

@@ -181,6 +181,10 @@ impl Sync<'_> {
 
     fn link(&self, path: &Path, is_there: bool) -> io::Result<()> {
         let Ok(target) = fs::read_link(self.checkout.join(path)) else { return Ok(()) };
+        // Bazel's links lead to the checkout's output, and it makes the copy's own.
+        if path.as_os_str().as_bytes().starts_with(b"bazel-") && target.is_absolute() {
+            return Ok(());
+        }
         let (target, link) = (self.relocation.apply_to_word(target.as_os_str()), self.copy.join(path));
         if is_there && fs::read_link(&link)? == target {
             return Ok(());
@@ -188,11 +192,14 @@ impl Sync<'_> {
         remove(&link).and_then(|()| symlink(target, link))
     }
 
-    /// Whether an entry is neither copied nor removed. Python's bytecode is not copied, since it names its source.
+    /// Whether an entry is neither copied nor removed. Python's bytecode and Swift's modules name the place where they
+    /// were compiled.
     fn is_left_alone(&self, path: &Path, zone: Zone) -> bool {
         let name = path.file_name().unwrap_or_default();
+        let is_compiled =
+            name == "__pycache__" || name == "ModuleCache" && path.iter().any(|it| it == ".build");
         name == ".git"
-            || (zone == Zone::Project && (name == "__pycache__" || name == evidence::DEFAULT_FOLDER))
+            || (zone == Zone::Project && (is_compiled || name == evidence::DEFAULT_FOLDER))
             || (zone != Zone::Package && (self.changed.contains(path) || self.left_out.contains(path)))
     }
 
