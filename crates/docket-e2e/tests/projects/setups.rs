@@ -135,8 +135,8 @@ fn go_packages_may_share_a_test_name_and_may_not_exit_before_their_tests() {
         sandbox.write("go.mod", "module fees\n");
         for (package, rate) in [("late", 16), ("post", 19)] {
             let test = "import \"testing\"\nfunc TestRate(t *testing.T) { if rate != 19 { t.Fatal(rate) } }";
-            sandbox.write(&format!("{package}/a.go"), format!("package {package}\nvar rate = {rate}\n"));
-            sandbox.write(&format!("{package}/a_test.go"), format!("package {package}\n{test}\n"));
+            sandbox.write(format!("{package}/a.go"), format!("package {package}\nvar rate = {rate}\n"));
+            sandbox.write(format!("{package}/a_test.go"), format!("package {package}\n{test}\n"));
         }
         sandbox
     };
