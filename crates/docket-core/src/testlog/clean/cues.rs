@@ -49,18 +49,41 @@ impl<T: Copy> Cues<T> {
 struct Prefixes<T> {
     automaton: DFA,
     values: Vec<T>,
+    /// For each byte, the last five bits of the bytes that can follow it at the start of a pattern.
+    /// This rules out most lines at once.
+    second_bytes: [u32; 256],
 }
 
 impl<T: Copy> Prefixes<T> {
     fn new(patterns: Vec<(Vec<u8>, T)>) -> Self {
         let (patterns, values): (Vec<_>, _) = patterns.into_iter().unzip();
+        let mut second_bytes = [0; 256];
+        for pattern in &patterns {
+            for (_, followers) in
+                (0..=255).zip(&mut second_bytes).filter(|(first, _)| pattern.starts_with(&[as_zero(*first)]))
+            {
+                *followers |= pattern.get(1).map_or(u32::MAX, |second| 1 << (second % 32));
+            }
+        }
         let automaton = DFA::builder().start_kind(StartKind::Anchored).prefilter(false).build(patterns);
-        Self { automaton: automaton.expect("the cues are far too few to overflow an automaton"), values }
+        Self {
+            automaton: automaton.expect("the cues are far too few to overflow an automaton"),
+            values,
+            second_bytes,
+        }
+    }
+
+    #[inline(always)]
+    fn find(&self, bytes: impl Iterator<Item = u8> + Clone, on_match: &mut impl FnMut(T)) {
+        let mut start = bytes.clone();
+        let [first, second] = [start.next(), start.next()].map(Option::unwrap_or_default);
+        if self.second_bytes[usize::from(first)] & (1 << (as_zero(second) % 32)) != 0 {
+            self.search(bytes, on_match);
+        }
     }
 
     /// The automaton is stepped by hand, since its own searches neither go backwards nor treat digits alike.
-    #[inline]
-    fn find(&self, bytes: impl Iterator<Item = u8>, on_match: &mut impl FnMut(T)) {
+    fn search(&self, bytes: impl Iterator<Item = u8>, on_match: &mut impl FnMut(T)) {
         let automaton = &self.automaton;
         let Ok(mut state) = automaton.start_state(Anchored::Yes) else { return };
         for (at, byte) in bytes.enumerate() {

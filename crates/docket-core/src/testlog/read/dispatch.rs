@@ -96,9 +96,6 @@ impl Dispatcher {
             });
         }
         let fate = if self.active.is_empty() { Fate::default() } else { self.offer(line) };
-        if !fate.is_claimed {
-            self.read_unclaimed(line.text);
-        }
         self.recent.push(&abridged(line.text));
         fate
     }
@@ -141,19 +138,19 @@ impl Dispatcher {
         self.is_sure = self.active.iter().any(|&index| self.slots[index].claim == Claim::Sure);
     }
 
-    /// Looks for what a wrapper says about the next run.
-    fn read_unclaimed(&mut self, text: &str) {
+    /// Looks for what a wrapper says about the next run, in the line that was just read and was no part of a run.
+    pub(super) fn read_unclaimed(&mut self, text: &str, notice: Option<&Notice>) {
         let runs = &mut self.runs;
         if runs.added_at.is_some_and(|at| runs.line < at + LINES_BEFORE_A_RETRY) && announces_retry(text) {
             runs.attempt = Attempt::Retry;
         }
-        let Some(notice) = Notice::of(text) else { return };
-        if let Some(heading) = Headings::name(&notice) {
+        let Some(notice) = notice else { return };
+        if let Some(heading) = Headings::name(notice) {
             // npm quotes the script below its heading, in a line that looks like a heading of Yarn's.
-            if !self.recent.iter().take(1).any(|above| above.starts_with("> ")) {
+            if !self.recent.iter().nth(1).is_some_and(|above| above.starts_with("> ")) {
                 runs.heading = heading.map(|heading| (heading, runs.count()));
             }
-        } else if self.headings.change_directory(&notice) {
+        } else if self.headings.change_directory(notice) {
             (runs.heading, runs.directory) = (None, self.headings.directory());
         }
     }

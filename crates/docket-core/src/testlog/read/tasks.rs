@@ -11,7 +11,7 @@ use super::unclaimed::Unclaimed;
 use crate::testlog::WITHIN;
 use crate::testlog::clean::{Clean, Recent, abridged};
 use crate::testlog::readers::READERS;
-use crate::testlog::wrappers::{Framing, Label};
+use crate::testlog::wrappers::{Framing, Label, Notice};
 use crate::text::AnyOf;
 
 /// How many tasks are followed at once: in the log, in one of its tasks, and in one of those.
@@ -121,8 +121,13 @@ impl Output {
         }
         if !fate.is_claimed {
             // The first cell of a table's row looks like a container's label.
-            let is_row = label.is_some_and(|label| label.may_be_a_cell());
-            self.unclaimed.push(&abridged(if is_row { line.text } else { line.bare }));
+            let text = if label.is_some_and(|label| label.may_be_a_cell()) { line.text } else { line.bare };
+            let notice = Notice::of(text);
+            self.unclaimed.push(&abridged(text), notice.as_ref());
+            if !is_only_the_tasks {
+                self.dispatcher
+                    .read_unclaimed(line.text, notice.as_ref().filter(|_| text.len() == line.text.len()));
+            }
         }
         fate
     }

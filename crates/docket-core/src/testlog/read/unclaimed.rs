@@ -40,10 +40,9 @@ impl Unclaimed {
         }
     }
 
-    pub(super) fn push(&mut self, line: &str) {
-        let notice = Notice::of(line);
+    pub(super) fn push(&mut self, line: &str, notice: Option<&Notice>) {
         self.has_output_since_run |= notice.is_none() && !line.is_empty();
-        let is_kept = notice.is_none_or(|notice| self.read_notice(&notice));
+        let is_kept = notice.is_none_or(|notice| self.read_notice(notice));
         if is_kept && self.job.is_in_step() {
             self.latest.push(line);
         }

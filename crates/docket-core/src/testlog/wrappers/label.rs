@@ -29,8 +29,11 @@ impl<'a> Label<'a> {
             _ => false,
         };
         let start = if is_known { bytes } else { &bytes[..bytes.len().min(LONGEST)] };
-        let end = (0..start.len())
-            .find(|&at| matches!(start[at], b':' | b'|' | b']' | b'>' | b'\t') && is_end(at))?;
+        // This runs on every line, and a whole chunk is tested in a few vector instructions.
+        let is_plain =
+            |chunk: &&[u8; 16]| !chunk.iter().fold(false, |found, &byte| found | may_end_label(byte));
+        let skipped = 16 * start.as_chunks().0.iter().take_while(is_plain).count();
+        let end = (skipped..start.len()).find(|&at| may_end_label(start[at]) && is_end(at))?;
         Self::ending_at(line, end, is_known)
     }
 
@@ -63,6 +66,11 @@ impl<'a> Label<'a> {
         let rest = if line.as_bytes()[at] == b'\t' { rest } else { after_space(rest)? };
         is_task.then_some(Self { mark, name, rest })
     }
+}
+
+#[inline(always)]
+fn may_end_label(byte: u8) -> bool {
+    (byte == b':') | (byte == b'|') | (byte == b']') | (byte == b'>') | (byte == b'\t')
 }
 
 /// Whether this is how a logger or a test runner starts its own lines.
