@@ -1,4 +1,4 @@
-//! Imports go one way, between files and between the top-level modules.
+//! Imports go one way, as `docs/architecture.md` says.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -9,23 +9,43 @@ use regex::Regex;
 /// Each module's path under `src`, such as `card/page`, and the modules that it uses.
 type Imports = BTreeMap<PathBuf, BTreeSet<PathBuf>>;
 
+const TEST_LOG: [&str; 6] = ["model", "clean", "languages", "readers", "wrappers", "read"];
+#[rustfmt::skip]
+const GATE: [&str; 13] = [
+    "side", "finding", "noise", "align", "patch", "checks", "verdict", "replay", "since", "render", "hook", "flags", "gate",
+];
+
 #[test]
-fn no_files_import_each_other() {
-    assert_eq!(in_cycles(imports()), Imports::new());
+fn the_modules_that_read_a_log_use_only_earlier_ones() {
+    assert_order(&between_children(&imports("crates/docket-core"), "testlog"), &TEST_LOG);
 }
 
 #[test]
-fn no_top_level_modules_import_each_other() {
-    let top = |module: &Path| module.iter().take(1).collect::<PathBuf>();
-    let mut merged = Imports::new();
-    for (module, used) in imports() {
-        let others = used.iter().map(|used| top(used)).filter(|used| *used != top(&module));
-        merged.entry(top(&module)).or_default().extend(others);
+fn the_gates_modules_use_only_earlier_ones() {
+    let mut imports = between_children(&imports("tools/replay-gate"), "");
+    imports.retain(|module, _| !["lib", "main"].map(Path::new).contains(&module.as_path()));
+    assert_order(&imports, &GATE);
+}
+
+#[test]
+fn no_reader_imports_another() {
+    let shared = ["report", "runs"].map(Path::new);
+    let readers = between_children(&imports("crates/docket-core"), "testlog/readers");
+    assert!(readers[Path::new("trx")].contains(Path::new("report")), "no imports were found");
+    for (reader, used) in readers {
+        assert!(used.iter().all(|used| shared.contains(&used.as_path())), "{reader:?} uses {used:?}");
     }
-    assert!(merged[Path::new("docket")].contains(Path::new("rule")), "no imports were found");
-    assert!(!merged[Path::new("docket")].contains(Path::new("card")));
-    assert!(!merged[Path::new("card")].contains(Path::new("docket")));
-    assert_eq!(in_cycles(merged), Imports::new());
+}
+
+#[test]
+fn docket_lint_has_no_cycles() {
+    let files = imports("tools/docket-lint");
+    let modules = between_children(&files, "");
+    assert!(modules[Path::new("docket")].contains(Path::new("rule")), "no imports were found");
+    assert!(!modules[Path::new("docket")].contains(Path::new("card")));
+    assert!(!modules[Path::new("card")].contains(Path::new("docket")));
+    assert_eq!(in_cycles(modules), Imports::new());
+    assert_eq!(in_cycles(files), Imports::new());
 }
 
 #[test]
@@ -34,6 +54,32 @@ fn a_cycle_is_found() {
         [("a", "use b::Thing;"), ("a/b", "use super::{Other, c};"), ("a/c", "use crate::d;"), ("d", "")];
     let sources = sources.map(|(module, code)| (module.into(), code.into())).into();
     assert_eq!(in_cycles(imports_of(&sources)).into_keys().collect::<Vec<_>>(), ["a", "a/b"].map(Path::new));
+}
+
+fn assert_order(imports: &Imports, order: &[&str]) {
+    let rank = |module: &Path| {
+        order
+            .iter()
+            .position(|name| module == *name)
+            .unwrap_or_else(|| panic!("{module:?} has no place in the order"))
+    };
+    assert!(imports.values().any(|used| !used.is_empty()), "no imports were found");
+    for (module, used) in imports {
+        let later: Vec<_> = used.iter().filter(|used| rank(used) > rank(module)).collect();
+        assert!(later.is_empty(), "{module:?} uses {later:?}");
+    }
+}
+
+/// Merges each child of the module `parent` with its submodules, and keeps the imports between those children.
+fn between_children(imports: &Imports, parent: &str) -> Imports {
+    let child = |module: &PathBuf| module.strip_prefix(parent).ok()?.iter().next().map(PathBuf::from);
+    let mut merged = Imports::new();
+    for (module, used) in imports {
+        let Some(module) = child(module) else { continue };
+        let others: Vec<_> = used.iter().filter_map(child).filter(|used| *used != module).collect();
+        merged.entry(module).or_default().extend(others);
+    }
+    merged
 }
 
 /// Strips modules that use nothing, or that nothing uses, until only the cycles are left.
@@ -50,9 +96,10 @@ fn in_cycles(mut imports: Imports) -> Imports {
     }
 }
 
-fn imports() -> Imports {
+fn imports(package: &str) -> Imports {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let mut sources = BTreeMap::new();
-    read_modules(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), Path::new(""), &mut sources);
+    read_modules(&root.join(package).join("src"), Path::new(""), &mut sources);
     imports_of(&sources)
 }
 
