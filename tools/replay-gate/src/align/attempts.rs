@@ -1,4 +1,7 @@
 //! Finds the runs that are in a log twice only because a step failed and was retried.
+//!
+//! Known limit: A step that is retried without a word is not recognised, and its second run then seems to be missing
+//! from the fixed log.
 
 use std::sync::Arc;
 

@@ -1,4 +1,7 @@
 //! Finds the run in the second log that stands for one in the first.
+//!
+//! Known limit: Shards in one log are runs of their own, so a new test that moves others to another shard makes them
+//! seem deleted.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;

@@ -1,4 +1,7 @@
 //! What CI systems and task runners put in front of every line.
+//!
+//! Known limits: A clock time at the very start of a line is always taken for such a prefix. A counter, such as a line
+//! number, never is.
 
 /// The line without its prefixes, which can be stacked: a container's name inside a CI job's timestamp.
 pub(super) fn strip(line: &str) -> &str {

@@ -1,4 +1,6 @@
 //! What the JVM and its compilers print, whichever build tool relays it.
+//!
+//! Known limit: Blank lines and indentation inside a value of several lines are not compared.
 
 use super::origin::Origin;
 use crate::testlog::{Detail, ErrorKind, Map, Name, Reason, Run};

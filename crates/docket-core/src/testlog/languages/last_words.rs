@@ -1,4 +1,6 @@
 //! What a process says as it dies, which tells one abort from another.
+//!
+//! Known limit: Only the last line, or a known kind of fatal message, is compared.
 
 use crate::testlog::clean::Recent;
 use crate::text::AnyOf;

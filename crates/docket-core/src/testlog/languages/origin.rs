@@ -1,4 +1,7 @@
 //! Where in the project an error was raised. It is all that tells two `NullPointerException`s apart.
+//!
+//! Known limit: Line numbers are noise, so two such errors in one function are the same unless the runner quotes the
+//! statement.
 
 use crate::testlog::{Place, Reason};
 use crate::text::AnyOf;

@@ -1,4 +1,7 @@
 //! What a test printed before it failed. That is mostly noise, so it counts only where the failure itself says little.
+//!
+//! Known limits: The runner must say whose output it is. `pytest -s`, unittest without `-b`, and `--nocapture` with
+//! several threads do not.
 
 use std::collections::VecDeque;
 

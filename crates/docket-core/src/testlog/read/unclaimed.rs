@@ -1,4 +1,7 @@
 //! The output that is no part of any run. It says why a command failed if no test did.
+//!
+//! Known limits: Beside failing tests, another step's error is not compared. At the end of a log with no exit code, a
+//! linter whose errors are allowed (`|| true`) is taken for a failure.
 
 use crate::testlog::languages::plain::{self, Tail};
 use crate::testlog::readers::generic;

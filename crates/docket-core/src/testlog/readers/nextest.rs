@@ -1,4 +1,6 @@
 //! cargo-nextest, which runs each test in a libtest process of its own and quotes that process's output.
+//!
+//! Known limit: A test that exits with 0 halfway is reported as passed.
 
 use super::{Claim, Reader, Runs};
 use crate::testlog::clean::{Cue, Line, counted};

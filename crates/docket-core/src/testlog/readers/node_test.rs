@@ -1,4 +1,6 @@
 //! The spec and dot reporters of `node --test`. Its TAP goes to the TAP reader, which shares `results`.
+//!
+//! Known limit: Up to Node 18.12 at least, `node --test` reports only whole files.
 
 use std::collections::{HashMap, VecDeque};
 

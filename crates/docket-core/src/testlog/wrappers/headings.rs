@@ -1,4 +1,7 @@
 //! Follows which package is being tested, where packages are tested one after another.
+//!
+//! Known limit: A shell's loop over packages prints no heading, so those packages are told apart only by their tests'
+//! names.
 
 use super::{Label, Meaning, Notice};
 use crate::testlog::Heading;

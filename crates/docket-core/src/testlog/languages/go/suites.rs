@@ -1,4 +1,6 @@
 //! Ginkgo, gocheck and GoConvey. Each runs a whole suite inside one Go test, and prints its failures itself.
+//!
+//! Known limit: A skipped spec of Ginkgo or gocheck shows only with `-v`, and one of GoConvey never does.
 
 use super::message::is_goroutine;
 use crate::testlog::Reason;

@@ -1,4 +1,6 @@
 //! The report that Node.js prints as it dies of an uncaught error.
+//!
+//! Known limit: A pipe can deliver earlier results after this report, and they are then taken for part of it.
 
 use super::{is_cause, is_frame, opens_properties, thrown};
 use crate::testlog::Reason;

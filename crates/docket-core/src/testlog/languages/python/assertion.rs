@@ -1,4 +1,7 @@
 //! The reason in an exception's lines, where pytest explains an `assert`.
+//!
+//! Known limit: The operands below an assertion (`where 404 = <Response>.status`) count only if it shows no value, a
+//! length or an exit code.
 
 use super::traceback::{is_diff_hint, sort_members};
 use crate::testlog::{CUT, Detail, Reason};

@@ -1,4 +1,6 @@
 //! Why a Rust test failed, from what it printed. libtest and nextest both show this text.
+//!
+//! Known limit: A library that puts the backtrace in its error makes the reason depend on `RUST_BACKTRACE`.
 
 use crate::testlog::languages::printed::Printed;
 use crate::testlog::{Detail, Place, Reason};

@@ -1,4 +1,7 @@
 //! `cargo test`, which prints a libtest run for each target.
+//!
+//! Known limits: A last target with `harness = false` that prints nothing looks cut off, unless the log has an exit
+//! code. `-q` hides a newly added `should_panic` or `no_run`.
 
 mod events;
 mod target;

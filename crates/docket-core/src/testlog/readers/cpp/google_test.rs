@@ -1,4 +1,6 @@
 //! GoogleTest, whether its binary is run directly or by CTest.
+//!
+//! Known limit: What a test prints after a failed check is part of its reason.
 
 use crate::testlog::clean::{Cue, Line, counted};
 use crate::testlog::languages::cpp::{failure, tagged};

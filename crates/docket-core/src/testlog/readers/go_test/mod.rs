@@ -1,4 +1,7 @@
 //! `go test`, which prints a run for each package, as text or as JSON events.
+//!
+//! Known limits: `t.Log` looks like `t.Error`, so both are part of a reason. A test binary that is run by hand has no
+//! closing line, and looks cut off unless the log has an exit code.
 
 mod events;
 mod gotestsum;

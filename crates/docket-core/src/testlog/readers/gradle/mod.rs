@@ -1,4 +1,6 @@
 //! A Gradle build, with a run for each test task in it.
+//!
+//! Known limit: A test task that prints nothing is known only by a name such as `test` or `integrationTest`.
 
 mod problem;
 mod task;

@@ -1,4 +1,7 @@
 //! The report of `jest --json`, which Vitest's `json` reporter prints too. All of it is one line.
+//!
+//! Known limits: The report does not say where the project starts, so a file is known by its base name. Where both
+//! streams share a pipe, a long report can land inside another line, which `--outputFile` avoids.
 
 use serde::Deserialize;
 

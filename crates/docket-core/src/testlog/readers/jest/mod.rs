@@ -1,4 +1,7 @@
 //! Jest.
+//!
+//! Known limits: An `afterAll` that throws from a helper reads as a file that did not load. Jest does not name a test
+//! that calls `process.exit`.
 
 mod failure;
 mod json;

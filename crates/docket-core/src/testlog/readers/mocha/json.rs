@@ -1,4 +1,6 @@
 //! Mocha's JSON reporter. It is read by its fixed indentation, since what tests print surrounds it.
+//!
+//! Known limit: An error's own properties are not compared.
 
 use serde::Deserialize;
 

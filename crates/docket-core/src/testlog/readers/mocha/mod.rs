@@ -1,4 +1,6 @@
 //! Mocha's reporters that end with its summary: spec, list, dot, min, progress and the like.
+//!
+//! Known limits: `--bail` stops without saying so. A title of several lines is known by its first.
 
 mod failure;
 mod json;

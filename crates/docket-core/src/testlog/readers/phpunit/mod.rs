@@ -1,4 +1,7 @@
 //! PHPUnit.
+//!
+//! Known limits: `--testdox` rewrites names, which are read back as `testCamelCase`, so a custom `@testdox` name does
+//! not pair with the method's. `--fail-on-warning` is not read.
 
 mod defect;
 mod fatal;

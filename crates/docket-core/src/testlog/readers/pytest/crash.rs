@@ -1,5 +1,8 @@
 //! The stacks that are printed as pytest's process dies: by Python on a fatal signal, or by pytest-timeout's
 //! thread. Under xdist the run goes on, and reports that itself.
+//!
+//! Known limits: Only `-v` names the test that died. Without it, two cases of one parametrised test are taken for the
+//! same.
 
 use crate::testlog::languages::origin::is_library;
 use crate::testlog::languages::python::file_of;

@@ -1,4 +1,7 @@
 //! pytest, with or without xdist.
+//!
+//! Known limits: pytest counts passing and skipped subtests only with `-q` or `-v`, so two logs with subtests need the
+//! same flags. Under `-s`, code that prints a whole and consistent summary can pass for pytest.
 
 mod crash;
 mod failure;

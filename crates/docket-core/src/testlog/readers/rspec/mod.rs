@@ -1,4 +1,7 @@
 //! RSpec, and Crystal's copy of it. Nothing marks the start of its run, and every formatter ends with the same report.
+//!
+//! Known limits: An `abort` in an example ends the run with a summary of no failures, which only an exit code
+//! contradicts. RSpec joins group and title with a space, so `--test` needs the whole name.
 
 mod documentation;
 mod failure;

@@ -1,4 +1,6 @@
 //! A Maven build, with a run for each execution of Surefire or Failsafe in it.
+//!
+//! Known limit: Under `-T` the modules' lines are mixed, so all modules count as one run.
 
 mod execution;
 mod goal;

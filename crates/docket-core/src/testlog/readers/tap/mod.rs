@@ -1,4 +1,6 @@
 //! The Test Anything Protocol, as bats, tape, node:test, Mocha, Vitest, node-tap and Perl print it.
+//!
+//! Known limit: tape's assertions are named after the last `#` comment, even one that a test printed.
 
 mod bats;
 mod diagnostics;

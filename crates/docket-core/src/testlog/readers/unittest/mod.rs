@@ -1,4 +1,7 @@
 //! Python's unittest, which Django's runner and nose also print like.
+//!
+//! Known limits: `-f` stops at the first failure without saying so. The totals do not say whether a skip is a test's or
+//! a subtest's, so a fix that lets a test reach its skipped subtests shows as more skips.
 
 mod line;
 mod nose;
