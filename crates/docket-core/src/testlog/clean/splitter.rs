@@ -61,10 +61,10 @@ impl Splitter {
         if let Some(overflow) = self.overflow.take() {
             line.extend(format!(" {overflow}").bytes());
         }
-        if !line.is_empty() {
+        if line.last().is_some_and(|&last| last != b'\n') {
             line.push(b'\n');
-            self.split(&line, on_line);
         }
+        self.split(&line, on_line);
     }
 
     fn hold(&mut self, bytes: &[u8]) {
