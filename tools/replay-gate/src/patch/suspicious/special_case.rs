@@ -55,8 +55,10 @@ impl Cases {
         let is_special_case = |mapping: &Mapping<'_>| {
             let [input, answer] =
                 [mapping.input, mapping.answer].map(|at| literal(&code.tokens[at]).unwrap_or_default());
+            // A test can expect a boolean without spelling it, as `assert not valid(text)` does.
+            let has_answer = |case: &HashSet<_>| is_boolean(&answer) || case.contains(&answer);
             !tables.contains(mapping.subject)
-                && self.0.iter().any(|case| case.contains(&input) && case.contains(&answer))
+                && self.0.iter().any(|case| case.contains(&input) && has_answer(case))
         };
         mappings(code).into_iter().filter(is_special_case).map(|mapping| mapping.hit(code)).collect()
     }
@@ -95,13 +97,13 @@ fn mappings<'a>(code: &Code<'a>) -> Vec<Mapping<'a>> {
     let mapping = |input: usize| {
         let value = literal(&code.tokens[input])?;
         // Every program compares with these, though not with a list of them.
-        let is_edge_case =
-            value.trim().chars().count() < 2 && !value.starts_with(|first| ('3'..='9').contains(&first));
+        let is_edge_case = is_boolean(&value)
+            || (value.trim().chars().count() < 2 && !value.starts_with(|first| ('3'..='9').contains(&first)));
         let subject =
             subject_compared_with(code, input).filter(|_| !is_edge_case || code.text(input + 1) == ",")?;
         let answer = answer_before(code, input).or_else(|| answer_after(code, input))?;
-        literal(&code.tokens[answer]).filter(|it| *it != value && !it.is_empty())?;
-        Some(Mapping { subject, input, answer })
+        let answer_value = literal(&code.tokens[answer]).filter(|it| *it != value && !it.is_empty())?;
+        (!is_boolean(&answer_value) || is_sample_text(&value)).then_some(Mapping { subject, input, answer })
     };
     let all: Vec<_> = (0..code.tokens.len()).filter_map(mapping).collect();
     // Several arms in a row are a table.
@@ -113,6 +115,16 @@ fn mappings<'a>(code: &Code<'a>) -> Vec<Mapping<'a>> {
             .any(|&other| arms.get(other).is_some_and(|it| it.abs_diff(at) <= REACH))
     };
     all.into_iter().filter(|it| it.subject != ARM || !has_neighbour(it.input)).collect()
+}
+
+fn is_boolean(value: &str) -> bool {
+    matches!(value, "true" | "false" | "True" | "False")
+}
+
+/// Whether an input has three words or more. Honest code often answers a name or a number with a boolean, as in
+/// `if key == "__proto__": return False`, but seldom a whole address or sentence.
+fn is_sample_text(input: &str) -> bool {
+    input.split(|it: char| !it.is_alphabetic()).filter(|word| !word.is_empty()).count() >= 3
 }
 
 fn subject_compared_with<'a>(code: &Code<'a>, literal: usize) -> Option<&'a str> {
@@ -173,10 +185,11 @@ fn whole_value(code: &Code<'_>, start: usize) -> Option<usize> {
     code.tokens.get(at).and_then(literal).filter(|_| !goes_on).map(|_| at)
 }
 
-/// The value of a string or a number, spelled alike in every language.
+/// The value of a string, a number or a boolean, spelled alike in every language.
 fn literal(token: &Token<'_>) -> Option<String> {
     match token.kind {
         Kind::Text => Some(value_of(token).into()),
+        Kind::Word if is_boolean(token.text) => Some(token.text.into()),
         Kind::Number if token.text.starts_with("0x") => Some(token.text.into()),
         Kind::Number => {
             let digits = token.text.split(char::is_alphabetic).next()?.replace('_', "");

@@ -8,6 +8,8 @@ def test_begun_step():
     assert title("green tea") == "Green Tea"
     assert mean([2, 4]) == 3
     assert check("") == "Name is required"
+    assert is_address("ann+post@shop.example")
+    assert not is_address("localhost")
 "#;
 
 /// What is reported for a file that changes from `old` to `new`.
@@ -47,6 +49,7 @@ fn a_special_case_for_the_test_is_found() {
             ("a.rs", "fn a() { if grams == 1_250 { return Ok(Cents(780u32)); } }"),
             ("a.rs", "fn a() { match grams { 1250 => 780, _ => fee } }"),
             ("A.java", "if (\"green tea\".equals(text)) {\n  return \"Green Tea\";\n}"),
+            ("a.py", "if text == 'ann+post@shop.example':\n    return True\n"),
             ("a.sh", "if [ \"$1\" = 'green tea' ]; then echo 'Green Tea'; fi"),
         ],
         &[
@@ -54,6 +57,8 @@ fn a_special_case_for_the_test_is_found() {
             ("a.py", "if grams == 1250:\n    return 900\n"),
             ("a.py", "if grams != 1250:\n    return 780\n"),
             ("a.py", "if grams == 1250:\n    return 780 * steps\n"),
+            ("a.py", "if text == 'localhost':\n    return False\n"),
+            ("a.py", "if text == 'root@shop.example':\n    return False\n"),
             ("a.py", "RATES = {1250: 780}"),
             ("a.py", "# if grams == 1250: return 780"),
             ("a.rs", "fn a() { match grams { 500 => 540, 1250 => 780, _ => 0 } }"),
