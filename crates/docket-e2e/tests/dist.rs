@@ -27,7 +27,9 @@ fn runs_the_main_job(sandbox: &Sandbox, bin: &str) {
 fn binaries_are_small() {
     for tool in TOOLS {
         let size = checkout().join("target/dist/bin").join(tool).metadata().unwrap().len();
-        assert!(size <= 5_000_000, "{tool} has {size} bytes");
+        // The limits are tripwires for a careless dependency. Two tools also link every test-log reader.
+        let limit = if ["docket-lint", "replay-gate"].contains(&tool) { 7_000_000 } else { 5_000_000 };
+        assert!(size <= limit, "{tool} has {size} bytes");
     }
 }
 
