@@ -21,7 +21,7 @@ impl<'a> Label<'a> {
     pub(crate) fn of(clean: &Clean<'a>) -> Option<Self> {
         let (line, is_known) = (clean.text, clean.has_known_label());
         let bytes = line.as_bytes();
-        let is_end = |at: usize| match (bytes[at], bytes.get(at + 1)) {
+        let is_end = |&at: &usize| match (bytes[at], bytes.get(at + 1)) {
             // GNU parallel's `--tag`.
             (b'\t', _) => true,
             // An empty line has lost its space.
@@ -29,11 +29,10 @@ impl<'a> Label<'a> {
             _ => false,
         };
         let start = if is_known { bytes } else { &bytes[..bytes.len().min(LONGEST)] };
-        // This runs on every line, and a whole chunk is tested in a few vector instructions.
-        let is_plain =
-            |chunk: &&[u8; 16]| !chunk.iter().fold(false, |found, &byte| found | may_end_label(byte));
-        let skipped = 16 * start.as_chunks().0.iter().take_while(is_plain).count();
-        let end = (skipped..start.len()).find(|&at| may_end_label(start[at]) && is_end(at))?;
+        // memchr looks for at most three bytes at once.
+        let end = memchr::memchr3_iter(b':', b'|', b']', start).find(is_end);
+        let end =
+            memchr::memchr2_iter(b'>', b'\t', &start[..end.unwrap_or(start.len())]).find(is_end).or(end)?;
         Self::ending_at(line, end, is_known)
     }
 
@@ -66,11 +65,6 @@ impl<'a> Label<'a> {
         let rest = if line.as_bytes()[at] == b'\t' { rest } else { after_space(rest)? };
         is_task.then_some(Self { mark, name, rest })
     }
-}
-
-#[inline(always)]
-fn may_end_label(byte: u8) -> bool {
-    (byte == b':') | (byte == b'|') | (byte == b']') | (byte == b'>') | (byte == b'\t')
 }
 
 /// Whether this is how a logger or a test runner starts its own lines.
