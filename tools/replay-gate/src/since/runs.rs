@@ -128,7 +128,9 @@ fn fault_in(log: &Side, tree: Tree) -> Option<Finding> {
             format!("see {}", log.name),
         ),
         State::CommandFailed if tree == Tree::AllNew && matches!(log.reading.exit(), Some(126 | 127)) => {
-            ("the test command cannot be run".into(), "install the test runner, or give its full path".into())
+            let hint =
+                "install the test runner, or give its full path; a command in quotes needs sh -c before it";
+            ("the test command cannot be run".into(), hint.into())
         }
         _ => return None,
     };

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::failure::{self, Failure};
 use super::listing::{self, node_name};
 use crate::testlog::languages::python::section::{framed, located, summary_reason};
-use crate::testlog::{ErrorKind, Map, Outcome, Place, Run};
+use crate::testlog::{ErrorKind, Map, Name, Outcome, Place, Run};
 use crate::text::AnyOf;
 
 #[derive(Default)]
@@ -103,10 +103,6 @@ impl Report {
             self.early.pop_if(|failure| !failure.section.has_exception());
             self.sections = self.early;
         }
-        let mut sections: Map<String, VecDeque<Failure>> = Map::default();
-        for failure in self.sections {
-            sections.entry(failure.title().into()).or_default().push_back(failure);
-        }
         let mut listed = self.summarised;
         if listed.is_empty() {
             listed.extend(listed_as_failed.into_iter().map(|id| Summarised { id, ..Summarised::default() }));
@@ -117,23 +113,8 @@ impl Report {
         for (entry, message) in listed.iter_mut().filter(|entry| !entry.is_error).zip(one_liners) {
             entry.message = message;
         }
-        let mut explained = Vec::new();
-        for entry in listed {
-            let section = sections.get_mut(&failure::title_of(&entry.id)).and_then(VecDeque::pop_front);
-            explained.push((node_name(&entry.id), section, entry));
-        }
-        // xdist heads a worker's crash with the file alone, and the summary names the test.
-        let is_crash = |section: &Failure| {
-            !section.is_collection() && section.title().ends_with(".py") && !explained.is_empty()
-        };
-        let unlisted: Vec<_> =
-            sections.into_values().flatten().filter(|section| !is_crash(section)).collect();
-        explained.extend(
-            unlisted.into_iter().map(|section| (section.name(), Some(section), Summarised::default())),
-        );
-
         let mut ends_only = Map::default();
-        for (name, section, Summarised { message, subtest, .. }) in explained {
+        for (name, section, Summarised { message, subtest, .. }) in join(listed, self.sections) {
             let is_collection = section.as_ref().map_or(name.scope().is_empty(), Failure::is_collection);
             let is_aftermath = subtest.is_some() || section.as_ref().is_some_and(Failure::is_aftermath);
             let (kind, subtest) =
@@ -155,6 +136,34 @@ impl Report {
         }
         ends_only.into_values().map(u32::from).sum()
     }
+}
+
+/// Gives each line of the summary its section. A section that is left over stands for a failure of its own.
+fn join(listed: Vec<Summarised>, sections: Vec<Failure>) -> Vec<(Name, Option<Failure>, Summarised)> {
+    let mut by_title: Map<String, VecDeque<usize>> = Map::default();
+    for (at, section) in sections.iter().enumerate() {
+        by_title.entry(section.title().into()).or_default().push_back(at);
+    }
+    let mut sections: Vec<_> = sections.into_iter().map(Some).collect();
+    let mut joined = Vec::new();
+    for entry in listed {
+        let at = by_title.get_mut(&failure::title_of(&entry.id)).and_then(VecDeque::pop_front);
+        joined.push((node_name(&entry.id), at.and_then(|at| sections[at].take()), entry));
+    }
+    // xdist heads a worker's crash with the file alone, and the summary names the test.
+    let is_crash = |section: &Failure| {
+        !section.is_collection() && section.title().ends_with(".py") && !joined.is_empty()
+    };
+    let mut left: Vec<_> = sections.into_iter().flatten().filter(|section| !is_crash(section)).collect();
+
+    // A plugin's tests can have any heading, but their sections come in the summary's order.
+    let unexplained: Vec<_> =
+        joined.iter_mut().filter(|(_, section, entry)| section.is_none() && !entry.is_error).collect();
+    if unexplained.len() == left.len() {
+        unexplained.into_iter().zip(left.drain(..)).for_each(|((_, slot, _), section)| *slot = Some(section));
+    }
+    joined.extend(left.into_iter().map(|section| (section.name(), Some(section), Summarised::default())));
+    joined
 }
 
 /// The title in `____ test_total ____`, which pytest-sugar draws with bars.
