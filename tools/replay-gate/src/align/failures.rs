@@ -12,7 +12,7 @@ use crate::side::Side;
 #[derive(Default)]
 pub struct FailurePair<'a> {
     pub task: &'a str,
-    /// Those of each log. Either list may be empty.
+    /// The failures in each log. Either list may be empty.
     pub failures: [Vec<&'a Failure>; 2],
 }
 

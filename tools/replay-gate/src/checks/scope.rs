@@ -21,9 +21,9 @@ struct Protected {
 /// What can sign for a protected file besides `--accept`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Protection {
-    /// Its literal path in `--allow`.
+    /// `--accept`, or the file's literal path in `--allow`, permits a change.
     File,
-    /// That, or `--ignore lock`.
+    /// `--ignore lock` also permits a change.
     Lockfile,
     /// Nothing: to allow a source file is no signature for the tests inside it.
     InlineTests,

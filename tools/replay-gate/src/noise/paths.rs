@@ -114,7 +114,7 @@ impl<'a> Path<'a> {
             || self.names.first().is_some_and(|first| HOMES.contains(first) || first.ends_with(':'))
     }
 
-    /// As shallow as a checkout itself is: `/home/dev/shop`, `/home/dev/src/shop`, `/workspace`.
+    /// Whether the path is short enough to be a checkout's root: `/home/dev/shop`, `/home/dev/src/shop`, `/workspace`.
     fn may_be_a_checkout(&self) -> bool {
         match self.names[..] {
             ["home" | "Users", _, folder, _] => {

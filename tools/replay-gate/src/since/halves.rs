@@ -49,9 +49,9 @@ enum Half {
 /// How a test file that `--accept` names is treated.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum AcceptedTests {
-    /// As source, which it may well be.
+    /// The file counts as source.
     AsSource,
-    /// As source, except that its new version is also tried on the old source, where it can be a proof.
+    /// The file counts as source, and its new version is also tried on the old source, where it can be a proof.
     AlsoAsProof,
 }
 

@@ -209,7 +209,7 @@ fn after_label(line: &str, at: usize) -> Option<After<'_>> {
     rest.map(After::Label)
 }
 
-/// That of a package or a container.
+/// Whether this can be the name of a package or a container.
 fn is_name(name: &str) -> bool {
     name.len() > 1
         && name

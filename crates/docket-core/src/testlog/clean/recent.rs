@@ -7,13 +7,13 @@ pub(crate) struct Recent {
     /// A ring whose strings are reused, so that remembering a line allocates nothing.
     ring: [String; LINES],
     count: u64,
-    is_a_tasks: bool,
+    belongs_to_task: bool,
     has_had_empty: bool,
 }
 
 impl Recent {
-    pub(crate) fn of_a_task() -> Self {
-        Self { is_a_tasks: true, ..Self::default() }
+    pub(crate) fn for_task() -> Self {
+        Self { belongs_to_task: true, ..Self::default() }
     }
 
     #[inline(always)]
@@ -27,12 +27,12 @@ impl Recent {
 
     /// Whether empty lines seem to be dropped, as pnpm and Lerna drop those of their tasks.
     pub(crate) fn lacks_empty_lines(&self) -> bool {
-        self.is_a_tasks && !self.has_had_empty
+        self.belongs_to_task && !self.has_had_empty
     }
 
-    /// Whether some may be. One that held only a colour code is kept.
+    /// Whether some empty lines may have been dropped. A task runner keeps one that held a colour code.
     pub(crate) fn may_lack_empty_lines(&self) -> bool {
-        self.is_a_tasks
+        self.belongs_to_task
     }
 
     /// How many lines there have been, which is also the number of the next, counting from 0.

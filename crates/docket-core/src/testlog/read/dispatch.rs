@@ -67,7 +67,7 @@ impl Dispatcher {
     pub(super) fn new(task: String) -> Self {
         let slots =
             READERS.iter().map(|row| Slot { reader: (row.new_reader)(), claim: Claim::None, claimed_at: 0 });
-        let recent = if task.is_empty() { Recent::default() } else { Recent::of_a_task() };
+        let recent = if task.is_empty() { Recent::default() } else { Recent::for_task() };
         let mut runs = Runs::default();
         runs.task = task;
         Self {

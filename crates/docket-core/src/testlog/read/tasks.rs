@@ -110,9 +110,9 @@ impl Output {
         self.ends_outside_tasks |= !line.text.is_empty() && !line.is_unended;
         let in_task = label.as_ref().and_then(|label| self.offer_to_task(&line, label));
         let mut fate = in_task.unwrap_or_default();
-        let is_only_the_tasks =
+        let belongs_only_to_task =
             in_task.is_some() && (fate.is_claimed || (line.has_known_label() && self.dispatcher.is_idle()));
-        if !is_only_the_tasks {
+        if !belongs_only_to_task {
             let own = self.offer_to_own_readers(&line, label.as_ref());
             fate = Fate { is_claimed: own.is_claimed, ends_run: own.ends_run || fate.ends_run };
         }
@@ -124,7 +124,7 @@ impl Output {
             let text = if label.is_some_and(|label| label.may_be_a_cell()) { line.text } else { line.bare };
             let notice = Notice::of(text);
             self.unclaimed.push(&abridged(text), notice.as_ref());
-            if !is_only_the_tasks {
+            if !belongs_only_to_task {
                 self.dispatcher
                     .read_unclaimed(line.text, notice.as_ref().filter(|_| text.len() == line.text.len()));
             }

@@ -27,7 +27,7 @@ struct Session {
     failures: Vec<Failure>,
     /// Which failure the present lines explain, and the indentation of its title.
     reading: Option<(usize, usize)>,
-    /// That title has not ended with a duration, so it may span lines.
+    /// The failure's title has not ended with a duration, so it may span lines.
     is_in_title: bool,
     /// After the summary or the dots: by title, the failures that the closing list has not come to yet.
     unlisted: Option<HashMap<String, VecDeque<usize>>>,

@@ -8,7 +8,7 @@ const LONGEST: usize = 64;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Label<'a> {
-    /// As the line has it, up to the space that ends it.
+    /// The label as it is printed, up to the space that ends it.
     pub(crate) mark: &'a str,
     /// Without the padding, which changes as tasks with longer names start.
     pub(crate) name: &'a str,

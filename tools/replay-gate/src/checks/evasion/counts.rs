@@ -105,7 +105,7 @@ fn refusal(pair: Pair<'_>, text: &str) -> Findings {
 /// The files that could not load before and have no error now.
 struct Loaded<'a> {
     subjects: Vec<&'a str>,
-    /// Those of them that the second log does not list, although it lists its files.
+    /// The subjects that the second log does not list, although it lists its files.
     missing: Vec<&'a str>,
     /// A file that failed to load does not show which of its tests are normally skipped.
     explains_new_skips: bool,

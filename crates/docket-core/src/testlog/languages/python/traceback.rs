@@ -21,7 +21,7 @@ pub(crate) struct Traceback {
     in_frames: bool,
     /// The file of the frame whose statement is on the next line.
     file: Option<String>,
-    /// That frame names no function, so it is where a file did not parse.
+    /// The latest frame names no function, so it is the place of a syntax error.
     is_syntax_error: bool,
     pub(crate) origin: Origin,
 }
@@ -59,7 +59,7 @@ impl Traceback {
         }
     }
 
-    /// Those of the latest exception.
+    /// Returns the lines of the latest exception.
     pub(crate) fn lines(&self) -> &[String] {
         &self.lines
     }

@@ -21,7 +21,7 @@ pub(super) struct Target {
     output: Map<String, Panics>,
     /// Whose output the present lines are.
     speaker: Option<String>,
-    /// That of the test that is running.
+    /// What the running test is expected to do.
     expectation: Option<Expectation>,
     /// With `--nocapture`, an error that a test has returned. It names no thread, so the next to fail is blamed.
     returned: Option<Panics>,

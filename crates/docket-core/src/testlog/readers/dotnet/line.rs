@@ -47,7 +47,7 @@ pub(super) enum Event<'a> {
     TotalsStart {
         is_of_all: bool,
     },
-    /// One of those lines. That of all tests has no outcome.
+    /// One line of the totals. The line that counts all tests has no outcome.
     Count(Option<Outcome>, u32),
     TotalsEnd,
 }

@@ -8,12 +8,12 @@ use crate::testlog::{Name, Run};
 
 /// The indentation of a failure's own frames. Frames quoted in its message have less.
 const STACK_INDENT: usize = 6;
-/// That of a title's second line. Each further line has two more.
+/// The indentation of a title's second line. Each further line has two more.
 const TITLE_INDENT: usize = 7;
 
 pub(crate) struct Failures {
     expected: u32,
-    /// That of the failure being read.
+    /// The number of the failure that is being read.
     number: u32,
     /// Its suites, then its title, which is on its own only from version 4 on.
     titles: Vec<String>,

@@ -24,7 +24,7 @@ enum Stage {
     Alive,
     /// Python's stacks, innermost frame first, have not yet reached pytest's own frames.
     Signalled,
-    /// They have. Other threads' can follow.
+    /// The stack has reached pytest's own frames. The stacks of other threads can follow.
     Killed,
     /// In pytest-timeout's report, whose stacks start with the outermost frame.
     Overdue {

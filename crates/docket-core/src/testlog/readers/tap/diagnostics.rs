@@ -18,7 +18,7 @@ pub(super) enum Form {
 
 #[derive(Default)]
 pub(super) struct Diagnostics {
-    /// That of the first line. Lines of another form are about something else.
+    /// The form of the first line. Lines of another form are about something else.
     form: Option<Form>,
     lines: Block,
     has_stack: bool,
