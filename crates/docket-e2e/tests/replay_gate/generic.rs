@@ -109,6 +109,15 @@ fn a_value_counts_however_deep_it_is_in_an_indented_message() {
 }
 
 #[test]
+fn the_first_cell_of_a_row_is_kept_behind_a_containers_label() {
+    let sandbox = Sandbox::new();
+    let log = |label: &str, cell: &str| format!("{}{label}fees\n{label}{cell} | 1 failed\n", four_lines("1"));
+    judge(&sandbox, "reproduced", log("", "vat").as_bytes(), log("app-1  | ", "vat").as_bytes()).exits(0);
+    judge(&sandbox, "reproduced", log("app-1  | ", "tip").as_bytes(), log("app-1  | ", "vat").as_bytes())
+        .exits(1);
+}
+
+#[test]
 fn a_coverage_table_does_not_hide_the_crash_above_it() {
     let sandbox = Sandbox::new();
     let run = |module: &str| {

@@ -21,9 +21,9 @@ struct Protected {
 /// What can sign for a protected file besides `--accept`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Protection {
-    /// `--accept`, or the file's literal path in `--allow`, permits a change.
+    /// The file's literal path in `--allow` signs for it.
     File,
-    /// `--ignore lock` also permits a change.
+    /// Its literal path in `--allow` signs for it, and so does `--ignore lock`.
     Lockfile,
     /// Nothing: to allow a source file is no signature for the tests inside it.
     InlineTests,

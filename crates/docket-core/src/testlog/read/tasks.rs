@@ -120,8 +120,7 @@ impl Output {
             self.unclaimed.end_run();
         }
         if !fate.is_claimed {
-            // The first cell of a table's row looks like a container's label.
-            let text = if label.is_some_and(|label| label.may_be_a_cell()) { line.text } else { line.bare };
+            let text = label.map_or(line.bare, |label| label.text_to_keep(&line));
             let notice = Notice::of(text);
             self.unclaimed.push(&abridged(text), notice.as_ref());
             if !belongs_only_to_task {

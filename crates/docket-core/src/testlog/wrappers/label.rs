@@ -46,6 +46,17 @@ impl<'a> Label<'a> {
         self.mark.ends_with('|') && !self.name.ends_with("-1") && !self.name.ends_with("_1")
     }
 
+    /// Returns `line`, which starts with this label, without its well-known labels. The first cell of a table's row
+    /// looks like a container's label, and is kept, also behind a real label.
+    pub(crate) fn text_to_keep(&self, line: &Clean<'a>) -> &'a str {
+        if self.may_be_a_cell() {
+            return line.text;
+        }
+        let inner = (self.rest.len() > line.bare.len()).then(|| Clean::new(self.rest));
+        let row = inner.filter(|inner| Self::of(inner).is_some_and(|label| label.may_be_a_cell()));
+        row.map_or(line.bare, |row| row.text)
+    }
+
     #[inline(always)]
     fn ending_at(line: &'a str, at: usize, is_known: bool) -> Option<Self> {
         let (mark, rest) = line.split_at(at + 1);
