@@ -124,8 +124,9 @@ impl Output {
             let notice = Notice::of(text);
             self.unclaimed.push(&abridged(text), notice.as_ref());
             if !belongs_only_to_task {
-                self.dispatcher
-                    .read_unclaimed(line.text, notice.as_ref().filter(|_| text.len() == line.text.len()));
+                // A notice behind a label is about that task's runs, and not about those here.
+                let has_label = text.len() < line.text.len();
+                self.dispatcher.read_unclaimed(line.text, notice.as_ref().filter(|_| !has_label));
             }
         }
         fate

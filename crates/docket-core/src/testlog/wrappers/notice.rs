@@ -59,9 +59,7 @@ static CUES: LazyLock<Cues<usize>> =
 impl Notice {
     /// Returns what the first rule that fits says of the line.
     pub(crate) fn of(line: &str) -> Option<Self> {
-        // pnpm pads the word that starts its line with a thin space.
-        let line = line.trim_ascii_start();
-        let (line, mut first) = (line.strip_prefix('\u{2009}').unwrap_or(line), None::<(usize, Self)>);
+        let (line, mut first) = (line.trim_start(), None::<(usize, Self)>);
         CUES.find(line, |index| {
             if first.as_ref().is_none_or(|(earlier, _)| index < *earlier)
                 && let Some(notice) = Self::by_rule(index, line)

@@ -47,12 +47,12 @@ impl Reader for DotnetTest {
         {
             self.finish(runs);
             self.assemblies = HashSet::from([assembly.into()]);
-            self.session = Some(Session::new(Run::new(&RUNNER)));
+            self.session = Some(Session::new());
         }
         if self.session.is_none() && event.as_ref().is_none_or(|event| !event.can_open_run()) {
             return Claim::None;
         }
-        let session = self.session.get_or_insert_with(|| Session::new(Run::new(&RUNNER)));
+        let session = self.session.get_or_insert_with(Session::new);
         let awaits_failure = matches!(event, Some(Event::FailureFollows));
         session.read(line, event);
         match session.run.ending {
@@ -79,8 +79,8 @@ impl Reader for DotnetTest {
 }
 
 impl Session {
-    fn new(run: Run) -> Self {
-        Self { run, running: 0, is_sure: false, failure: None, totals: None }
+    fn new() -> Self {
+        Self { run: Run::new(&RUNNER), running: 0, is_sure: false, failure: None, totals: None }
     }
 
     fn is_empty(&self) -> bool {
