@@ -41,17 +41,9 @@ pub(super) fn same_place(left: &str, right: &str, folders: Option<[&str; 2]>, is
     if left.contains(CUT) || right.contains(CUT) {
         return same_ends(left, right);
     }
-    let is_abridged = [left, right].iter().any(|path| path.ends_with("...") || path.ends_with('…'));
-    let (mut left, mut right) = (Path::new(left), Path::new(right));
-    if is_abridged && !is_asserted && left.is_in_a_home() && right.is_in_a_home() {
-        return true;
-    }
+    let (left, right) = (Path::new(left), Path::new(right));
     if left.in_a_ci_checkout().is_some_and(|names| Some(names) == right.in_a_ci_checkout()) {
         return true;
-    }
-    // A made-up folder can have a `tmp` of its own, as shunit2's has.
-    if is_asserted && [&left, &right].iter().all(|path| path.ends_in_an_inner_temporary()) {
-        (_, _) = (left.names.pop(), right.names.pop());
     }
     match (left.in_temporary(), right.in_temporary()) {
         (Some(left), Some(right)) => same_temporary(left, right, is_asserted),
@@ -97,12 +89,6 @@ impl<'a> Path<'a> {
             | ["var", "jenkins_home", "workspace", _, names @ ..] => Some(names),
             _ => None,
         }
-    }
-
-    fn ends_in_an_inner_temporary(&self) -> bool {
-        self.names
-            .split_last()
-            .is_some_and(|(last, above)| is_temporary(last) && above.iter().any(is_temporary))
     }
 
     fn is_in_a_home(&self) -> bool {
@@ -204,10 +190,6 @@ fn same_temporary(left: &[&str], right: &[&str], is_asserted: bool) -> bool {
             differ_at_random(left, right)
         }
         ([.., left], [.., right]) if fill_one_template(left, right) => true,
-        // Two scratch checkouts, side by side in folders that were made up.
-        ([left, .., last], [right, .., other]) => {
-            !is_asserted && left != right && [last, other].iter().all(|name| name.len() <= 2)
-        }
         _ => false,
     }
 }

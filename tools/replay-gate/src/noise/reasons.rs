@@ -67,7 +67,7 @@ fn shared<'a, K: Copy + PartialEq>(
 /// Half of a UUID or a path does not look like noise.
 fn without_stumps(reason: &Reason) -> String {
     let is_shown =
-        |stump: &str| reason.details().iter().any(|detail| stump.len() > 2 && detail.1.contains(stump));
+        |stump: &str| reason.details().iter().any(|detail| stump.len() > 1 && detail.1.contains(stump));
     let is_in_word = |it: char| it.is_alphanumeric() || "-_:./".contains(it);
     let (mut text, mut pieces) = (String::new(), reason.message().split(CUT).peekable());
     while let Some(mut piece) = pieces.next() {

@@ -38,7 +38,7 @@ fn strip_one(line: &str) -> Option<After<'_>> {
         [b'0'..=b'9', ..] => timed(line),
         // kubectl's `[pod/NAME/CONTAINER] `.
         [b'[', b'p', b'o', b'd', b'/', ..] => return after_space(line.split_once(']')?.1).map(After::Label),
-        [b'[', ..] => bracketed(line).or_else(|| elapsed(line)),
+        [b'[', ..] => bracketed(line),
         // syslog's, and that of `ts`.
         [b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', b' ', _, b'0'..=b'9', b' ', ..] => {
             timestamp(&line[7..]).and_then(after_space)
@@ -79,11 +79,7 @@ pub(crate) fn after_space(rest: &str) -> Option<&str> {
 
 fn timed(line: &str) -> Option<&str> {
     let rest = after_space(timestamp(line)?)?;
-    match rest.as_bytes() {
-        // Zuul's. After another system's time, the bar is a table's.
-        [b'|'] | [b'|', b' ', ..] if line.as_bytes().get(10) == Some(&b' ') => after_space(&rest[1..]),
-        _ => Some(gitlab_stream(rest).unwrap_or(rest)),
-    }
+    Some(gitlab_stream(rest).unwrap_or(rest))
 }
 
 /// `2026-10-13T15:04:05.123Z`, the same with a space or an offset, or a time alone.
@@ -113,9 +109,9 @@ fn gitlab_stream(rest: &str) -> Option<&str> {
     after_space(rest).or_else(|| rest.strip_prefix('+'))
 }
 
-/// Jenkins's and TeamCity's `[TIME] `, and Taskcluster's `[task TIME] `.
+/// Jenkins's and TeamCity's `[TIME] `.
 fn bracketed(line: &str) -> Option<&str> {
-    let rest = timestamp(line.strip_prefix("[task ").unwrap_or(&line[1..]))?.strip_prefix(']')?;
+    let rest = timestamp(&line[1..])?.strip_prefix(']')?;
     let teamcity = || {
         let rest = rest
             .strip_prefix([' ', 'i', 'W', 'E', 'F'])
@@ -127,13 +123,6 @@ fn bracketed(line: &str) -> Option<&str> {
         )
     };
     teamcity().or_else(|| after_space(rest))
-}
-
-/// `[   95s] ` from the Open Build Service, and the kernel's `[    1.234567] `. The width tells them from a list.
-fn elapsed(line: &str) -> Option<&str> {
-    let unit = digits(line[1..].trim_ascii_start())?;
-    let rest = shaped(unit, b"s]").or_else(|| shaped(unit, b".000000]"))?;
-    after_space(rest).filter(|_| line.len() - unit.len() > "[1234".len())
 }
 
 /// The mark that GitHub and Azure put on a line that a problem matcher recognised.
@@ -186,11 +175,6 @@ fn after_label(line: &str, at: usize) -> Option<After<'_>> {
         // Vitest's `stdout | FILE` only looks like it.
         b'|' if matches!(label, "stdout " | "stderr ") => None,
         b'|' => after_space(rest).filter(|_| label.ends_with(' ') && is_name(label.trim_ascii_end())),
-        // `build<TAB>13-Oct-2026 15:04:05<TAB>`, from Bamboo.
-        b'\t' if shaped(rest, b"00-").is_some() => {
-            let rest = shaped(rest.get("13-Oct".len()..)?, b"-0000 00:00:00")?;
-            return Some(After::Stamp(rest.strip_prefix('\t').unwrap_or(rest)));
-        }
         // `JOB<TAB>STEP<TAB>TIME `, from `gh run view --log`.
         b'\t' => {
             let rest = rest.split_once('\t')?.1.trim_start_matches('\u{FEFF}');
@@ -229,16 +213,11 @@ mod tests {
             "2026-10-13T15:04:05.123456Z 01O ",
             "2026-10-13 15:04:05+02:00 ",
             "15:04:05 ",
-            "2026-10-13 15:04:05.123456 | ubuntu-jammy | ",
             "[2026-10-13T15:04:05.023Z] app-1  | ",
             "[15:04:05] :\t [Step 1/2] ",
             "[pod/tests-x1/main] ",
             "#12 0.310 ",
-            "[task 2026-10-13T15:04:05.023Z] ",
-            "[   95s] ",
-            "[    1.234567] ",
             "Oct  3 15:04:05 ",
-            "build\t13-Oct-2026 15:04:05\t",
             "unit (3.12)\tRun tests\t2026-10-13T15:04:05.1234560Z ",
             "@shop/web:test: ",
             "packages/web test: ",
@@ -259,8 +238,6 @@ mod tests {
             "E   | ValueError",
             "12 | let x",
             "[INFO] x",
-            "[1.234567] != [2]",
-            "[5s] x",
             "Oct 13 is due",
             "# 1 test",
             "ok  \tpkg\t0.1s",

@@ -137,12 +137,6 @@ pub(crate) fn class_failure(method: &str) -> Option<ErrorKind> {
     }
 }
 
-/// Whether Travis says that a build's error did not count: it retries the step, or passes the job all the same.
-pub(crate) fn is_pardon(line: &str) -> bool {
-    line == "Done. Your build exited with 0."
-        || (line.starts_with("The command \"") && line.contains("\" failed. Retrying, "))
-}
-
 /// The errors of javac, kotlinc, scalac and groovyc.
 #[derive(Default)]
 pub(crate) struct Diagnostics {

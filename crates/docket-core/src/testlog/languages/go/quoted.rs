@@ -64,14 +64,13 @@ impl Quoted {
 /// The reason in the text of a JUnit report's failure, if that is a Go test's.
 pub(crate) fn reason_in(test: &str, text: &str) -> Option<Reason> {
     let is_gos = |line: &str| {
-        line::Verdict::parse(line).is_some() || (line.contains("_test.go:") && line::logged(line).is_some())
+        line::Turn::parse(line).is_some()
+            || line::Verdict::parse(line).is_some()
+            || (line.contains("_test.go:") && line::logged(line).is_some())
     };
     text.lines().map(str::trim_ascii_start).any(is_gos).then(|| {
         let mut quoted = Quoted::new(test);
-        // Older writers drop the indentation, which tells a message from what was printed.
-        let is_flush =
-            text.lines().any(|line| line::logged(line).is_some() && !line.starts_with([' ', '\t']));
-        text.lines().for_each(|line| quoted.read(&[if is_flush { " " } else { "" }, line].concat()));
+        text.lines().for_each(|line| quoted.read(line));
         quoted.reason()
     })
 }

@@ -11,7 +11,6 @@ use self::task::{Event, Heading, Task};
 use self::thrown::Thrown;
 use super::{Claim, Reader, Runs};
 use crate::testlog::clean::{Cue, Line};
-use crate::testlog::languages::jvm;
 use crate::testlog::{Ending, Listing, Map, Run, Runner, Verbosity};
 
 const RUNNER: Runner = Runner {
@@ -55,8 +54,6 @@ impl Reader for Gradle {
             Cue::Start("BUILD "),
             Cue::End(" failed"),
             Cue::End(" skipped"),
-            Cue::End("of 3."),
-            Cue::Start("Done. "),
         ]
     }
 
@@ -122,8 +119,6 @@ impl Gradle {
             self.read_status(text);
         } else if self.is_sure {
             self.problems.read(text);
-        } else if jvm::is_pardon(text) {
-            runs.reopen_if(|run| run.runner == &BUILD);
         }
     }
 

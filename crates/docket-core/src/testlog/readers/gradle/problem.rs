@@ -6,9 +6,6 @@ use crate::testlog::languages::jvm::Diagnostics;
 use crate::testlog::{Detail, Ending, ErrorKind, Reason, Run};
 use crate::text::AnyOf;
 
-/// Tasks that CI runs after the tests, and whose failure it often ignores. The exit code tells.
-const PUBLISHERS: [&str; 6] = ["coveralls", "codecov", "sonar", "upload", "publish", "bintray"];
-
 #[derive(Default)]
 pub(super) struct Problems {
     problems: Vec<Problem>,
@@ -85,7 +82,7 @@ impl Problems {
                 run.ending = Ending::NotRun("no tests found");
             } else if name.contains("ompile") && !self.diagnostics.is_empty() {
                 has_compiler_failed = true;
-            } else if !name.starts_with_any(&PUBLISHERS) {
+            } else {
                 // Gradle only says that the task's command failed.
                 if message.starts_with("Process 'command ") {
                     self.output.iter().rev().for_each(|line| reason.push_detail(Detail::Output, line));

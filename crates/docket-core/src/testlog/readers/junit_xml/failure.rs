@@ -154,11 +154,7 @@ fn without_colour(text: &str) -> String {
 /// The lines that are neither frames nor code. Some runners put the values after the frames.
 fn telling_lines(text: &str) -> impl Iterator<Item = &str> {
     let has_excerpt = text.lines().filter_map(after_gutter).any(|code| code.trim_start().starts_with('^'));
-    text.lines()
-        .take_while(|line| !(line.trim_start().starts_with("goroutine ") && line.ends_with("]:")))
-        .filter(move |line| {
-            !(is_frame(line) || is_progress(line.trim()) || has_excerpt && after_gutter(line).is_some())
-        })
+    text.lines().filter(move |line| !(is_frame(line) || has_excerpt && after_gutter(line).is_some()))
 }
 
 /// The code in `> 12 | code`.
@@ -196,9 +192,4 @@ fn is_place(text: &str) -> bool {
             .contains(&extension)
     };
     text[file.len()..].starts_with(':') && (file.starts_with("node:") || file == "<anonymous>" || is_source())
-}
-
-/// Go's own lines about a test, which come and go with `-v`.
-fn is_progress(line: &str) -> bool {
-    line.starts_with_any(&["=== RUN ", "=== PAUSE ", "=== CONT ", "=== NAME ", "--- FAIL: "])
 }

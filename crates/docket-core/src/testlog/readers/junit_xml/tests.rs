@@ -94,8 +94,12 @@ fn frames_and_code_go_and_values_stay() {
             "no\n- 1\n+ 2\n(TypeError)\n> f()\n> b.js",
         ),
         (
-            "<failure message='Failed'>=== RUN   TestA\ndue\n  at 12:30\nhost.com:443\ngoroutine 7 [running]:\nmain()</failure>",
+            "<failure message='Failed'>due\n  at 12:30\nhost.com:443</failure>",
             "Failed\ndue\nat 12:30\nhost.com:443",
+        ),
+        (
+            "<failure>=== RUN   TestA\npanic: due\n\ngoroutine 7 [running]:\nshop.Fee()</failure>",
+            "panic: due\n> shop.Fee",
         ),
         ("<failure message='got 2'>./spec/a_spec.rb:3:in `block'\n/a/T.php:8</failure>", "got 2\n> T.php"),
         (

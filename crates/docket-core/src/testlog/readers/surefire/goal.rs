@@ -4,13 +4,8 @@ use super::{MAVEN, is_test_plugin, split_level};
 use crate::testlog::clean::Recent;
 use crate::testlog::languages::jvm::{self, Diagnostics};
 use crate::testlog::{Detail, Ending, ErrorKind, Reason, Run};
-use crate::text::AnyOf;
 
 const CRASH: &str = "The forked VM terminated without";
-
-/// Plugins that CI runs after the tests, and whose failure it often ignores. The exit code tells.
-const PUBLISHERS: [&str; 7] =
-    ["coveralls", "codecov", "codacy", "sonar", "deploy-plugin", "staging", "site-plugin"];
 
 #[derive(Default)]
 pub(super) struct FailedGoals {
@@ -119,7 +114,7 @@ impl FailedGoals {
             } else {
                 has_diagnostics && message.starts_with("Compilation failure")
             };
-            if is_told_elsewhere || goal.plugin.contains_any(&PUBLISHERS) {
+            if is_told_elsewhere {
                 continue;
             }
             // Such a plugin only says that its command failed.

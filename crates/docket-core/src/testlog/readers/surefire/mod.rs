@@ -10,8 +10,8 @@ use self::execution::Execution;
 use self::goal::FailedGoals;
 use super::{Claim, Reader, Runs};
 use crate::testlog::clean::{Cue, Line};
-use crate::testlog::languages::jvm;
 use crate::testlog::{Ending, Run, Runner, Verbosity};
+use crate::text::AnyOf;
 
 const RUNNER: Runner = Runner::new("Maven Surefire", "-Dsurefire.reportFormat=plain");
 /// A build can fail outside its tests.
@@ -46,14 +46,7 @@ enum Stage {
 
 impl Reader for Surefire {
     fn cues(&self) -> &'static [Cue] {
-        &[
-            Cue::Start("[INFO]"),
-            Cue::Start("[ERROR]"),
-            Cue::Start("T E S T S"),
-            Cue::Start("Results :"),
-            Cue::Start("Done. "),
-            Cue::End("of 3."),
-        ]
+        &[Cue::Start("[INFO]"), Cue::Start("[ERROR]"), Cue::Start("T E S T S"), Cue::Start("Results :")]
     }
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
@@ -66,9 +59,6 @@ impl Reader for Surefire {
             self.read_tests(level, text, runs);
         }
         if self.stage == Stage::Unannounced && self.execution.is_none() {
-            if jvm::is_pardon(line.text) {
-                runs.reopen_if(|run| run.runner == &MAVEN);
-            }
             return Claim::None;
         }
         Claim::Sure
@@ -98,9 +88,7 @@ impl Surefire {
                 self.end_execution(Ending::CutOff, runs);
                 (self.stage, self.is_red) = (Stage::Building, self.is_red && self.stage == Stage::Building);
             }
-        } else if text.starts_with("Using the MultiThreadedBuilder")
-            || text.starts_with("Using the SmartBuilder")
-        {
+        } else if text.starts_with_any(&["Using the MultiThreadedBuilder", "Using the SmartBuilder"]) {
             self.is_parallel = !text.ends_with(" of 1");
         } else if let Some(heading) = Heading::parse(text) {
             self.start_goal(&heading, runs);

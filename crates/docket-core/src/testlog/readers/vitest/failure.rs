@@ -66,7 +66,7 @@ impl Failures {
                 "The latest test that ",
                 "This error was caught after ",
             ]),
-            Some(Section::Startup) => is_frame(line.previous()) && !is_frame(line.text),
+            Some(Section::Startup) => is_frame(line.text),
             _ => false,
         }
     }
