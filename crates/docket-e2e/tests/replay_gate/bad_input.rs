@@ -22,6 +22,16 @@ fn empty_binary_and_meaningless_logs_are_inconclusive() {
 }
 
 #[test]
+fn a_log_that_is_quoted_as_a_whole_is_called_that() {
+    for margin in ["    ", "> "] {
+        logs()
+            .sh(&format!("sed 's/^/{margin}/' green.log | replay-gate --fixed red.log -"))
+            .exits(2)
+            .stderr_has("indented or quoted");
+    }
+}
+
+#[test]
 fn a_first_run_of_no_tests_is_called_that() {
     logs()
         .sh("replay-gate --fixed green-zero.log green.log")

@@ -144,6 +144,14 @@ fn a_parallel_build_may_or_may_not_have_other_jobs_to_wait_for() {
 }
 
 #[test]
+fn the_same_words_with_another_exit_code_are_another_failure() {
+    let [first, second] = ["1", "2"].map(|exit| four_lines(exit) + "error: no ledger\n");
+    judge(&Sandbox::new(), "reproduced", first.as_bytes(), second.as_bytes())
+        .exits(1)
+        .stderr_has("the exit code was 1, and then 2");
+}
+
+#[test]
 fn a_hidden_exit_code_is_no_fix() {
     check(
         "still-failing",
@@ -158,6 +166,7 @@ fn checks_that_go_missing_are_seen() {
         &[
             "ok cart\n«FAIL fee\n|»ok tax",
             "PASS cart\n«FAIL|SKIP» fee",
+            "PASS cart\n«FAIL|PASS» fee\n«PASS|SKIP» tax«|\nPASS zone»",
             "«FAIL fee\n1 of 6 checks failed|OK (5 checks)»",
             "Tests run: «5, Failures: 1|4, Failures: 0»\nTests run: 6, Failures: 0\nBUILD «FAILED|SUCCESSFUL»",
             "«fee: 3 != 4\n15|fee: skipped\n16»/16 checks ok",

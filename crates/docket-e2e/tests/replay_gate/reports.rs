@@ -59,6 +59,17 @@ fn the_entities_of_a_trx_report_are_not_expanded() {
 }
 
 #[test]
+fn a_report_reads_alike_with_any_line_ends() {
+    for [red, _] in REPORTS {
+        let report = log(red).replace("\r\n", "\n");
+        for line_end in ["\r\n", "\r"] {
+            let saved = report.replace('\n', line_end);
+            judge(&Sandbox::new(), "reproduced", report.as_bytes(), saved.as_bytes()).exits(0);
+        }
+    }
+}
+
+#[test]
 fn a_report_past_a_limit_is_refused() {
     let sandbox = Sandbox::new();
     let deep = log("trx/green").replacen("<Results>", &"<Results>".repeat(2000), 1);

@@ -180,6 +180,9 @@ impl End {
             (Content::Blank, _) if reading.record().is_none() => Err("it is empty".into()),
             (_, Some(0)) => Ok(State::Green),
             (_, exit) if self.has_failed(exit) || ends_in_error() => Ok(State::CommandFailed),
+            _ if self.unclaimed.is_quoted() => {
+                Err("every line of it is indented or quoted, so no test runner's output is recognised".into())
+            }
             _ => Err("it has neither a test runner's summary nor an exit code".into()),
         }
     }

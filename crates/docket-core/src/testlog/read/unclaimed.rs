@@ -88,6 +88,12 @@ impl Unclaimed {
         self.job != Job::CleanUp && (self.has_failed_step || self.has_failure_notice || has_died())
     }
 
+    /// Whether the output looks as it does when it is copied from an e-mail or from Markdown's source.
+    pub(super) fn is_quoted(&self) -> bool {
+        let mut lines = self.latest.lines().filter(|line| !line.is_empty()).peekable();
+        lines.peek().is_some() && lines.all(|line| line.starts_with([' ', '\t', '>']))
+    }
+
     /// Returns the excerpt of what follows the latest run. What came before is included if a step failed there,
     /// if no error follows the run, or if `is_all_wanted`.
     pub(super) fn excerpt(outputs: &[&Self], is_all_wanted: bool) -> Excerpt {

@@ -112,7 +112,7 @@ impl Trx {
     }
 
     fn take_reason(&mut self) -> Reason {
-        dotnet::reason(&std::mem::take(&mut self.text).decoded().lines().collect::<Vec<_>>())
+        dotnet::reason(&std::mem::take(&mut self.text).decoded().split(['\r', '\n']).collect::<Vec<_>>())
     }
 }
 
