@@ -153,43 +153,16 @@ fn without_colour(text: &str) -> String {
 
 /// The lines that are neither frames nor code. Some runners put the values after the frames.
 fn telling_lines(text: &str) -> impl Iterator<Item = &str> {
-    let has_excerpt = text.lines().filter_map(after_gutter).any(|code| code.trim_start().starts_with('^'));
-    text.lines().filter(move |line| !(is_frame(line) || has_excerpt && after_gutter(line).is_some()))
+    javascript::without_stack(&text.lines().collect::<Vec<_>>()).into_iter().filter(|line| !is_frame(line))
 }
 
-/// The code in `> 12 | code`.
-fn after_gutter(line: &str) -> Option<&str> {
-    line.trim_start_matches(|it: char| it.is_ascii_digit() || it == ' ' || it == '>').strip_prefix('|')
-}
-
+/// Whether a trimmed line is a frame that is not in JavaScript's form, or only a place such as `src/cart.cc:3`.
 fn is_frame(line: &str) -> bool {
-    let trimmed = line.trim();
-    let is_call = ["at ", "❯ "].iter().find_map(|mark| trimmed.strip_prefix(mark)).is_some_and(|call| {
-        let call = call.trim_end_matches([' ', '{', ',', ')']);
-        let place = call.rsplit([' ', '(']).next().unwrap_or(call);
-        is_place(place)
-            || matches!(place, "<anonymous>" | "native")
-            || call.contains("(index ")
-            || call.contains(":line ")
-    });
-    let is_ruby = trimmed
-        .split_once(":in ")
-        .is_some_and(|(file, rest)| rest.starts_with(['`', '\'']) && file.contains(".rb:"));
-    is_call
-        || trimmed == "unknown file"
-        || is_ruby
-        || jvm::is_frame(trimmed)
-        || php::is_frame(trimmed)
-        || (!trimmed.contains(' ') && is_place(trimmed))
-}
-
-/// `src/cart.js:3:14`, but not `12:30` or `example.com:443`.
-fn is_place(text: &str) -> bool {
-    let file = text.trim_end_matches(|it: char| it.is_ascii_digit() || it == ':');
-    let is_source = || {
-        let extension = file.rsplit_once('.').map_or("", |(_, extension)| extension);
-        ["js", "mjs", "cjs", "jsx", "ts", "mts", "tsx", "vue", "c", "cc", "cpp", "cxx", "h", "hpp"]
-            .contains(&extension)
-    };
-    text[file.len()..].starts_with(':') && (file.starts_with("node:") || file == "<anonymous>" || is_source())
+    let is_ruby = line.split_once(":in ").is_some_and(|(file, _)| file.contains(".rb:"));
+    let is_dotnet = line.starts_with("at ") && line.contains(":line ");
+    let file = line.trim_end_matches(|it: char| it.is_ascii_digit() || it == ':');
+    let is_source =
+        javascript::is_script(file) || file.ends_with_any(&[".c", ".cc", ".cpp", ".cxx", ".h", ".hpp"]);
+    let is_place = is_source && file.len() < line.len() && !line.contains(' ');
+    is_ruby || is_dotnet || is_place || line == "unknown file" || jvm::is_frame(line) || php::is_frame(line)
 }

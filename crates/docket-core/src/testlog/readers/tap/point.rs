@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::bats::without_timing;
 use crate::testlog::Outcome;
+use crate::testlog::clean::after_space;
 
 /// `not ok 3 - adds up # TODO soon`.
 pub(super) struct Point<'a> {
@@ -45,10 +46,6 @@ impl<'a> Point<'a> {
             opens_brace: dashed.is_some() && directive.ends_with(" {"),
         })
     }
-}
-
-fn after_space(text: &str) -> Option<&str> {
-    if text.is_empty() { Some(text) } else { text.strip_prefix(' ') }
 }
 
 /// Not every producer escapes a `#` in a title, so only the known words after one start a directive.
