@@ -8,10 +8,10 @@ use std::sync::LazyLock;
 use super::dispatch::{self, Dispatcher, Fate, Found};
 use super::task_end::TaskEnd;
 use super::unclaimed::Unclaimed;
-use crate::testlog::WITHIN;
 use crate::testlog::clean::{Clean, Recent, abridged};
 use crate::testlog::readers::READERS;
 use crate::testlog::wrappers::{Framing, Label, Notice};
+use crate::testlog::{Map, WITHIN};
 use crate::text::AnyOf;
 
 /// How many tasks are followed at once: in the log, in one of its tasks, and in one of those.
@@ -27,7 +27,8 @@ pub(super) struct Output {
     unclaimed: Unclaimed,
     /// How many tasks this one is inside.
     depth: usize,
-    tasks: Vec<Task>,
+    /// By the names in their labels.
+    tasks: Map<String, Task>,
     /// The tasks that had to make room for others.
     ended: Ended,
     /// How many tasks there have been, and how many lines they have had.
@@ -44,7 +45,6 @@ pub(super) struct Output {
 }
 
 struct Task {
-    name: String,
     /// The number of its latest line, among the lines of all tasks.
     last_line: u64,
     is_container: bool,
@@ -92,7 +92,7 @@ impl Output {
             dispatcher: Dispatcher::new(task),
             unclaimed: Unclaimed::new(if depth == 0 { KEPT_OF_LOG } else { KEPT_OF_TASK }),
             depth,
-            tasks: Vec::new(),
+            tasks: Map::default(),
             ended: Ended::default(),
             task_count: 0,
             task_lines: 0,
@@ -134,7 +134,7 @@ impl Output {
 
     /// An empty line has lost the tab that ends a label of GNU parallel.
     fn label_alone<'a>(&self, text: &'a str) -> Option<Label<'a>> {
-        let is_task = self.tasks.iter().any(|task| task.ends_in_tab && task.name == text);
+        let is_task = self.tasks.iter().any(|(name, task)| task.ends_in_tab && name == text);
         is_task.then_some(Label { mark: text, name: text, rest: "" })
     }
 
@@ -152,11 +152,11 @@ impl Output {
 
     /// Returns `None` if the label is not known to be a task's.
     fn offer_to_task(&mut self, line: &Clean<'_>, label: &Label<'_>) -> Option<Fate> {
-        let task = match self.tasks.iter().rposition(|task| task.name == label.name) {
+        let task = match self.tasks.get_index_of(label.name) {
             Some(at) => &mut self.tasks[at],
             None if self.starts_task(line, label) => {
                 self.open_task(label);
-                self.tasks.last_mut()?
+                self.tasks.last_mut()?.1
             }
             None => return None,
         };
@@ -185,10 +185,12 @@ impl Output {
 
     #[cold]
     fn open_task(&mut self, label: &Label<'_>) {
-        if self.tasks.len() >= MOST_TASKS[self.depth] {
-            let activity = |&at: &usize| (self.tasks[at].output.is_in_run(), self.tasks[at].last_line);
-            let idlest = (0..self.tasks.len()).min_by_key(activity).unwrap_or(0);
-            let mut ended = self.tasks.remove(idlest).finish(false);
+        let activity = |&at: &usize| (self.tasks[at].output.is_in_run(), self.tasks[at].last_line);
+        if self.tasks.len() >= MOST_TASKS[self.depth]
+            && let Some(at) = (0..self.tasks.len()).min_by_key(activity)
+            && let Some((_, idlest)) = self.tasks.shift_remove_index(at)
+        {
+            let mut ended = idlest.finish(false);
             ended.tasks.retain(|task| task.has_failed);
             self.ended.append(ended);
         }
@@ -204,31 +206,31 @@ impl Output {
         {
             output.read(Clean::new(Label::of(&Clean::new(line)).map_or("", |label| label.rest)));
         }
-        self.tasks.push(Task {
-            name: name.into(),
+        let task = Task {
             last_line: 0,
             is_container: label.is_container(),
             ends_in_tab: label.mark.ends_with('\t'),
             output,
-        });
+        };
+        self.tasks.insert(name.into(), task);
         self.task_count += 1;
     }
 
     fn is_in_run(&self) -> bool {
-        self.dispatcher.is_sure() || self.tasks.iter().any(|task| task.output.is_in_run())
+        self.dispatcher.is_sure() || self.tasks.values().any(|task| task.output.is_in_run())
     }
 
     /// Returns the last lines of a task whose run has not ended, or else those of the whole output.
     pub(super) fn last_lines(&self) -> &Recent {
         let unfinished =
-            self.tasks.iter().filter(|task| task.output.is_in_run()).max_by_key(|task| task.last_line);
+            self.tasks.values().filter(|task| task.output.is_in_run()).max_by_key(|task| task.last_line);
         unfinished.map_or(self.dispatcher.recent(), |task| task.output.last_lines())
     }
 
     pub(super) fn finish(self) -> (Ended, Unclaimed) {
         let mut ended = Ended { found: self.dispatcher.finish(), tasks: Vec::new() };
         ended.append(self.ended);
-        self.tasks.into_iter().for_each(|task| ended.append(task.finish(self.ends_outside_tasks)));
+        self.tasks.into_values().for_each(|task| ended.append(task.finish(self.ends_outside_tasks)));
         (ended, self.unclaimed)
     }
 }
