@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use docket_e2e::checkout;
 use regex::Regex;
 
 /// Each module's path under `src`, such as `card/page`, and the modules that it uses.
@@ -97,9 +98,8 @@ fn in_cycles(mut imports: Imports) -> Imports {
 }
 
 fn imports(package: &str) -> Imports {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let mut sources = BTreeMap::new();
-    read_modules(&root.join(package).join("src"), Path::new(""), &mut sources);
+    read_modules(&checkout().join(package).join("src"), Path::new(""), &mut sources);
     imports_of(&sources)
 }
 

@@ -49,8 +49,7 @@ impl<T: Copy> Cues<T> {
 struct Prefixes<T> {
     automaton: DFA,
     values: Vec<T>,
-    /// For each byte, the last five bits of the bytes that can follow it at the start of a pattern.
-    /// This rules out most lines at once.
+    /// For each first byte of a pattern, the set of bytes that can follow it. This rules out most lines at once.
     second_bytes: [u32; 256],
 }
 
@@ -58,12 +57,8 @@ impl<T: Copy> Prefixes<T> {
     fn new(patterns: Vec<(Vec<u8>, T)>) -> Self {
         let (patterns, values): (Vec<_>, _) = patterns.into_iter().unzip();
         let mut second_bytes = [0; 256];
-        for pattern in &patterns {
-            for (_, followers) in
-                (0..=255).zip(&mut second_bytes).filter(|(first, _)| pattern.starts_with(&[as_zero(*first)]))
-            {
-                *followers |= pattern.get(1).map_or(u32::MAX, |second| 1 << (second % 32));
-            }
+        for (&first, rest) in patterns.iter().filter_map(|pattern| pattern.split_first()) {
+            second_bytes[usize::from(first)] |= rest.first().map_or(u32::MAX, |&second| bit_of(second));
         }
         let automaton = DFA::builder().start_kind(StartKind::Anchored).prefilter(false).build(patterns);
         Self {
@@ -76,8 +71,8 @@ impl<T: Copy> Prefixes<T> {
     #[inline(always)]
     fn find(&self, bytes: impl Iterator<Item = u8> + Clone, on_match: &mut impl FnMut(T)) {
         let mut start = bytes.clone();
-        let [first, second] = [start.next(), start.next()].map(Option::unwrap_or_default);
-        if self.second_bytes[usize::from(first)] & (1 << (as_zero(second) % 32)) != 0 {
+        let [first, second] = [start.next(), start.next()].map(|byte| as_zero(byte.unwrap_or_default()));
+        if self.second_bytes[usize::from(first)] & bit_of(second) != 0 {
             self.search(bytes, on_match);
         }
     }
@@ -100,6 +95,11 @@ impl<T: Copy> Prefixes<T> {
             }
         }
     }
+}
+
+/// A byte's place in a set of 32 bits. Bytes share places, so such a set can only rule a byte out.
+fn bit_of(byte: u8) -> u32 {
+    1 << (byte % 32)
 }
 
 fn as_zero(byte: u8) -> u8 {

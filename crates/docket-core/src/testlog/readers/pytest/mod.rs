@@ -110,7 +110,7 @@ impl Pytest {
                 return Claim::None;
             }
             let session = self.0.insert(Session::new(is_banner));
-            session.is_sugared = is_banner && title.is_none();
+            session.is_sugared = line.text.starts_with(SUGAR_BANNER);
             // A progress line that `-x` ends has no percentage, and is not known for what it is until now.
             if let Some(previous) = line.recent.iter().next().filter(|_| !has_start) {
                 session.listing.read(previous, &mut session.run);
