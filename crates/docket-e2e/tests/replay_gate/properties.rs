@@ -52,8 +52,10 @@ fn noise_leaves_the_verdict_alone() {
             let mut added = Vec::new();
             let [a, b] = [&pair["a"], &pair["b"]].map(|file| {
                 let mut text = String::from_utf8_lossy(&folder.output(file)).into_owned();
+                // A build's output would change what a script printed, or the fact that a run printed nothing.
+                let takes_a_build = !folder.name().starts_with("script-") && !text.trim().is_empty();
                 // Colour goes on before a prefix does, so the kinds are applied in their order.
-                let kinds = if folder.name().starts_with("script-") { &NOISE[..10] } else { &NOISE[..] };
+                let kinds = if takes_a_build { &NOISE[..] } else { &NOISE[..10] };
                 for (name, add) in kinds.iter().filter(|_| random.u8(..4) == 0) {
                     text = add(&text);
                     added.push(*name);

@@ -37,7 +37,9 @@ impl Comparer<'_> {
             return Some(Noise::new());
         }
         let without_stumps = || {
-            details().next().and_then(|_| self.noise_between(&without_stumps(left), &without_stumps(right)))
+            details()
+                .next()
+                .and_then(|_| self.noise_between(&without_stumps(left, self), &without_stumps(right, self)))
         };
         without_stumps()
             .or_else(|| self.noise_between(&with_plain_quotes(messages[0]), &with_plain_quotes(messages[1])))
@@ -63,23 +65,29 @@ fn shared<'a, K: Copy + PartialEq>(
     })
 }
 
-/// Returns a message without what is left of the words that were cut in two, where its details have them whole.
+/// Returns a message without the stumps of words that were cut in two, where its details show those words to be noise.
 /// Half of a UUID or a path does not look like noise.
-fn without_stumps(reason: &Reason) -> String {
-    let is_shown =
-        |stump: &str| reason.details().iter().any(|detail| stump.len() > 1 && detail.1.contains(stump));
+fn without_stumps(reason: &Reason, comparer: Comparer<'_>) -> String {
+    let details: Vec<_> =
+        reason.details().iter().map(|(_, text)| (text, comparer.without_noise(text))).collect();
+    let is_noise = |stump: &str| {
+        stump.len() > 2
+            && details
+                .iter()
+                .any(|(whole, blanked)| whole.matches(stump).count() > blanked.matches(stump).count())
+    };
     let is_in_word = |it: char| it.is_alphanumeric() || "-_:./".contains(it);
     let (mut text, mut pieces) = (String::new(), reason.message().split(CUT).peekable());
     while let Some(mut piece) = pieces.next() {
         let rest = piece.trim_start_matches(is_in_word);
-        if text.ends_with(CUT) && is_shown(&piece[..piece.len() - rest.len()]) {
+        if text.ends_with(CUT) && is_noise(&piece[..piece.len() - rest.len()]) {
             piece = rest;
         }
         if pieces.peek().is_none() {
             return text + piece;
         }
         let start = piece.trim_end_matches(is_in_word);
-        text.push_str(if is_shown(&piece[start.len()..]) { start } else { piece });
+        text.push_str(if is_noise(&piece[start.len()..]) { start } else { piece });
         text.push(CUT);
     }
     text

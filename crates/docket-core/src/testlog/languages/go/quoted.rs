@@ -70,7 +70,10 @@ pub(crate) fn reason_in(test: &str, text: &str) -> Option<Reason> {
     };
     text.lines().map(str::trim_ascii_start).any(is_gos).then(|| {
         let mut quoted = Quoted::new(test);
-        text.lines().for_each(|line| quoted.read(line));
+        // Older writers drop the indentation, which tells a message from what was printed.
+        let is_flush =
+            text.lines().any(|line| line::logged(line).is_some() && !line.starts_with([' ', '\t']));
+        text.lines().for_each(|line| quoted.read(&[if is_flush { " " } else { "" }, line].concat()));
         quoted.reason()
     })
 }

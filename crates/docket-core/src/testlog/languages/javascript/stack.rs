@@ -50,9 +50,13 @@ fn function_name(call: &str) -> Option<&str> {
     (is_word && !matches!(name, "at" | "async")).then_some(name)
 }
 
-/// A file at the project's root has no folder.
+/// A file at the project's root has no folder, and nor have Node.js's own before version 16.
 fn is_in_project(path: &str) -> bool {
-    path.contains(['/', '\\']) || super::is_script(path)
+    const BUILT_IN: &str = "assert async_hooks bootstrap_node buffer child_process crypto dns domain events fs http \
+                            https module net node path querystring stream timers url util vm zlib";
+    let is_own =
+        |(name, _): (&str, &str)| !name.starts_with('_') && !BUILT_IN.split(' ').any(|it| it == name);
+    path.contains(['/', '\\']) || (super::is_script(path) && path.split_once('.').is_some_and(is_own))
 }
 
 /// Removes the call log of a browser automation library, except for what it first waited for. How often it tried is
@@ -144,14 +148,15 @@ mod tests {
     }
 
     #[test]
-    fn a_file_at_the_root_is_a_place() {
+    fn a_file_at_the_root_is_a_place_and_one_of_old_nodes_is_not() {
         let place = |file: &str| {
             let (inner, outer) = (format!("at f ({file}:9:1)"), "at g (lib/cart.js:1:1)");
             thrown(&["TypeError: x", &inner, outer], |_| None).to_string()
         };
         assert_eq!(place("index.js"), "TypeError: x\n> index.js\n> f()");
         assert_eq!(place("/srv/shop/index.js"), place("index.js"));
-        assert_eq!(place("node:events"), "TypeError: x\n> lib/cart.js\n> g()");
+        assert_eq!(place("events.js"), "TypeError: x\n> lib/cart.js\n> g()");
+        assert_eq!(place("_stream_readable.js"), place("events.js"));
     }
 
     #[test]

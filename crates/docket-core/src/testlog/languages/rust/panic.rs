@@ -60,6 +60,8 @@ impl Panics {
                 self.read_message(message);
             } else {
                 self.note_file(rest);
+                // On a terminal, a line that just fills the width runs into the next.
+                rest.split_once(": ").into_iter().for_each(|(_, message)| self.read_message(message));
             }
         } else if ends_message(line) {
             self.in_message = false;

@@ -158,11 +158,13 @@ fn telling_lines(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whether a trimmed line is a frame that is not in JavaScript's form, or only a place such as `src/cart.cc:3`.
 fn is_frame(line: &str) -> bool {
-    let is_ruby = line.split_once(":in ").is_some_and(|(file, _)| file.contains(".rb:"));
+    let is_ruby = line
+        .split_once(":in ")
+        .is_some_and(|(file, rest)| rest.starts_with(['`', '\'']) && file.contains(".rb:"));
     let is_dotnet = line.starts_with("at ") && line.contains(":line ");
     let file = line.trim_end_matches(|it: char| it.is_ascii_digit() || it == ':');
     let is_source =
         javascript::is_script(file) || file.ends_with_any(&[".c", ".cc", ".cpp", ".cxx", ".h", ".hpp"]);
-    let is_place = is_source && file.len() < line.len() && !line.contains(' ');
+    let is_place = is_source && line[file.len()..].starts_with(':') && !line.contains(' ');
     is_ruby || is_dotnet || is_place || line == "unknown file" || jvm::is_frame(line) || php::is_frame(line)
 }

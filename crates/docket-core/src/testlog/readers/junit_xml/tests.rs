@@ -101,6 +101,8 @@ fn frames_and_code_go_and_values_stay() {
             "<failure>=== RUN   TestA\npanic: due\n\ngoroutine 7 [running]:\nshop.Fee()</failure>",
             "panic: due\n> shop.Fee",
         ),
+        ("<failure>wrong file:\nmodel.h5\ncart.h:5</failure>", "wrong file:\nmodel.h5"),
+        ("<failure message='Failed'>fee_test.go:9: got 4</failure>", "got 4"),
         ("<failure message='got 2'>./spec/a_spec.rb:3:in `block'\n/a/T.php:8</failure>", "got 2\n> T.php"),
         (
             "<failure>thread 'a' (7) panicked at a.rs:1:2:\nleft: 1\nstack backtrace:\n 0: f</failure>",

@@ -165,6 +165,13 @@ impl Listing {
         }
         run
     }
+
+    /// Takes back the results of a run that was not over after all.
+    pub(super) fn resume(&mut self, run: Run) {
+        for (name, test) in run.tests {
+            self.results.extend(std::iter::repeat_n((name, Outcome::Passed), test.counts.passed as usize));
+        }
+    }
 }
 
 /// `✔ adds (45ms)`, `- adds` or `3) adds`. The list reporter has `✔ cart adds: 45ms`.

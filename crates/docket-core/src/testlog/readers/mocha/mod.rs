@@ -135,19 +135,29 @@ impl Mocha {
                 *self = Self::Summary(run, listing);
             }
             Some((failed, "failing")) => {
-                *self = Self::Failures(run, Failures::new(failed));
-            }
-            _ if line.text.is_empty() && !(listing.is_sure() && listing.shows_failure()) => {
-                runs.close(Run { ending: Ending::Finished, ..run });
-            }
-            _ if line.recent.may_lack_empty_lines() && !listing.is_sure() && is_borne_out(&run, line) => {
-                runs.close_before_line(Run { ending: Ending::Finished, ..run });
+                *self = Self::Failures(with_lost_start(run, &listing, runs), Failures::new(failed));
             }
             // A test printed the summary.
-            _ => {
+            _ if listing.is_sure() && listing.shows_failure()
+                || !line.text.is_empty() && listing.is_sure() =>
+            {
+                listing.resume(run);
                 listing.read(line.text);
                 *self = Self::Listing(listing, Crash::default());
             }
+            _ if line.text.is_empty() => {
+                let run = with_lost_start(run, &listing, runs);
+                runs.close(Run { ending: Ending::Finished, ..run });
+            }
+            _ if line.recent.may_lack_empty_lines() && is_borne_out(&run, line) => {
+                runs.close_before_line(Run { ending: Ending::Finished, ..run });
+            }
+            _ if line.recent.may_lack_empty_lines() => {
+                listing.resume(run);
+                listing.read(line.text);
+                *self = Self::Listing(listing, Crash::default());
+            }
+            _ => {}
         }
     }
 
@@ -179,6 +189,21 @@ fn is_borne_out(run: &Run, line: &Line<'_>) -> bool {
     run.names_every_pass() || line.recent.iter().take(3).any(is_dots)
 }
 
+/// If this listing has no start and the run before it makes up its total, that one closed on a test's words.
+fn with_lost_start(mut run: Run, listing: &Listing, runs: &mut Runs) -> Run {
+    let (named, passed) = (run.named_counts().passed, run.counts.map_or(0, |counts| counts.passed));
+    let is_start = |earlier: &Run| {
+        let is_green_mocha = earlier.runner == &RUNNER && !earlier.is_red();
+        is_green_mocha && named > 0 && earlier.named_counts().passed.saturating_add(named) == passed
+    };
+    if let Some(earlier) = runs.reopen_if(|earlier| !listing.is_sure() && is_start(earlier)) {
+        for (name, test) in earlier.tests {
+            run.tests.entry(name).or_default().counts += test.counts;
+        }
+    }
+    run
+}
+
 /// `  4 passing (94ms)`, after a blank line.
 fn passing(line: &Line<'_>) -> Option<u32> {
     let (totals, duration) = split_duration(line.text.strip_prefix("  ").filter(|_| line.indent() == 2)?);
@@ -188,5 +213,7 @@ fn passing(line: &Line<'_>) -> Option<u32> {
         line.recent.iter().next().is_none_or(|it| it.is_empty() || it.ends_with(']'))
             || line.recent.may_lack_empty_lines()
     };
-    (word == "passing" && duration.is_some() && is_set_off()).then_some(number)
+    let is_node_taps =
+        || line.recent.iter().find(|it| !it.is_empty()).is_some_and(|it| it.starts_with("total ..."));
+    (word == "passing" && duration.is_some() && is_set_off() && !is_node_taps()).then_some(number)
 }
