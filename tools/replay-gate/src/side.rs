@@ -53,6 +53,14 @@ impl Side {
         self.reading.distinct_runs().flat_map(|run| run.tests.keys())
     }
 
+    /// Whether this log was captured before `other`. Two hosts' clocks are not compared.
+    pub fn is_older_than(&self, other: &Self) -> bool {
+        self.reading.header().zip(other.reading.header()).is_some_and(|(this, other)| {
+            let records = this.record.as_ref().zip(other.record.as_ref());
+            records.is_some_and(|(this, other)| this.host == other.host) && this.utc < other.utc
+        })
+    }
+
     pub fn tree(&self) -> Option<(&Record, &Manifest)> {
         match &self.manifest {
             LogManifest::Found(manifest) => Some((self.reading.record()?, manifest)),

@@ -49,10 +49,6 @@ fn check_whole(case: &Case<'_>) -> Findings {
 fn check_current(case: &Case<'_>) -> Findings {
     let mut findings = Findings::default();
     let (first, second) = (case.first, case.second);
-    let is_older = first.reading.header().zip(second.reading.header()).is_some_and(|(first, second)| {
-        let hosts = first.record.as_ref().zip(second.record.as_ref());
-        hosts.is_some_and(|(first, second)| first.host == second.host) && second.utc < first.utc
-    });
     let text = match case.trees.map(|trees| &trees.currency) {
         Some(Currency::ChangedSince(changes)) => {
             format!(
@@ -64,7 +60,7 @@ fn check_current(case: &Case<'_>) -> Findings {
         Some(Currency::Unreadable(why)) => {
             format!("cannot tell whether the tree has changed since {}: {why}", second.name)
         }
-        None | Some(Currency::Elsewhere) if is_older => {
+        None | Some(Currency::Elsewhere) if second.is_older_than(first) => {
             format!(
                 "{} was captured before {}, so the change may have broken the tests and not fixed them",
                 second.name, first.name

@@ -24,7 +24,7 @@ pub struct Trees {
 
 /// Whether the second log still describes the tree that it was captured in.
 pub enum Currency {
-    /// The gate is not running in that tree.
+    /// The gate is not running in that tree, nor in one with the same files.
     Elsewhere,
     Current,
     ChangedSince(Vec<Change>),
@@ -71,10 +71,10 @@ impl Trees {
         };
         let patch = patch_of(changes, [old.1, new.1]);
 
-        let currency = match current.as_ref().filter(|_| is_described_tree) {
-            None => Currency::Elsewhere,
-            Some(Err(error)) => Currency::Unreadable(error.message().into()),
-            Some(Ok(now)) => {
+        let currency = match &current {
+            Some(Err(error)) if is_described_tree => Currency::Unreadable(error.message().into()),
+            // A pass of the files as they stand here is current, though it was captured first and in a copy.
+            Some(Ok(now)) if is_described_tree || second.is_older_than(first) => {
                 let mut since = patch_of(changes_since_run(new, now), [new.1, now]);
                 since.files.retain(|file| {
                     // A note or a report that was saved beside the code did not take part in the run.
@@ -86,10 +86,13 @@ impl Trees {
                 });
                 if since.files.is_empty() {
                     Currency::Current
-                } else {
+                } else if is_described_tree {
                     Currency::ChangedSince(since.changes())
+                } else {
+                    Currency::Elsewhere
                 }
             }
+            _ => Currency::Elsewhere,
         };
         let needs_tests = suspicious::needs_test_files(&patch);
         let test_files = if needs_tests { contents.test_files(new.1, &classifier) } else { Vec::new() };
