@@ -11,8 +11,8 @@ use crate::text::{decode_8bit, decode_stream};
 /// The most that a header may take. A file's first line can be a gigabyte long, and must not be held.
 const HEADER_LIMIT: u64 = 16 << 20;
 const MANIFEST_LIMIT: u64 = 1 << 30;
-/// Small enough to stay in the processor's cache from reading through hashing to parsing.
-const PIECE: usize = 128 * 1024;
+/// Small enough that it and its masked copy stay in the processor's cache from reading through hashing to parsing.
+const PIECE: usize = 64 * 1024;
 
 /// All of a log but its output.
 #[derive(Debug, Default)]

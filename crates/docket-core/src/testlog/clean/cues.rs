@@ -35,7 +35,7 @@ impl<T: Copy> Cues<T> {
     }
 
     /// Calls `on_match` with the value of each cue that fits the line.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find(&self, trimmed: &str, mut on_match: impl FnMut(T)) {
         if trimmed.is_empty() {
             self.empty.iter().copied().for_each(on_match);
@@ -43,6 +43,12 @@ impl<T: Copy> Cues<T> {
             self.starts.find(trimmed.bytes(), &mut on_match);
             self.ends.find(trimmed.bytes().rev(), &mut on_match);
         }
+    }
+
+    pub(crate) fn is_match(&self, trimmed: &str) -> bool {
+        let mut is_match = false;
+        self.find(trimmed, |_| is_match = true);
+        is_match
     }
 }
 
@@ -78,6 +84,7 @@ impl<T: Copy> Prefixes<T> {
     }
 
     /// The automaton is stepped by hand, since its own searches neither go backwards nor treat digits alike.
+    #[inline(never)]
     fn search(&self, bytes: impl Iterator<Item = u8>, on_match: &mut impl FnMut(T)) {
         let automaton = &self.automaton;
         let Ok(mut state) = automaton.start_state(Anchored::Yes) else { return };

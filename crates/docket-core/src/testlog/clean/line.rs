@@ -10,6 +10,8 @@ pub(crate) struct Clean<'a> {
     pub(crate) text: &'a str,
     /// The line without the labels that can be recognised by their form alone.
     pub(crate) bare: &'a str,
+    /// The length of the first such label with its space, or 0.
+    pub(crate) label_length: usize,
     pub(crate) is_annotation: bool,
     pub(crate) is_unended: bool,
 }
@@ -17,17 +19,20 @@ pub(crate) struct Clean<'a> {
 impl<'a> Clean<'a> {
     #[inline]
     pub(crate) fn new(line: &'a str) -> Self {
-        let [text, bare] = prefix::strip_in_two(line);
-        Self { text, bare, is_annotation: false, is_unended: false }
+        prefix::strip(line)
     }
 
     /// Returns the same line with only `rest`, which is what is left of it behind a label.
+    #[inline]
     pub(crate) fn with_text(&self, rest: &'a str) -> Self {
+        if rest.len() == self.bare.len() {
+            return Self { text: rest, label_length: 0, ..*self };
+        }
         Self { is_annotation: self.is_annotation, is_unended: self.is_unended, ..Self::new(rest) }
     }
 
     pub(crate) fn has_known_label(&self) -> bool {
-        self.bare.len() < self.text.len()
+        self.label_length > 0
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Each redraw is then some lines that stay, and the bar under them, all without a line end.
 
-use super::prefix;
+use super::Clean;
 use super::terminal::draw;
 
 /// Any narrower, and it is no terminal.
@@ -12,8 +12,8 @@ const NARROWEST: usize = 40;
 pub(super) fn lines_above_a_bar(redraws: &str, on_line: &mut dyn FnMut(&str)) {
     let Some((bar, _)) = redraws.split_once("\r\x1b[2K") else { return };
     let (mut drawn, mut line) = (String::new(), String::new());
-    draw(prefix::strip(bar), &mut drawn);
-    let width = prefix::strip(&drawn).chars().count();
+    draw(Clean::new(bar).bare, &mut drawn);
+    let width = Clean::new(&drawn).bare.chars().count();
     if width < NARROWEST || !drawn.ends_with(' ') {
         return;
     }

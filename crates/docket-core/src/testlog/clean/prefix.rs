@@ -3,25 +3,23 @@
 //! Known limits: A clock time at the very start of a line is always taken for such a prefix. A counter, such as a line
 //! number, never is.
 
-/// The line without its prefixes, which can be stacked: a container's name inside a CI job's timestamp.
-pub(super) fn strip(line: &str) -> &str {
-    strip_in_two(line)[1]
-}
+use super::Clean;
 
-/// The line from the first prefix that names a task, if it has one, and the line without any.
+/// Takes off a line's prefixes, which can be stacked: a container's name inside a CI job's timestamp.
 #[inline(always)]
-pub(super) fn strip_in_two(mut line: &str) -> [&str; 2] {
+pub(super) fn strip(mut line: &str) -> Clean<'_> {
     let mut labelled = None;
     while let Some(prefix) = strip_one(line) {
         line = match prefix {
             After::Stamp(rest) => rest,
             After::Label(rest) => {
-                labelled.get_or_insert(line);
+                labelled.get_or_insert((line, line.len() - rest.len()));
                 rest
             }
         };
     }
-    [labelled.unwrap_or(line), line]
+    let (text, label_length) = labelled.unwrap_or((line, 0));
+    Clean { text, bare: line, label_length, is_annotation: false, is_unended: false }
 }
 
 /// What follows a prefix of each kind.
@@ -203,7 +201,9 @@ fn is_name(name: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::strip;
+    fn strip(line: &str) -> &str {
+        super::strip(line).bare
+    }
 
     #[test]
     fn prefixes_go_and_indentation_stays() {

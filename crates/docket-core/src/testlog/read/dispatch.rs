@@ -23,9 +23,7 @@ static CUES: LazyLock<Cues<usize>> = LazyLock::new(|| {
 
 /// Whether a line could start a run of some runner.
 pub(super) fn is_cue(line: &str) -> bool {
-    let mut is_cue = false;
-    CUES.find(line.trim_ascii_start(), |_| is_cue = true);
-    is_cue
+    CUES.is_match(line.trim_ascii_start())
 }
 
 /// All that the readers found.

@@ -8,11 +8,10 @@ use std::sync::LazyLock;
 use super::dispatch::{self, Dispatcher, Fate, Found};
 use super::task_end::TaskEnd;
 use super::unclaimed::Unclaimed;
-use crate::testlog::clean::{Clean, Recent, abridged};
+use crate::testlog::clean::{Clean, Cue, Cues, Recent, abridged};
 use crate::testlog::readers::READERS;
 use crate::testlog::wrappers::{Framing, Label, Notice};
 use crate::testlog::{Map, WITHIN};
-use crate::text::AnyOf;
 
 /// How many tasks are followed at once: in the log, in one of its tasks, and in one of those.
 const MOST_TASKS: [usize; 3] = [64, 16, 1];
@@ -172,15 +171,16 @@ impl Output {
 
     /// Any line can start like a label, so it takes a well-known form, a second such line or a whole run to show one.
     fn starts_task(&self, line: &Clean<'_>, label: &Label<'_>) -> bool {
-        static ONE_LINE_RUNS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-            READERS.iter().flat_map(|row| (row.new_reader)().one_line_runs()).copied().collect()
+        static ONE_LINE_RUNS: LazyLock<Cues<()>> = LazyLock::new(|| {
+            let starts = READERS.iter().flat_map(|row| (row.new_reader)().one_line_runs());
+            Cues::new(starts.map(|start| (Cue::Start(start), ())))
         });
         let mut earlier = self.dispatcher.recent().iter().take(self.labelled_lines);
         let is_well_known = line.has_known_label() && (!label.may_be_a_cell() || dispatch::is_cue(line.bare));
         self.depth < MOST_TASKS.len()
             && (is_well_known
                 || earlier.any(|it| it.starts_with(label.mark))
-                || label.rest.trim_start_matches([' ', '|']).starts_with_any(&ONE_LINE_RUNS))
+                || ONE_LINE_RUNS.is_match(label.rest.trim_start_matches([' ', '|'])))
     }
 
     #[cold]

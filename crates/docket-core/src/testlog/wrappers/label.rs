@@ -19,8 +19,10 @@ pub(crate) struct Label<'a> {
 impl<'a> Label<'a> {
     #[inline(always)]
     pub(crate) fn of(clean: &Clean<'a>) -> Option<Self> {
-        let (line, is_known) = (clean.text, clean.has_known_label());
-        let bytes = line.as_bytes();
+        let (line, bytes) = (clean.text, clean.text.as_bytes());
+        if clean.has_known_label() {
+            return Self::ending_at(line, bytes[..clean.label_length].trim_ascii_end().len() - 1, true);
+        }
         let is_end = |&at: &usize| match (bytes[at], bytes.get(at + 1)) {
             // GNU parallel's `--tag`.
             (b'\t', _) => true,
@@ -28,12 +30,12 @@ impl<'a> Label<'a> {
             (end, None | Some(b' ')) => end != b']' || line.trim_ascii_start().starts_with('['),
             _ => false,
         };
-        let start = if is_known { bytes } else { &bytes[..bytes.len().min(LONGEST)] };
+        let start = &bytes[..bytes.len().min(LONGEST)];
         // memchr looks for at most three bytes at once.
         let end = memchr::memchr3_iter(b':', b'|', b']', start).find(is_end);
         let end =
             memchr::memchr2_iter(b'>', b'\t', &start[..end.unwrap_or(start.len())]).find(is_end).or(end)?;
-        Self::ending_at(line, end, is_known)
+        Self::ending_at(line, end, false)
     }
 
     /// Whether it is written as Docker Compose and kubectl write theirs.

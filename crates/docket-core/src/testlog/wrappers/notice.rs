@@ -58,6 +58,7 @@ static CUES: LazyLock<Cues<usize>> =
 
 impl Notice {
     /// Returns what the first rule that fits says of the line.
+    #[inline(always)]
     pub(crate) fn of(line: &str) -> Option<Self> {
         let (line, mut first) = (line.trim_start(), None::<(usize, Self)>);
         CUES.find(line, |index| {
@@ -70,6 +71,7 @@ impl Notice {
         first.map(|(_, notice)| notice)
     }
 
+    #[inline(never)]
     fn by_rule(index: usize, line: &str) -> Option<Self> {
         let (Rule(meaning, start, pattern), compiled) = &RULES[index];
         let compile = || Regex::new(&format!("^(?:{pattern})")).expect("a test compiles every pattern");
