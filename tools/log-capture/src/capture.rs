@@ -24,14 +24,16 @@ pub fn capture(plan: &Plan) -> Result<Status> {
     let redaction = Redaction::new(plan);
     let environment = Environment::new(plan)?;
     let launch = Launch::new(&plan.command, &plan.cwd, &environment);
+    let (utc, millis) = clock::utc_now_and_millis();
     let mut header = Header {
         label: redaction.text(&plan.label),
-        utc: clock::utc_now(),
+        utc,
         cmd: redaction.command(&plan.command),
         exit: None,
         record: None,
     };
     let mut record = describe(plan, &launch, &environment, &redaction);
+    record.utc_millis = Some(millis);
     let mut log = LogFile::claim(&plan.label, &Header { record: Some(record.clone()), ..header.clone() })?;
     announce(plan, &header.cmd, &redaction);
 

@@ -55,9 +55,10 @@ impl Side {
 
     /// Whether this log was captured before `other`. Two hosts' clocks are not compared.
     pub fn is_older_than(&self, other: &Self) -> bool {
-        self.reading.header().zip(other.reading.header()).is_some_and(|(this, other)| {
-            let records = this.record.as_ref().zip(other.record.as_ref());
-            records.is_some_and(|(this, other)| this.host == other.host) && this.utc < other.utc
+        let (Some(this), Some(other)) = (self.reading.header(), other.reading.header()) else { return false };
+        this.record.as_ref().zip(other.record.as_ref()).is_some_and(|(record, other_record)| {
+            let (millis, other_millis) = record.utc_millis.zip(other_record.utc_millis).unwrap_or_default();
+            record.host == other_record.host && (&this.utc, millis) < (&other.utc, other_millis)
         })
     }
 

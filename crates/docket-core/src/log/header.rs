@@ -22,6 +22,8 @@ pub struct Header {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Record {
     pub duration: Option<Duration>,
+    /// The milliseconds of `utc`, which tell the order of two quick runs.
+    pub utc_millis: Option<u16>,
     /// The signal that killed the command, such as `SEGV`.
     pub signal: Option<String>,
     /// The signal that `log-capture` itself was sent, such as `INT`.

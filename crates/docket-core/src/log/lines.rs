@@ -50,6 +50,7 @@ impl Record {
             millis => format!("{}.{}s", duration.as_secs(), format!("{millis:03}").trim_end_matches('0')),
         };
         lines.put("duration", self.duration.map(seconds))?;
+        lines.put("utc_millis", self.utc_millis)?;
         lines.put("signal", &self.signal)?;
         lines.put("interrupted", &self.interrupted)?;
         lines.put("timeout", self.timeout.map(seconds))?;
@@ -106,6 +107,7 @@ impl Record {
         let names = || value.split_whitespace().map(String::from).collect();
         match key {
             "duration" => self.duration = Some(seconds()?),
+            "utc_millis" => self.utc_millis = Some(value.parse().ok()?),
             "signal" => self.signal = Some(value.into()),
             "interrupted" => self.interrupted = Some(value.into()),
             "timeout" => self.timeout = Some(seconds()?),

@@ -17,6 +17,7 @@ fn header() -> Header {
         packages: [("a b/node_modules".into(), Packages { sizes: 1, times: 2, oldest: u64::MAX })].into(),
         contents: [(ObjectId::Sha1([7; 20]), "\"a\"\n\nb = 1\n".into())].into(),
         duration: Some(Duration::from_millis(1001)),
+        utc_millis: Some(7),
         signal: Some("TERM".into()),
         interrupted: Some("INT".into()),
         timeout: Some(Duration::from_secs(90)),

@@ -27,8 +27,7 @@ fn the_json_has_the_runs_and_the_groups() {
 #[test]
 fn its_logs_can_be_judged_again() {
     const AGAIN: &str = "replay-gate --fixed since-new-tests since-new";
-    // The pause gives the green run, which is made first, an earlier time than the red one.
-    let sandbox = project("echo 'sleep 1' | cat - tests/run.sh > run; mv run tests/run.sh");
+    let sandbox = project("");
     sandbox.sh(&format!("{FIX}; {ADD_TEST}; replay-gate --since main sh tests/run.sh")).exits(0);
     sandbox.sh(AGAIN).exits(0);
     sandbox.sh(&format!("git checkout -q fee.sh; {AGAIN}")).exits(2).stdout_has("was captured before");

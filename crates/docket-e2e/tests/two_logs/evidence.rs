@@ -21,7 +21,7 @@ fn a_tree_that_has_changed_since_is_not_vouched_for() {
 fn logs_that_are_the_wrong_way_round_show_no_fix() {
     let sandbox = red("");
     sandbox
-        .sh(&format!("{FIX}; {AFTER}; git stash -q; sleep 1; log-capture before --like after || :; {GATE}"))
+        .sh(&format!("{FIX}; {AFTER}; git stash -q; log-capture before --like after || :; {GATE}"))
         .exits(2);
     sandbox
         .sh(&format!("export RETRY_LOGS_DIR=$PWD/.retry-logs; cd ~; {GATE}"))
