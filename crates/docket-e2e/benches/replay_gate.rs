@@ -23,7 +23,9 @@ fn main() {
         measure(sandbox.command(binary("replay-gate")).args([name, &format!("{name}-again")]), 0)
     };
     let compare = |case: &str| {
-        let costs = race(3, || gate("log"), || measure(baseline().args(["log", "log-again"]), 0));
+        // Writing the logs back to disk must not fall on either side's clock.
+        sandbox.sh("sync");
+        let costs = race(7, || gate("log"), || measure(baseline().args(["log", "log-again"]), 0));
         report_ratio(&format!("replay-gate, 2 x 256 MiB, {case} / Python"), costs, Some(0.5));
         report_memory("  its memory", costs.0, Some(64.0));
     };
