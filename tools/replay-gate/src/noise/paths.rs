@@ -41,9 +41,13 @@ pub(super) fn same_place(left: &str, right: &str, folders: Option<[&str; 2]>, is
     if left.contains(CUT) || right.contains(CUT) {
         return same_ends(left, right);
     }
-    let (left, right) = (Path::new(left), Path::new(right));
+    let (mut left, mut right) = (Path::new(left), Path::new(right));
     if left.in_a_ci_checkout().is_some_and(|names| Some(names) == right.in_a_ci_checkout()) {
         return true;
+    }
+    // A made-up folder can have a `tmp` of its own, as shunit2's has.
+    if is_asserted && [&left, &right].iter().all(|path| path.ends_in_an_inner_temporary()) {
+        (_, _) = (left.names.pop(), right.names.pop());
     }
     match (left.in_temporary(), right.in_temporary()) {
         (Some(left), Some(right)) => same_temporary(left, right, is_asserted),
@@ -89,6 +93,12 @@ impl<'a> Path<'a> {
             | ["var", "jenkins_home", "workspace", _, names @ ..] => Some(names),
             _ => None,
         }
+    }
+
+    fn ends_in_an_inner_temporary(&self) -> bool {
+        self.names
+            .split_last()
+            .is_some_and(|(last, above)| is_temporary(last) && above.iter().any(is_temporary))
     }
 
     fn is_in_a_home(&self) -> bool {

@@ -107,8 +107,12 @@ impl<'a> Trailer<'a> {
 pub(crate) fn logged(trimmed: &str) -> Option<&str> {
     let (word, text) = trimmed.split_once(' ').unwrap_or((trimmed, ""));
     let word = word.strip_suffix(':')?;
-    let (file, line) = word.rsplit_once(':')?;
-    (file.contains(['.', '?', '>']) && line.parse::<u32>().is_ok()).then_some(text)
+    match word.rsplit_once(':') {
+        Some((file, line)) => (file.contains(['.', '?', '>']) && line.parse::<u32>().is_ok()).then_some(text),
+        // Go 1.14 put the test's name in front.
+        None if is_test_name(word) && !is_test_name(text) => logged(text),
+        None => None,
+    }
 }
 
 /// The same, at the end of a line that a test left unfinished.

@@ -22,10 +22,16 @@ const INTERNAL_ERROR: &str = "INTERNALERROR> ";
 const SUGAR_BANNER: &str = "Test session starts (platform: ";
 
 #[derive(Default)]
-pub(super) struct Pytest(Option<Session>);
+pub(super) struct Pytest {
+    session: Option<Session>,
+    /// Whether the last summary came without a progress line that reached 100%, as under `-s`.
+    was_unannounced: bool,
+}
 
 struct Session {
     run: Run,
+    /// Whether it began with the banner or a progress line, and not in the middle.
+    has_start: bool,
     has_banner: bool,
     is_sugared: bool,
     /// How many sessions a test has started inside this one.
@@ -69,7 +75,7 @@ impl Reader for Pytest {
     }
 
     fn read(&mut self, line: &Line<'_>, runs: &mut Runs) -> Claim {
-        if self.0.as_ref().is_some_and(|session| session.is_a_tests_output(line.text)) {
+        if self.session.as_ref().is_some_and(|session| session.is_a_tests_output(line.text)) {
             Claim::Sure
         } else {
             self.read_own(line, runs)
@@ -77,7 +83,7 @@ impl Reader for Pytest {
     }
 
     fn finish(&mut self, runs: &mut Runs) {
-        if let Some(session) = self.0.take() {
+        if let Some(session) = self.session.take() {
             if session.listing.crash.is_unfinished() && session.run.ending == Ending::CutOff {
                 runs.await_more(&RUNNER);
             }
@@ -98,7 +104,7 @@ impl Pytest {
         // Under `-s`, the banner of a session that a test starts follows that test's name.
         let is_banner = line.text.trim_end_matches('=').ends_with("= test session starts ")
             || line.text.starts_with(SUGAR_BANNER);
-        let Some(session) = &mut self.0 else {
+        let Some(session) = &mut self.session else {
             // Under `-q`, the notice of `pytest.exit` follows the summary.
             if framed(line.text, b'!').is_some_and(is_interruption)
                 && let Some(run) = runs.reopen_if(|run| run.runner == &RUNNER)
@@ -109,7 +115,7 @@ impl Pytest {
             if !(has_start || summary.is_some() || title.is_some_and(|it| section(it) != Section::Other)) {
                 return Claim::None;
             }
-            let session = self.0.insert(Session::new(is_banner));
+            let session = self.session.insert(Session::new(has_start, is_banner));
             session.is_sugared = line.text.starts_with(SUGAR_BANNER);
             // A progress line that `-x` ends has no percentage, and is not known for what it is until now.
             if let Some(previous) = line.recent.iter().next().filter(|_| !has_start) {
@@ -127,13 +133,20 @@ impl Pytest {
                 session.read_result(line.text);
                 return Claim::Sure;
             }
-            self.0.take().into_iter().for_each(|session| runs.close_before_line(session.into_run()));
+            self.session.take().into_iter().for_each(|session| runs.close_before_line(session.into_run()));
             return self.read(line, runs);
         }
         match summary {
             _ if is_banner => session.nested = session.nested.saturating_add(1),
             Some(_) if session.nested > 0 => session.nested -= 1,
             Some(counts) if session.can_end_with(counts, title.map(|_| line.text)) => {
+                // Two summaries to one start: the first was printed by a test under `-s`.
+                if !session.has_start && self.was_unannounced {
+                    runs.reopen_if(|run| {
+                        run.runner == &RUNNER && run.errors.is_empty() && run.failing().next().is_none()
+                    });
+                }
+                self.was_unannounced = !session.listing.is_complete();
                 session.run.counts = Some(counts);
                 session.run.subtests = summary::number_before(" subtests passed", line.text);
                 session.reruns = summary::number_before(" rerun", line.text).unwrap_or(0);
@@ -150,9 +163,10 @@ impl Pytest {
 }
 
 impl Session {
-    fn new(has_banner: bool) -> Self {
+    fn new(has_start: bool, has_banner: bool) -> Self {
         Self {
             run: Run::new(&RUNNER),
+            has_start,
             has_banner,
             is_sugared: false,
             nested: 0,

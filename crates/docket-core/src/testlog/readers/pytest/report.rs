@@ -6,6 +6,7 @@ use super::failure::{self, Failure};
 use super::listing::{self, node_name};
 use crate::testlog::languages::python::section::{framed, located, summary_reason};
 use crate::testlog::{ErrorKind, Map, Name, Outcome, Place, Run};
+use crate::text::AnyOf;
 
 #[derive(Default)]
 pub(super) struct Report {
@@ -34,7 +35,7 @@ impl Report {
     }
 
     pub(super) fn read_section(&mut self, line: &str, may_be_heading: bool) {
-        if let Some(heading) = heading(line).filter(|_| may_be_heading) {
+        if let Some(heading) = heading(line).or_else(|| unframed_heading(line)).filter(|_| may_be_heading) {
             self.one_liners = None;
             self.sections.push(Failure::new(heading));
         } else if let Some(messages) = &mut self.one_liners {
@@ -172,4 +173,16 @@ fn heading(line: &str) -> Option<&str> {
         return line.strip_suffix('―')?.trim_matches('―').strip_prefix(' ')?.strip_suffix(' ');
     }
     framed(line, b'_').filter(|heading| !heading.starts_with("_ _"))
+}
+
+/// Before version 4, a title as wide as the terminal left no room for underscores.
+fn unframed_heading(line: &str) -> Option<&str> {
+    let title = line.strip_prefix(' ').filter(|title| title.len() >= 76)?;
+    let test = title
+        .strip_prefix("ERROR at ")
+        .and_then(|rest| rest.split_once(" of "))
+        .map_or(title, |(_, test)| test);
+    let path = test.split_once('[').filter(|_| test.ends_with(']')).map_or(test, |(path, _)| path);
+    let is_path = path.chars().all(|it| it.is_alphanumeric() || it == '_' || it == '.');
+    (is_path && path.contains_any(&["test", "Test"])).then_some(title)
 }

@@ -1,7 +1,7 @@
 //! What a single line of unittest's output says.
 
 use crate::testlog::Outcome;
-use crate::testlog::clean::counted;
+use crate::testlog::clean::{counted, is_decimal};
 use crate::text::AnyOf;
 
 /// Failures are taken from their blocks, which a stray word cannot imitate.
@@ -18,9 +18,17 @@ pub(super) fn shows_failure(line: &str) -> bool {
     matches!(line, "FAIL" | "ERROR") || line.ends_with_any(&["... FAIL", "... ERROR"])
 }
 
-/// What a test printed can follow its traceback.
+/// What a test printed can follow its traceback. Under nose, so can the reports of coverage and of timings.
 pub(super) fn ends_traceback(line: &str) -> bool {
-    matches!(line, "Stdout:" | "Stderr:" | "Slowest test durations") || line.contains("- >> begin captured ")
+    let is_timing = |(test, time): (&str, &str)| {
+        test.contains(".test")
+            && (!test.contains(' ') || test.contains("% "))
+            && time.strip_suffix('s').is_some_and(is_decimal)
+    };
+    matches!(line, "Stdout:" | "Stderr:" | "Slowest test durations")
+        || line.contains("- >> begin captured ")
+        || (line.starts_with("Name  ") && line.contains("  Stmts  "))
+        || line.rsplit_once(": ").is_some_and(is_timing)
 }
 
 /// Rules are 70 wide. Output that lacks a final newline can precede one.
