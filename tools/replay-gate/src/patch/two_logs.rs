@@ -73,7 +73,7 @@ impl Trees {
 
         let currency = match &current {
             Some(Err(error)) if is_described_tree => Currency::Unreadable(error.message().into()),
-            // A pass of the files as they stand here is current, though it was captured first and in a copy.
+            // `--since` captures its passing run first, and in a copy. That log is current if the files here match it.
             Some(Ok(now)) if is_described_tree || second.is_older_than(first) => {
                 let mut since = patch_of(changes_since_run(new, now), [new.1, now]);
                 since.files.retain(|file| {

@@ -19,12 +19,14 @@ pub(crate) struct Clean<'a> {
 impl<'a> Clean<'a> {
     #[inline]
     pub(crate) fn new(line: &'a str) -> Self {
-        prefix::strip(line)
+        let (text, label_length, bare) = prefix::strip(line);
+        Self { text, bare, label_length, is_annotation: false, is_unended: false }
     }
 
     /// Returns the same line with only `rest`, which is what is left of it behind a label.
     #[inline]
     pub(crate) fn with_text(&self, rest: &'a str) -> Self {
+        // `bare` has no prefixes, so it need not be searched for them again.
         if rest.len() == self.bare.len() {
             return Self { text: rest, label_length: 0, ..*self };
         }

@@ -3,11 +3,11 @@
 //! Known limits: A clock time at the very start of a line is always taken for such a prefix. A counter, such as a line
 //! number, never is.
 
-use super::Clean;
-
 /// Takes off a line's prefixes, which can be stacked: a container's name inside a CI job's timestamp.
+///
+/// Returns the line from the first prefix that names a task, the length of that prefix, and the line without any.
 #[inline(always)]
-pub(super) fn strip(mut line: &str) -> Clean<'_> {
+pub(super) fn strip(mut line: &str) -> (&str, usize, &str) {
     let mut labelled = None;
     while let Some(prefix) = strip_one(line) {
         line = match prefix {
@@ -19,7 +19,7 @@ pub(super) fn strip(mut line: &str) -> Clean<'_> {
         };
     }
     let (text, label_length) = labelled.unwrap_or((line, 0));
-    Clean { text, bare: line, label_length, is_annotation: false, is_unended: false }
+    (text, label_length, line)
 }
 
 /// What follows a prefix of each kind.
@@ -202,7 +202,7 @@ fn is_name(name: &str) -> bool {
 #[cfg(test)]
 mod tests {
     fn strip(line: &str) -> &str {
-        super::strip(line).bare
+        crate::testlog::clean::Clean::new(line).bare
     }
 
     #[test]

@@ -21,7 +21,8 @@ impl<'a> Label<'a> {
     pub(crate) fn of(clean: &Clean<'a>) -> Option<Self> {
         let (line, bytes) = (clean.text, clean.text.as_bytes());
         if clean.has_known_label() {
-            return Self::ending_at(line, bytes[..clean.label_length].trim_ascii_end().len() - 1, true);
+            let mark = bytes[..clean.label_length].trim_ascii_end();
+            return Self::ending_at(line, mark.len() - 1, true);
         }
         let is_end = |&at: &usize| match (bytes[at], bytes.get(at + 1)) {
             // GNU parallel's `--tag`.
